@@ -7,8 +7,8 @@ from distributed import Client, LocalCluster
 
 import evenhand as eh
 from benchmarks.timing import Measured
-from evenhand.summing import UNITS_A_TASK
-from reports.tally import BLOCK
+from evenhand.execution.summing import UNITS_A_TASK
+from reports.stats.tally import BLOCK
 
 WORKERS = 2
 TASK_GAMES = UNITS_A_TASK * BLOCK

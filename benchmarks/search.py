@@ -5,10 +5,10 @@ from importlib.util import find_spec
 
 import evenhand as eh
 from benchmarks.timing import Measured, peak_megabytes, playing, rates
-from reports.estimates import Estimate
-from reports.wording import Number
+from reports.stats.estimates import Estimate
+from reports.text.wording import Number
 from simulate.loading import built_in_names, load_game
-from simulate.variant import Variant
+from simulate.model.variant import Variant
 
 PLAYOUTS = 1000
 SELF_PLAY_GAMES = 6

@@ -10,9 +10,9 @@ THREADS = 16
 
 # A worker is all that a thread has of its own.
 WORKERS = """
-from evenhand.plan import make_plan
-from evenhand.runner import Runner
-from simulate.columns import Columns
+from evenhand.plans.plan import make_plan
+from evenhand.execution.runner import Runner
+from simulate.play.columns import Columns
 
 plan, runner = make_plan({game!r}, "greedy", seed=1), Runner(1, progress=False)
 workers = [runner.worker(plan) for _ in range({threads})]

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand.plan import make_plan
-from evenhand.runner import Runner
+from evenhand.execution.runner import Runner
+from evenhand.plans.plan import make_plan
 
 ROUNDS = 5
 

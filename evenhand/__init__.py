@@ -1,8 +1,10 @@
 """Balance analysis for tabletop games. Only what is exported here is public."""
 
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
+from evenhand import studies
 from evenhand.shadowing import refuse_shadows
 
 __version__ = "0.1.0"
@@ -10,7 +12,7 @@ __version__ = "0.1.0"
 refuse_shadows()
 
 if TYPE_CHECKING:
-    from evenhand.saving import load as load
+    from evenhand.storage.saving import load as load
     from evenhand.studies.cards import cards as cards
     from evenhand.studies.check import check as check
     from evenhand.studies.compare import compare as compare
@@ -28,36 +30,22 @@ if TYPE_CHECKING:
     from evenhand.writing import *  # noqa: F403
 else:
     # Each name is fetched when first used, so that `--help` does not wait for NumPy.
-    _STUDIES = (
-        "cards",
-        "check",
-        "compare",
-        "deck",
-        "games",
-        "new",
-        "probe",
-        "replay",
-        "report",
-        "rules",
-        "run",
-        "sweep",
-        "tournament",
-        "tune",
-    )
+    _HOMES = {"load": "evenhand.storage.saving"} | {
+        study.name: f"evenhand.studies.{study.name}" for study in iter_modules(studies.__path__)
+    }
 
     def __getattr__(name: str) -> Any:
-        if name in (*_STUDIES, "load"):
-            from evenhand.arguments import guarded
+        if name in _HOMES:
+            from evenhand.plans.arguments import guarded
 
-            home = "evenhand.saving" if name == "load" else f"evenhand.studies.{name}"
-            return globals().setdefault(name, guarded(getattr(import_module(home), name)))
+            return globals().setdefault(name, guarded(getattr(import_module(_HOMES[name]), name)))
         writing = (
             import_module("evenhand.writing")
             if not name.startswith("_") or name == "__all__"
             else None
         )
         if name == "__all__":
-            return sorted([*_STUDIES, "load", *writing.__all__])
+            return sorted([*_HOMES, *writing.__all__])
         if writing and name in writing.__all__:
             # All at once, as the compiler looks for `eh.NOBODY` among the module's own names.
             globals().update({word: getattr(writing, word) for word in writing.__all__})

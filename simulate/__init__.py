@@ -1,9 +1,14 @@
 """The engine. What is exported here is all that a game is written with."""
 
-from simulate.cards import GameCard, column
-from simulate.game import Game
-from simulate.moves import Move, Moves
-from simulate.piles import HIDDEN, NO_CARD, DrawPile, Hand, Holds, Pile
+from simulate.model.cards import GameCard, column
+from simulate.model.game import Game
+from simulate.model.moves import Move, Moves
+from simulate.model.piles import HIDDEN, NO_CARD, DrawPile, Hand, Holds, Pile
+from simulate.model.rules import GameRules, interpreted, invented, stated
+from simulate.model.strategy import Strategy
+from simulate.model.streams import Stream
+from simulate.model.table import HIGHEST_SCORE, NOBODY, UNFINISHED, Table, label, metric
+from simulate.play.referee import Referee
 from simulate.records.declare import (
     Array,
     Float32,
@@ -16,11 +21,6 @@ from simulate.records.declare import (
     Seen,
     Shared,
 )
-from simulate.referee import Referee
-from simulate.rules import GameRules, interpreted, invented, stated
-from simulate.strategy import Strategy
-from simulate.streams import Stream
-from simulate.table import HIGHEST_SCORE, NOBODY, UNFINISHED, Table, label, metric
 from simulate.values import Between
 
 __all__ = [

@@ -15,7 +15,7 @@ from types import CodeType, ModuleType
 
 import simulate.games
 from simulate.errors import InputError, PlayError, is_engine_file, located, unknown
-from simulate.game import Game
+from simulate.model.game import Game
 
 OURS = ("evenhand", "reports", "simulate", "strategies", "__main__")
 PRIVATE = "_evenhand_file_"

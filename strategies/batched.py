@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from simulate.arrays import Streams, dtype_of, views_of
 from simulate.errors import InputError
+from simulate.model.strategy import PROVIDED, Strategy
+from simulate.play.arrays import Streams, dtype_of, views_of
 from simulate.records.raw import wrapping
-from simulate.strategy import PROVIDED, Strategy
 
 
 def batched(function: Callable[..., Any]) -> Strategy:

@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from simulate.errors import InputError, unknown
-from simulate.game import Game
 from simulate.loading import load_file
-from simulate.strategy import Bot, Strategy
+from simulate.model.game import Game
+from simulate.model.strategy import Bot, Strategy
 from simulate.values import Between, checked
 from strategies.habits import with_habit
 from strategies.look_ahead import LOOK_AHEAD

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from simulate.errors import InputError, unknown
-from simulate.game import Game
-from simulate.strategy import Bot, Habit
+from simulate.model.game import Game
+from simulate.model.strategy import Bot, Habit
 from simulate.values import plain
 
 MANNERS = ("always", "never")

@@ -8,4 +8,4 @@ import pytest
 def repeatable_choice_of_seed(monkeypatch):
     """A study that is given no seed chooses the same one in every run of the tests."""
     chooser = SimpleNamespace(randbelow=random.Random(1).randrange)
-    monkeypatch.setattr("evenhand.plan.secrets", chooser)
+    monkeypatch.setattr("evenhand.plans.plan.secrets", chooser)

@@ -28,7 +28,7 @@ from markdown_it import MarkdownIt
 
 import evenhand as eh
 from evenhand.cli import ORDER, app
-from evenhand.contract import trial
+from evenhand.studies.check import trial
 from strategies import catalog
 from strategies.search import Search
 

@@ -22,7 +22,7 @@ def no_play(monkeypatch):
     def stop(*_):
         raise WouldPlay
 
-    monkeypatch.setattr("evenhand.runner.Runner.__enter__", stop)
+    monkeypatch.setattr("evenhand.execution.runner.Runner.__enter__", stop)
 
 
 def tune_over(things):

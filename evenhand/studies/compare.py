@@ -3,28 +3,32 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
-from evenhand.ledger import open_ledger
-from evenhand.manifest import Study
-from evenhand.plan import GameName, Plan, Players, make_plan
-from evenhand.results.compare import Compare
-from evenhand.runner import Runner
-from evenhand.saving import Folder
-from evenhand.summing import Summer, Sums, added, packed, unpacked
-from evenhand.varying import identity, knob, player_notes, set_apart, varied
-from reports.comparison import Comparison, deciding_figures, shared_measures
-from reports.estimates import MARGIN, Floats, Paired
-from reports.figures import Parts
-from reports.phrases import assigned
-from reports.wording import listed
+from evenhand.execution.checkpoint import open_ledger
+from evenhand.execution.runner import Runner
+from evenhand.execution.summing import BlockSummer, Sums, added, packed, unpacked
+from evenhand.plans.plan import GameName, Plan, Players, make_plan
+from evenhand.plans.varying import identity, knob, player_notes, set_apart, varied
+from evenhand.storage.manifest import Study
+from evenhand.storage.result import Result, Saved
+from evenhand.storage.saving import Folder
+from reports.documents.compare import compare_document, sentence
+from reports.documents.document import Document
+from reports.stats.comparison import Comparison, Outcome, deciding_figures, shared_measures
+from reports.stats.estimates import MARGIN, Floats, Paired
+from reports.stats.figures import Parts
+from reports.stats.setting import Setting
+from reports.text.phrases import assigned
+from reports.text.wording import listed
 from simulate.decks import DeckSource
 from simulate.errors import InputError, unknown
 from simulate.values import Between, checked, plain
@@ -87,7 +91,7 @@ def compare(
         given, base, changed = (replace(plan, seed=ledger.seed) for plan in (given, base, changed))
         deals = deals or runner.usual_deals(base) * (PATIENCE if until_decided else 1)
         comparison = compare_plans(
-            Summer(runner, ledger), base, changed, deals, margin, figure, until_decided
+            BlockSummer(runner, ledger), base, changed, deals, margin, figure, until_decided
         )
         file = fspath(with_deck) if isinstance(with_deck, str | PathLike) else None
         command = given.command(
@@ -111,7 +115,7 @@ def compare(
 
 
 def compare_plans(
-    summer: Summer,
+    summer: BlockSummer,
     base: Plan,
     changed: Plan,
     deals: int,
@@ -186,3 +190,77 @@ def _paired_sums(first_deal: int, base: Mapping[str, Parts], changed: Mapping[st
 
 def _paired(sums: Floats) -> Paired:
     return Paired(unpacked(sums[:6]), unpacked(sums[6:12]), int(sums[12]), sums[13:].reshape(4, 4))
+
+
+class Compare(Result):
+    """Every figure before and after a change, and the difference on the same deals."""
+
+    _study = "compare"
+
+    def __init__(
+        self, comparison: Comparison, change: str, notes: Sequence[str], options: Mapping[str, Any]
+    ) -> None:
+        super().__init__(comparison.base, options)
+        self._comparison, self._change, self._notes = comparison, change, list(notes)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row a figure: figure, and the estimates base, changed and difference."""
+        return pd.DataFrame(
+            {"figure": name}
+            | shift.base.columns("base")
+            | shift.changed.columns("changed")
+            | shift.difference.columns("difference")
+            for name, shift in self._comparison.shifts.items()
+        )
+
+    @property
+    def outcome(self) -> Outcome:
+        """`small` if within the margin, else `different` if clear of zero, else `undecided`."""
+        return self._comparison.outcome
+
+    @property
+    def sentence(self) -> str:
+        """What the change does, how surely, and with which players."""
+        return sentence(self._comparison, self._change)
+
+    def _json(self) -> dict[str, Any]:
+        comparison = self._comparison
+        return {
+            "games": comparison.deals * comparison.base.rotations,
+            "deals": comparison.deals,
+            "changes": self._options["changes"],
+            "changed_rules": comparison.changed.rules,
+            "outcome": self.outcome,
+            "sentence": self.sentence,
+            "figures": {name: shift._asdict() for name, shift in comparison.shifts.items()},
+            "notes": self._notes,
+        }
+
+    def _document(self) -> Document:
+        return compare_document(self._comparison, self._change, self._notes)
+
+    @classmethod
+    def _files(cls, setting: Setting) -> list[str]:
+        return ["table.parquet", "differences.png", "before-after.png"]
+
+    def _state(self) -> dict[str, Any]:
+        comparison = self._comparison
+        return {
+            "change": self._change,
+            "notes": self._notes,
+            "changed": comparison.changed.to_dict(),
+            "pairs": {name: pair.to_dict() for name, pair in comparison.pairs.items()},
+            "judging": {
+                name: getattr(comparison, name)
+                for name in ("deals", "deciding", "margin", "peeked", "identical")
+            },
+        }
+
+    @classmethod
+    def _restore(cls, saved: Saved) -> Self:
+        state = saved.state
+        pairs = {name: Paired.from_dict(pair) for name, pair in state["pairs"].items()}
+        changed = Setting.from_dict(state["changed"])
+        comparison = Comparison(saved.setting, changed, pairs=pairs, **state["judging"])
+        return cls(comparison, state["change"], state["notes"], saved.options)

@@ -1,9 +1,9 @@
 """`games`: which games and strategies are there?"""
 
-from evenhand.results.listing import Listing
-from reports.document import Block, Command, Document, Section, Table
-from simulate.game import Game
+from evenhand.storage.listing import Listing
+from reports.documents.document import Block, Command, Document, Section, Table
 from simulate.loading import built_in_names, load_game
+from simulate.model.game import Game
 from strategies.catalog import strategies_of
 
 

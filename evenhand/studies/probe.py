@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from statistics import fmean
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
-from evenhand.manifest import Study
-from evenhand.plan import GameName, Plan, Players, make_plan
-from evenhand.results.probe import Probe
-from evenhand.runner import BLOCK, FEWEST_USUAL_GAMES, PYTHON_COST, Runner
-from evenhand.saving import Folder, check_folder
+from evenhand.execution.runner import BLOCK, FEWEST_USUAL_GAMES, PYTHON_COST, Runner
+from evenhand.plans.plan import GameName, Plan, Players, make_plan
+from evenhand.storage.manifest import Study
+from evenhand.storage.result import Result, Saved, spread
+from evenhand.storage.saving import Folder, check_folder
 from evenhand.studies.tournament import naming_players
-from reports.estimates import MARGIN, Floats, Ratio
-from reports.probes import Probing, Trial
-from reports.wording import roughly
+from reports.documents.document import Document
+from reports.documents.probe import probe_document
+from reports.stats.estimates import MARGIN, Floats, Ratio
+from reports.stats.probes import Probing, Trial, judge
+from reports.stats.setting import Setting
+from reports.text.wording import roughly
 from simulate.decks import DeckSource
 from simulate.errors import InputError
-from simulate.strategy import Bot, Habit
+from simulate.model.strategy import Bot, Habit
 from simulate.values import Between, checked
 from strategies.habits import MANNERS, in_habit, kinds_of
 
@@ -189,3 +193,67 @@ def _wins(runner: Runner, plan: Plan, deals: int, first_deal: int) -> Floats:
     with naming_players(plan):
         wins = runner.tables(plan, deals, first_deal).seats["win"]
     return wins.to_numpy(np.float64).reshape(deals, plan.match.rotations, -1)
+
+
+class Probe(Result):
+    """Mindless habits, each tried against honest play on the same deals."""
+
+    _study = "probe"
+
+    def __init__(
+        self,
+        setting: Setting,
+        options: Mapping[str, Any],
+        probing: Probing,
+        margin: float,
+        notes: Iterable[str] = (),
+    ) -> None:
+        super().__init__(setting, options)
+        self._probing, self._margin, self._notes = probing, margin, list(notes)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row a habit, the most gainful first, with the same names as the JSON's `probes`."""
+        return pd.DataFrame(map(spread, self._probes()))
+
+    def _probes(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "habit": one.trial.habit,
+                "gain": one.gain,
+                "unfinished": one.trial.unfinished.share(),
+                "unfinished_all": one.trial.unfinished_all.share(),
+                "dominant": one.dominant,
+                "stalls": one.stalls,
+                "gain_corrected": one.corrected,
+                "player": one.trial.player,
+                "command": one.trial.command,
+            }
+            for one in judge(self._probing.trials, self._margin)
+        ]
+
+    def _json(self) -> dict[str, Any]:
+        return {
+            "games": self._probing.games,
+            "player": self._probing.honest,
+            "margin": self._margin,
+            "unfinished": self._probing.unfinished.share(),
+            "probes": self._probes(),
+            "notes": self._notes,
+        }
+
+    def _document(self) -> Document:
+        return probe_document(self._setting, self._probing, self._margin, self._notes)
+
+    @classmethod
+    def _files(cls, setting: Setting) -> list[str]:
+        return ["table.parquet", "gains.png", "stalls.png"]
+
+    def _state(self) -> dict[str, Any]:
+        return {"probing": self._probing.to_dict(), "margin": self._margin, "notes": self._notes}
+
+    @classmethod
+    def _restore(cls, saved: Saved) -> Self:
+        setting, options, state, _ = saved
+        probing = Probing.from_dict(state["probing"])
+        return cls(setting, options, probing, state["margin"], state["notes"])

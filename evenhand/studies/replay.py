@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import asdict
+from typing import Any, Self
 
-from evenhand.manifest import Study
-from evenhand.plan import MOST_GAMES, GameName, Players, make_plan
-from evenhand.results.replay import Replay
-from evenhand.runner import Runner
-from evenhand.saving import Folder, check_folder
-from evenhand.transcript import transcribe
+import pandas as pd
+
+from evenhand.execution.runner import Runner
+from evenhand.execution.transcript import Transcript, transcribe
+from evenhand.plans.plan import MOST_GAMES, GameName, Players, make_plan
+from evenhand.storage.manifest import Study
+from evenhand.storage.result import Result, Saved
+from evenhand.storage.saving import Folder, check_folder
+from reports.documents.document import Document
+from reports.documents.replay import replay_document
+from reports.stats.setting import Setting
 from simulate.decks import DeckSource
 from simulate.errors import InputError
 from simulate.values import Between, checked
@@ -48,3 +54,36 @@ def replay(
     if out is not None:
         result.save(out, force)
     return result
+
+
+class Replay(Result):
+    """One game of a run."""
+
+    _study = "replay"
+
+    def __init__(self, setting: Setting, transcript: Transcript) -> None:
+        super().__init__(setting, {"index": transcript.index})
+        self._transcript = transcript
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row a move: turn, seat, kind, text."""
+        return pd.DataFrame(self._transcript.moves, columns=["turn", "seat", "kind", "text"])
+
+    @property
+    def moves(self) -> pd.DataFrame:
+        """The same as `table`."""
+        return self.table
+
+    def _json(self) -> dict[str, Any]:
+        return {"games": 1, **self._state()}
+
+    def _document(self) -> Document:
+        return replay_document(self._setting, self._state())
+
+    def _state(self) -> dict[str, Any]:
+        return asdict(self._transcript)
+
+    @classmethod
+    def _restore(cls, saved: Saved) -> Self:
+        return cls(saved.setting, Transcript(**saved.state))

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from evenhand.plan import GameName, rule_notes
-from evenhand.results.listing import Listing
-from reports.background import SOURCES, rule_text
-from reports.document import Document, Section, Table
-from reports.wording import count
+from evenhand.plans.plan import GameName, rule_notes
+from evenhand.storage.listing import Listing
+from reports.documents.background import SOURCES
+from reports.documents.document import Document, Section, Table
+from reports.text.phrases import rule_text
+from reports.text.wording import count
 from simulate.loading import load_game
-from simulate.strategy import Strategy
+from simulate.model.strategy import Strategy
+from simulate.model.variant import table_size
 from simulate.values import plain
-from simulate.variant import table_size
 from strategies.catalog import strategies_of
 
 

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
-from evenhand.axes import axes_for, size_text
-from evenhand.ledger import open_ledger
-from evenhand.manifest import Study
-from evenhand.plan import MOST_GAMES, GameName, Plan, Players, make_plan
-from evenhand.results.sweep import Sweep
-from evenhand.runner import Runner
-from evenhand.saving import Folder
-from evenhand.space import Space, at_point
-from evenhand.summing import Summer, ratio_sums, tally_of
-from reports.estimates import MARGIN
-from reports.grid import Grid, Point
+import pandas as pd
+
+from evenhand.execution.checkpoint import open_ledger
+from evenhand.execution.runner import Runner
+from evenhand.execution.summing import BlockSummer, ratio_sums, tally_of
+from evenhand.plans.axes import axes_for, size_text
+from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players, make_plan
+from evenhand.plans.space import Space, at_point
+from evenhand.storage.manifest import Study
+from evenhand.storage.result import Result, Saved
+from evenhand.storage.saving import Folder
+from reports.documents.document import Document
+from reports.documents.sweep import grid_plot, sweep_document
+from reports.stats.estimates import MARGIN
+from reports.stats.grid import Grid, Point
+from reports.stats.setting import Setting
 from simulate.decks import DeckSource
-from simulate.errors import InputError
+from simulate.errors import InputError, unknown
 from simulate.values import Between, checked
 
 MOST_POINTS = 10_000
@@ -70,7 +75,7 @@ def sweep(
         space = space.seeded(ledger.seed)
         typical = space.typical
         games = games or runner.usual_deals(typical, USUAL_GAMES) * typical.match.rotations
-        summer = Summer(runner, ledger, away=scheduler is not None)
+        summer = BlockSummer(runner, ledger, away=scheduler is not None)
         points = sweep_points(summer, space, games)
         setting = space.setting_for(
             "sweep", figure=shown, margin=margin != MARGIN and margin, games=games
@@ -81,7 +86,7 @@ def sweep(
     return result
 
 
-def sweep_points(summer: Summer, space: Space, games: int) -> list[Point]:
+def sweep_points(summer: BlockSummer, space: Space, games: int) -> list[Point]:
     """Play so many games at every point."""
     summer.runner.progress.expect(games * space.size)
     points, places = list[Point](), space.places()
@@ -112,3 +117,72 @@ def _refuse_absurd(space: Space, games: int) -> None:
             f"That grid has {size_text(space.axes)}, and so {space.size * games:,} games. "
             f"A sweep plays at most {MOST_GAMES:,}."
         )
+
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Sweep(Result):
+    """Every figure at every point of a grid."""
+
+    _study = "sweep"
+
+    def __init__(self, grid: Grid, notes: Sequence[str], options: Mapping[str, Any]) -> None:
+        super().__init__(grid.setting, options)
+        self._grid, self._notes = grid, list(notes)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row a point: what was varied, games, each figure's estimate, verdict and error."""
+        grid = self._grid
+        return pd.DataFrame(
+            point.row(list(grid.measures)) | {"verdict": verdict, "error": point.error}
+            for point, verdict in zip(grid.points, grid.verdicts, strict=True)
+        )
+
+    def plot(self, name: str | None = None) -> Figure:
+        """The main plot, that of any figure such as `turns`, or the one saved as `name`.png."""
+        if name in self._grid.measures:
+            return grid_plot(self._grid, name, "sweep").draw()
+        saved = [plot.name for plot in self._document().plots()]
+        if name is not None and name not in saved:
+            raise unknown("plot", name, [*self._grid.measures, *saved])
+        return super().plot(name)
+
+    def _json(self) -> dict[str, Any]:
+        grid = self._grid
+        return {
+            "games": min(point.games for point in grid.played),
+            "total_games": sum(point.games for point in grid.played),
+            "points": [
+                {"rules": point.rules, "error": point.error}
+                if point.error
+                else {
+                    "rules": point.rules,
+                    "games": point.games,
+                    "figures": point.figures,
+                    "verdict": verdict,
+                }
+                for point, verdict in zip(grid.points, grid.verdicts, strict=True)
+            ],
+            "notes": self._notes,
+        }
+
+    def _document(self) -> Document:
+        return sweep_document(self._grid, self._notes)
+
+    @classmethod
+    def _files(cls, setting: Setting) -> list[str]:
+        return ["table.parquet", "sweep.png"]
+
+    def _state(self) -> dict[str, Any]:
+        grid = self._grid
+        points = [point.to_dict(grid.setting) for point in grid.points]
+        return {"margin": grid.margin, "shown": grid.chosen, "notes": self._notes, "points": points}
+
+    @classmethod
+    def _restore(cls, saved: Saved) -> Self:
+        setting, options, state, _ = saved
+        points = [Point.from_dict(setting, point) for point in state["points"]]
+        return cls(Grid(setting, points, state["margin"], state["shown"]), state["notes"], options)

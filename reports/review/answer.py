@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from reports.document import Plot, Section
-from reports.estimates import Estimate
-from reports.phrases import rules_text
+from reports.documents.document import Plot, Section
 from reports.review.evidence import Evidence
-from reports.wording import Number, Unit
+from reports.stats.estimates import Estimate
+from reports.text.phrases import rules_text
+from reports.text.wording import Number, Unit
 
 if TYPE_CHECKING:
-    from reports.charts import Chart
+    from reports.charts.common import Chart
 
 Severity = Literal["high", "medium", "low"]
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
@@ -88,7 +88,7 @@ def intervals(
     name: str, title: str, rows: Sequence[tuple[str, Estimate]], axis: str, **options: Any
 ) -> Plot:
     def draw() -> "Chart":
-        from reports.charts import interval_plot
+        from reports.charts.common import interval_plot
 
         return interval_plot(title, rows, axis, **options)
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from reports import card_findings as words
-from reports.cards_document import rates_section, skill_section, values_section
-from reports.document import Block, Command, Note, Section
-from reports.estimates import Estimate
+from reports.documents.cards import rates_section, skill_section, values_section
+from reports.documents.document import Block, Command, Note, Section
 from reports.review.answer import (
     Answer,
     Claim,
@@ -17,8 +15,10 @@ from reports.review.answer import (
     with_games,
 )
 from reports.review.evidence import MAIN, Evidence
-from reports.strength import DEAD_BELOW, CardRow, Strengths
-from reports.wording import Number, count, roughly
+from reports.stats.cards.strength import DEAD_BELOW, CardRow, Strengths
+from reports.stats.estimates import Estimate
+from reports.text import cards as words
+from reports.text.wording import Number, count, roughly
 
 QUESTION = "Which cards stand out?"
 DECISIVE = 5  # Margins. Cards are meant to differ, so less than this is only worth knowing.

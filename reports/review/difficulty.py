@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from reports import answers
-from reports.background import players_text
-from reports.document import Block, Cell, Command, Note, Section, Table
-from reports.grid import Grid
-from reports.phrases import rules_text
+from reports.documents.document import Block, Cell, Command, Note, Section, Table
+from reports.documents.run import seats_section
+from reports.documents.sweep import grid_plot
 from reports.review.answer import Answer, Claim, Doubt, Severity, intervals, run_gauge, with_games
 from reports.review.evidence import MAIN, Evidence, Tipping
-from reports.run_document import seats_section
-from reports.sweep_document import grid_plot
-from reports.wording import Number, count, listed, percent
+from reports.stats.grid import Grid
+from reports.text import answers
+from reports.text.phrases import players_text, rules_text
+from reports.text.wording import Number, count, listed, percent
 
 ONE_SIDED = 0.1
 WIDE_GAP = 0.2

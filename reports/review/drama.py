@@ -1,11 +1,11 @@
 """Does the lead change hands, and can a seat that is behind still win?"""
 
-from reports.background import players_text
-from reports.document import Block, Cell, Section, Table
-from reports.estimates import Estimate, wilson
+from reports.documents.document import Block, Cell, Section, Table
 from reports.review.answer import Answer, Claim, Gauge, intervals
 from reports.review.evidence import Drama, Evidence
-from reports.wording import Number, count, percent
+from reports.stats.estimates import Estimate, wilson
+from reports.text.phrases import players_text
+from reports.text.wording import Number, count, percent
 
 QUESTION = "Can a trailing seat come back?"
 HALFWAY, LATE = 5, 9  # In tenths of a game.

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from reports.comparison import Comparison
-from reports.estimates import MARGIN, Estimate, Paired, Ratio
-from reports.grid import Grid, Point
-from reports.probes import Probing
-from reports.setting import Setting
-from reports.strength import Strengths
-from reports.tally import Tally
+from reports.stats.cards.strength import Strengths
+from reports.stats.comparison import Comparison
+from reports.stats.estimates import MARGIN, Estimate, Paired, Ratio
+from reports.stats.grid import Grid, Point
+from reports.stats.probes import Probing
+from reports.stats.setting import Setting
+from reports.stats.tally import Tally
 
 MAIN = "main"
 

@@ -4,15 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from reports import answers
-from reports.background import players_text
-from reports.document import Block, Cell, Command, Section, Table
-from reports.estimates import Estimate
-from reports.fairness import Fairness, judge
-from reports.figures import side_name
-from reports.grid import Grid
-from reports.palette import BLUE, GREY, RED
-from reports.phrases import rules_text
+from reports.charts.palette import BLUE, GREY, RED
+from reports.documents.document import Block, Cell, Command, Section, Table
+from reports.documents.run import players_section, seats_section
+from reports.documents.sweep import grid_plot
 from reports.review.answer import (
     Answer,
     Claim,
@@ -23,10 +18,14 @@ from reports.review.answer import (
     with_games,
 )
 from reports.review.evidence import MAIN, Evidence
-from reports.run_document import players_section, seats_section
-from reports.sweep_document import grid_plot
-from reports.tally import Tally
-from reports.wording import Number, count, listed, percent, points
+from reports.stats.estimates import Estimate
+from reports.stats.fairness import Fairness, judge
+from reports.stats.figures import side_name
+from reports.stats.grid import Grid
+from reports.stats.tally import Tally
+from reports.text import answers
+from reports.text.phrases import players_text, rules_text
+from reports.text.wording import Number, count, listed, percent, points
 
 GRAVE_EDGE = 0.05
 _COLOURS = {"fair": BLUE, "unfair": RED, "undecided": GREY}

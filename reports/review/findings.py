@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from reports.document import Finding
+from reports.documents.document import Finding
 from reports.review import difficulty, fairness
 from reports.review.answer import SEVERITIES, Answer, Claim, Doubt
 from reports.review.cards import cards_answer

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from reports import probe_document
-from reports.document import Block, Cell, Command, Section, Table
-from reports.estimates import Estimate
-from reports.probes import Judged, Probing, judge
+from reports.documents import probe as probe_document
+from reports.documents.document import Block, Cell, Command, Section, Table
 from reports.review.answer import Answer, Claim, Doubt, Gauge, Severity, at_even_odds, with_games
 from reports.review.evidence import Evidence
-from reports.tally import TOLERATED_UNFINISHED
-from reports.wording import Number, count, percent, points, roughly
+from reports.stats.estimates import Estimate
+from reports.stats.probes import Judged, Probing, judge
+from reports.stats.tally import TOLERATED_UNFINISHED
+from reports.text.wording import Number, count, percent, points, roughly
 
 QUESTION = "Does a mindless habit pay?"
 MOST_CLAIMS = 2  # Of each sort.

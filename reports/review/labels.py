@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from reports import answers
-from reports.background import players_text
-from reports.estimates import ALPHA
+from reports.documents.run import label_section
 from reports.review.answer import Answer, Claim, Severity
 from reports.review.evidence import Evidence
-from reports.run_document import label_section
-from reports.wording import Number, points, spaced
+from reports.stats.estimates import ALPHA
+from reports.text import answers
+from reports.text.phrases import players_text
+from reports.text.wording import Number, points, spaced
 
 
 def label_answers(evidence: Evidence) -> Iterator[Answer]:

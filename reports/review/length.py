@@ -1,13 +1,13 @@
 """How long does it take, how does it end, and does it always?"""
 
-from reports import answers
-from reports.background import players_text
-from reports.document import Section
+from reports.documents.document import Section
+from reports.documents.run import ends_section, length_section, metrics_section
 from reports.review.answer import Answer, Claim, Severity, retitled, run_gauge
 from reports.review.evidence import MAIN, Evidence
-from reports.run_document import ends_section, length_section, metrics_section
-from reports.tally import TOLERATED_UNFINISHED, Tally
-from reports.wording import Number, capital, count, percent
+from reports.stats.tally import TOLERATED_UNFINISHED, Tally
+from reports.text import answers
+from reports.text.phrases import players_text
+from reports.text.wording import Number, capital, count, percent
 
 LONG_TAIL = 3  # Times the median.
 MANY_TIES = 0.2

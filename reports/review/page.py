@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reports.background import framed, players_text
-from reports.document import Block, Command, Document, Note, Section, Table
+from reports.documents.background import framed
+from reports.documents.document import Block, Command, Document, Note, Section, Table
 from reports.review.findings import Review
 from reports.review.stepper import stories_section
-from reports.wording import count
+from reports.text.phrases import players_text
+from reports.text.wording import count
 
 PLOTS = (
     *("seats", "skills", "sizes", "remedy0", "difficulty", "levels", "length", "endings"),

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from reports.background import players_text
-from reports.comparison import Comparison
-from reports.document import Block, Cell, Section, Table
-from reports.phrases import subject
+from reports.documents.document import Block, Cell, Section, Table
 from reports.review.answer import Answer, Claim, Doubt, Gauge, Severity, with_games
 from reports.review.evidence import Evidence
-from reports.tally import TOLERATED_UNFINISHED
-from reports.wording import Number, capital, listed, percent
+from reports.stats.comparison import Comparison
+from reports.stats.tally import TOLERATED_UNFINISHED
+from reports.text.phrases import players_text, subject
+from reports.text.wording import Number, capital, listed, percent
 
 QUESTION = "Does the reading of the rules matter?"
 NOTABLE = 0.1  # Of a length or a metric, or in the share of an ending.

@@ -1,10 +1,10 @@
 """Skill or luck: what each step up in play is worth, and what the draw explains."""
 
-from reports.document import Block, Cell, Section, Table
+from reports.documents.document import Block, Cell, Section, Table
 from reports.review.answer import Answer, Claim, Doubt, intervals, run_gauge, with_games
 from reports.review.evidence import MAIN, Evidence
-from reports.tally import Tally
-from reports.wording import Number, count, percent
+from reports.stats.tally import Tally
+from reports.text.wording import Number, count, percent
 
 QUESTION = "Is it skill or luck?"
 LITTLE = 0.05  # An edge over random play that hardly rewards thought.

@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from reports.document import Block, Command, Embed, Section
-from reports.figures import side_name
-from reports.palette import COLOURS
-from reports.replay_document import outcome
+from reports.charts.palette import COLOURS
+from reports.documents.document import Block, Command, Embed, Section
+from reports.documents.replay import outcome
 from reports.review.evidence import Evidence
-from reports.setting import Setting
-from reports.wording import count, visible
+from reports.stats.figures import side_name
+from reports.stats.setting import Setting
+from reports.text.wording import count, visible
 
 TITLES = {
     "typical": "A typical game",
@@ -36,7 +36,7 @@ def stories_section(evidence: Evidence) -> Section:
 
 
 def _stepper(name: str, title: str, setting: Setting, story: Mapping[str, Any], text: str) -> Embed:
-    from reports.page import render
+    from reports.render.page import render
 
     moves, ending = story["moves"], outcome(setting, story)
     frames = [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reports.estimates import Estimate, critical
+from reports.stats.estimates import Estimate, critical
 
 NEARBY = 0.4  # In logarithms. The curve need be logistic only near its middle.
 

@@ -92,8 +92,8 @@ def distinct(memory: Memory, kinds: Any, numbers: Any) -> Any:
     return memory.span(*extent(memory, kinds[0], numbers))
 
 
-@twin(raw.veil, types.none)
-def veil(memory: Memory, kinds: Any, *values: Any) -> None:
+@twin(raw.hide_cards, types.none)
+def hide_cards(memory: Memory, kinds: Any, *values: Any) -> None:
     # Piles are short, so LLVM's own vector loop would spend its time on the slots left over.
     builder, (*spans, viewer, back) = memory.builder, values
     short, size = ir.IntType(16), builder.extract_value(spans[0], 1)

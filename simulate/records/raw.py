@@ -62,7 +62,7 @@ def distinct(numbers: Iterable[int]) -> Iterable[int]:
     return dict.fromkeys(numbers)
 
 
-def veil(
+def hide_cards(
     cards: Sequence[int],
     viewers: Sequence[int],
     faces: MutableSequence[int],

@@ -4,8 +4,8 @@ import math
 
 from simulate import HIDDEN, Move, Moves, Strategy, Stream
 from simulate.games.s3psys.effects import Thing
-from simulate.games.s3psys.pieces import Kind, Rules, State, Step, Type
 from simulate.games.s3psys.play import counter_price, player_when_hacked
+from simulate.games.s3psys.state import Kind, Rules, State, Step, Type
 from strategies.choosing import best_move
 from strategies.search import tuned_search
 

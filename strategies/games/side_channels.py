@@ -15,7 +15,7 @@ from simulate.games.side_channels.state import (
     Rules,
     State,
 )
-from simulate.strategy import Bot
+from simulate.model.strategy import Bot
 
 Share = Annotated[float, Between(0, 1)]
 RISK, UNDERSTANDING = 0.5, 0.65

@@ -11,7 +11,7 @@ from .deduction import guess
 from .play import apply, deal, list_moves
 from .rules import MOST_SEATS, Rules, check, deck, prepare
 from .state import End, Kind, State, progress, score
-from .telling import describe, picture
+from .words import describe, picture
 
 GAME = Game(
     name="decryption",

@@ -11,7 +11,7 @@ any action for a bit, and each counter may itself be countered for one bit more.
 from simulate import Game
 
 from . import play, words
-from .pieces import MOST_ACTIONS, End, Kind, Rules, State
+from .state import MOST_ACTIONS, End, Kind, Rules, State
 
 GAME = Game(
     name="s3psys",

@@ -3,7 +3,7 @@
 from simulate import NO_CARD, UNFINISHED, Move, Moves, Pile
 
 from .effects import Thing
-from .pieces import (
+from .state import (
     MOST_ACTIONS,
     End,
     HackedPlot,

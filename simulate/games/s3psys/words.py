@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from simulate import Move
 
 from .effects import Thing, counted, write_effect
-from .pieces import Kind, Rules, Seat, State, Step, Type
 from .play import counter_price, player_when_hacked
+from .state import Kind, Rules, Seat, State, Step, Type
 
 
 def describe(state: State, rules: Rules, move: Move, after: State) -> str:

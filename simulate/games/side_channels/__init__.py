@@ -7,7 +7,7 @@ The first team with all its cards covered wins, and a team that marks a dark car
 
 from simulate import Game
 
-from . import board, play, preparing, telling
+from . import board, play, preparing, words
 from .state import MOST_TEAMS, End, Kind, Rules, State
 
 GAME = Game(
@@ -33,8 +33,8 @@ GAME = Game(
     progress=play.progress,
     hide=board.hide,
     guess=board.guess,
-    describe=telling.describe,
-    picture=telling.picture,
+    describe=words.describe,
+    picture=words.picture,
     seconds_per_turn=120,
     assumptions=(
         ("interpreted", "A hint's number is from 1 to the team's uncovered cards."),

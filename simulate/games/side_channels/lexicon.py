@@ -20,7 +20,7 @@ from .packs import (
     require_board,
 )
 from .spelling import Referee, spelling
-from .tables import LANGUAGES, Side, Table, load_table
+from .tables import LANGUAGES, Side, WordTable, load_table
 
 BEST_HINTS: Final = 32
 
@@ -125,7 +125,7 @@ def _flatten(lists: Iterable[Sequence[int]]) -> tuple[NDArray[np.int32], NDArray
 
 
 def _illegal(
-    words: Sequence[str], hint_rows: Sequence[int], table: Table, language: str
+    words: Sequence[str], hint_rows: Sequence[int], table: WordTable, language: str
 ) -> Iterable[list[int]]:
     referee = Referee([table.hints[row] for row in hint_rows], language)
     translations = {table.glosses[row]: hint for hint, row in enumerate(hint_rows)}
@@ -138,7 +138,7 @@ def _illegal(
         yield sorted(illegal)
 
 
-def _vectors(words: Sequence[str], table: Table, side: Side) -> NDArray[np.int8]:
+def _vectors(words: Sequence[str], table: WordTable, side: Side) -> NDArray[np.int8]:
     rows = [table.rows.get(spelling(word)) for word in words]
     vectors = side.vectors[[row or 0 for row in rows]]
     if new := [index for index, row in enumerate(rows) if row is None]:

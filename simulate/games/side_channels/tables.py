@@ -73,7 +73,7 @@ class Side:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class WordTable:
     hints: tuple[str, ...]
     """The first rows. The others can only be cards: times, names and the other language's pack."""
     rows: Mapping[str, int]
@@ -85,10 +85,10 @@ class Table:
 
 
 @cache
-def load_table(language: str) -> Table:
+def load_table(language: str) -> WordTable:
     with np.load(DATA / f"{language}.npz", allow_pickle=False) as arrays:
         words = arrays["words"].tolist()
-        return Table(
+        return WordTable(
             tuple(words[: int(arrays["hint_count"])]),
             {spelling(word): row for row, word in enumerate(words)},
             tuple(arrays["glosses"].tolist()),

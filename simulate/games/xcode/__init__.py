@@ -7,7 +7,7 @@ twelve symbols before the sand runs out. A set of time cards turns the hourglass
 from simulate import Game
 
 from . import cards, play, words
-from .records import MOST_SEATS, End, Kind, Rules, State
+from .state import MOST_SEATS, End, Kind, Rules, State
 
 GAME = Game(
     name="xcode",

@@ -12,7 +12,7 @@ from .cards import (
     card_of,
     symbol_of,
 )
-from .records import (
+from .state import (
     DEALT,
     DISCARDED,
     LONGEST,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from simulate import NO_CARD, Move
 
 from .cards import CODES, SYMBOLS
-from .records import Kind, Rules, State, TimeSet
+from .state import Kind, Rules, State, TimeSet
 
 
 def clock(seconds: float) -> str:

@@ -17,7 +17,7 @@ from simulate.games.xcode.cards import (
     symbol_of,
 )
 from simulate.games.xcode.play import can_draw
-from simulate.games.xcode.records import (
+from simulate.games.xcode.state import (
     DISCARDED,
     LONGEST,
     Kind,

@@ -6,7 +6,7 @@ a few neighbours as its cards run out.
 """
 
 from simulate.games.xcode.cards import CODES, TIME
-from simulate.games.xcode.records import DISCARDED, Rules, State
+from simulate.games.xcode.state import DISCARDED, Rules, State
 from strategies.games.xcode.gathering import Team, leads
 
 CARDS_A_SEAT = 3.5  # The table keeps one seat in play for this many cards,

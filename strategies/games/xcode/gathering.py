@@ -13,7 +13,7 @@ from simulate.games.xcode.cards import (
     card_of,
     symbol_of,
 )
-from simulate.games.xcode.records import (
+from simulate.games.xcode.state import (
     DISCARDED,
     MOST_SEATS,
     Rules,

@@ -1,0 +1,31 @@
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+from typer import Option
+
+import evenhand
+from evenhand.cli.options import Changes, Deck, GameArgument, Json, Seats, Sheet, pairs, show
+
+
+def command(
+    game: GameArgument,
+    deck: Deck = None,
+    sheet: Sheet = None,
+    changes: Changes = None,
+    seats: Seats = None,
+    out: Annotated[
+        str | None, Option(metavar="FILE", help="Write the deck as .csv, .tsv or .xlsx.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    as_json: Json = False,
+) -> None:
+    """What is in the deck, or how was my sheet understood?"""
+    rules = pairs(changes, "--set")
+    with redirect_stdout(sys.stderr):
+        listing = evenhand.deck(
+            game, deck=deck, sheet=sheet, rules=rules, seats=seats, out=out, force=force
+        )
+    show(listing, as_json)
+    if out is not None:
+        print(f"Saved: {out}", file=sys.stderr)

@@ -1,0 +1,26 @@
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import evenhand
+from evenhand.cli.options import Margin, plays
+
+
+@plays
+def command(
+    game: Annotated[
+        str,
+        Argument(
+            metavar="GAME", help="A built-in game, a .py file, or a saved folder to draw again."
+        ),
+    ],
+    quick: Annotated[bool, Option("--quick", help="Play a thirtieth as much.")] = False,
+    games: Annotated[
+        int | None,
+        Option("--games", "-n", help="Games in the main run. No other measurement plays more."),
+    ] = None,
+    margin: Margin = 0.02,
+    **shared: Any,
+) -> object:
+    """The whole balance review, with findings."""
+    return evenhand.report(game, quick=quick, games=games, margin=margin, **shared)

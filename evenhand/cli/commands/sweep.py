@@ -1,0 +1,29 @@
+from typing import Annotated, Any
+
+from typer import Option
+
+import evenhand
+from evenhand.cli.options import GameArgument, Interpreted, Margin, Vary, pairs, plays
+
+
+@plays
+def command(
+    game: GameArgument,
+    vary: Vary = None,
+    figures: Annotated[
+        list[str] | None,
+        Option("--figure", metavar="NAME", help="What to show. By default wins and length."),
+    ] = None,
+    margin: Margin = 0.02,
+    interpreted: Interpreted = False,
+    **shared: Any,
+) -> object:
+    """How do the figures move with the rules?"""
+    return evenhand.sweep(
+        game,
+        vary=pairs(vary, "--vary"),
+        figures=figures,
+        margin=margin,
+        interpreted=interpreted,
+        **shared,
+    )

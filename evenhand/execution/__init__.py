@@ -1,0 +1,1 @@
+"""Playing a plan and summing it: threads, processes, Dask, progress and checkpoints."""

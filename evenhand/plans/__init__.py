@@ -1,0 +1,1 @@
+"""Options in, a checked plan out."""

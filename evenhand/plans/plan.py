@@ -1,0 +1,215 @@
+"""From a user's options to a checked plan. Bad input is refused here, before any compiling."""
+
+from __future__ import annotations
+
+import secrets
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from evenhand.plans.decoding import decoded
+from reports.stats.setting import Setting
+from reports.text.phrases import rule_text
+from simulate.decks import DeckSource
+from simulate.errors import InputError
+from simulate.loading import load_game
+from simulate.model.game import Game
+from simulate.model.rules import as_plain, settle
+from simulate.model.strategy import Bot
+from simulate.model.streams import LARGEST_SEED
+from simulate.model.variant import Variant
+from simulate.play.match import Match
+from simulate.play.program import digest
+from simulate.values import Between, checked, plain
+from strategies.catalog import Entrant, bot_for, default_strategy
+
+GameName = str | Path | Game
+Players = Entrant | Sequence[Entrant] | None
+MOST_GAMES = 10**12
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What is to be played. `dataclasses.replace` gives another plan on the same deals."""
+
+    game: Game
+    typed: str
+    """The game's name or file."""
+    entrants: tuple[Bot, ...]
+    """One for all seats, or one for each."""
+    seed: int
+    seed_chosen: bool = False
+    seats: int | None = None
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """Rules, and cells of the deck."""
+    deck: DeckSource | None = None
+    sheet: str | None = None
+    rotate: bool = True
+
+    @cached_property
+    def match(self) -> Match:
+        """Raises InputError if the plan cannot be played."""
+        given = len(self.entrants)
+        seats = given if self.seats is None and given > 1 else self.seats
+        try:
+            variant = Variant(self.game, seats, self.changes, self.deck, self.sheet)
+        except InputError as refusal:
+            if seats == self.seats or seats in self.game.table_sizes:
+                raise
+            raise InputError(f"{given} players were given, but {refusal}") from None
+        if given not in (1, variant.seats):
+            raise InputError(
+                f"{given} players were given for {variant.seats} seats. "
+                "Give one for all, or one for each."
+            )
+        return Match(variant, self.entrants * (variant.seats // given), self.seed, self.rotate)
+
+    @property
+    def variant(self) -> Variant:
+        return self.match.variant
+
+    def changed(self, changes: Mapping[str, Any]) -> Plan:
+        """The same deals under more changes to the rules or the deck's cells."""
+        return replace(self, changes={**self.changes, **changes})
+
+    def deals(self, games: object) -> int:
+        """The whole deals that hold so many games."""
+        wanted: int = checked("games", games, int, Between(1, MOST_GAMES))
+        return -(-wanted // self.match.rotations)
+
+    @property
+    def cost(self) -> float:
+        """The time that a move takes on average, in random moves."""
+        return sum(bot.cost for bot in self.entrants) / len(self.entrants)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was skipped or assumed in reading the user's deck."""
+        deck = self.variant.deck
+        return list(deck.notes) if deck and self.deck is not None else []
+
+    def command(self, study: str, **options: object) -> str:
+        """The command line for a study of this plan. A list repeats its option."""
+        is_file = isinstance(self.deck, str | PathLike)
+        shared = {
+            "player": [bot.name for bot in self.entrants],
+            "seats": self.seats,
+            "set": [f"{name}={rule_text(plain(value))}" for name, value in self.changes.items()],
+            "deck": fspath(self.deck) if is_file else self.deck is not None and "YOUR-DECK.csv",  # type: ignore[arg-type]
+            "sheet": self.sheet,
+            "no_rotate": not self.rotate,
+            "seed": self.seed,
+        }
+        return decoded(shlex.join(["evenhand", study, self.typed, *_words(shared | options)]))
+
+    def setting_for(self, study: str, **options: object) -> Setting:
+        """The setting, with the command that makes this study again."""
+        return replace(self.setting, command=self.command(study, **options))
+
+    @cached_property
+    def setting(self) -> Setting:
+        game, variant, layout = self.game, self.variant, self.variant.layout
+        deck_source = (
+            None if not variant.deck else game.deck_source if self.deck is None else "yours"
+        )
+        return Setting(
+            game=decoded(self.typed),
+            title=game.title or game.name,
+            credit=game.credit,
+            seats=variant.seats,
+            sides=variant.sides,
+            players=tuple(bot.name for bot in self.match.bots),
+            rotations=self.match.rotations,
+            seed=self.seed,
+            seed_chosen=self.seed_chosen,
+            rules=as_plain(variant.values),
+            rule_notes=rule_notes(game, variant.seats),
+            assumptions=[{"source": source, "text": text} for source, text in game.assumptions],
+            deck=[dict(row) for row in variant.rows] if variant.deck else None,
+            deck_source=deck_source,
+            deck_follows_rules=callable(game.deck),
+            ends=tuple(map(plain, game.ends)),
+            metrics={place.name: place.default.meaning for place in layout.metrics},  # type: ignore[attr-defined]
+            labels=[
+                {"name": one.name, "meaning": one.meaning, "chosen": one.chosen}
+                for one in layout.labels.values()
+            ],
+            score_name=game.score_name,
+            seconds_per_turn=game.seconds_per_turn,
+            clock=game.clock,
+            digest=digest(game, self.entrants),
+        )
+
+
+def _words(options: Mapping[str, object]) -> Iterable[str]:
+    for name, given in options.items():
+        flag = {"player": "-p", "games": "-n"}.get(name, "--" + name.replace("_", "-"))
+        for value in given if isinstance(given, list) else [given]:
+            if value is not None and value is not False:
+                yield from [flag] if value is True else [flag, str(value)]
+
+
+def rule_notes(game: Game, seats: int) -> list[dict[str, Any]]:
+    defaults = as_plain(settle(game.declared_rules, {}, seats))
+    return [
+        {"name": name, "default": defaults[name], "source": rule.source, "meaning": rule.meaning}
+        for name, rule in game.declared_rules.items()
+    ]
+
+
+def bots_for(game: Game, players: Players) -> tuple[Bot, ...]:
+    """A bot for each player. Different functions that share a name are numbered."""
+    entrants = list(players) if isinstance(players, list | tuple) else [players]
+    if players is None or not entrants:
+        entrants = [default_strategy(game)]
+    bots: dict[object, Bot] = {}
+    for entrant in entrants:
+        if (key := _identity(entrant)) not in bots:
+            bot = bot_for(game, entrant)  # type: ignore[arg-type]
+            bot = replace(bot, name=decoded(bot.name))
+            taken = bot.name in [other.name for other in bots.values()]
+            bots[key] = replace(bot, name=f"{bot.name} ({len(bots) + 1})") if taken else bot
+    return tuple(bots[_identity(entrant)] for entrant in entrants)
+
+
+def _identity(entrant: object) -> object:
+    return entrant.strip() if isinstance(entrant, str) else id(entrant)
+
+
+def make_plan(
+    game: GameName,
+    players: Players = None,
+    seats: int | None = None,
+    seed: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    deck: DeckSource | None = None,
+    sheet: str | None = None,
+    rotate: bool = True,
+    *,
+    playable: bool = True,
+) -> Plan:
+    """A plan from the options that all studies share. With `playable`, it is checked at once."""
+    if sheet is not None and deck is None:
+        raise InputError("A sheet was named, but no deck to find it in.")
+    loaded = load_game(game)
+    plan = Plan(
+        loaded,
+        loaded.name if isinstance(game, Game) or not str(game).endswith(".py") else str(game),
+        bots_for(loaded, players),
+        secrets.randbelow(10**6)
+        if seed is None
+        else checked("seed", seed, int, Between(0, LARGEST_SEED)),
+        seed is None,
+        seats,
+        dict(rules or {}),
+        deck,
+        sheet,
+        rotate,
+    )
+    if playable:
+        plan.match  # noqa: B018
+    return plan

@@ -1,0 +1,141 @@
+"""What every study returns: one object that can be read, plotted, turned into JSON and saved."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from reports.documents.document import Document
+from reports.stats.estimates import Estimate
+from reports.stats.setting import Setting
+from simulate.errors import unknown
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from rich.console import RenderableType
+
+
+class Saved(NamedTuple):
+    """A result as it comes back from its folder."""
+
+    setting: Setting
+    options: dict[str, Any]
+    state: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+
+
+class Shown(ABC):
+    """Something that reads well in a terminal and in Jupyter."""
+
+    @abstractmethod
+    def _document(self) -> Document:
+        """What it has to say. Its first plot is the main one."""
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """The main plot, or the one that is saved as `name`.png."""
+        plots = {plot.name: plot for plot in self._document().plots()}
+        name = next(iter(plots), "") if name is None else name
+        if name not in plots:
+            raise unknown("plot", name, plots)
+        return plots[name].draw()
+
+    def __repr__(self) -> str:
+        from reports.render.terminal import plain_text
+
+        return plain_text(self._document())
+
+    def __rich__(self) -> "RenderableType":
+        """Print it with `crop=False`, or a command longer than the terminal is cut short."""
+        from reports.render.terminal import Printout
+
+        return Printout(self._document())
+
+    def _repr_html_(self) -> str:
+        from reports.render.page import fragment
+
+        return fragment(self._document())
+
+
+class Result(Shown):
+    """The result of a study.
+
+    The study `x` has its subclass in `evenhand/results/x.py`, where `load` looks for it.
+    """
+
+    _study: ClassVar[str]
+    """The command that makes it."""
+
+    def __init__(self, setting: Setting, options: Mapping[str, Any]) -> None:
+        """`options` is what was asked for beyond the setting, such as `games` or `vary`.
+
+        Results with other options are another study, and do not overwrite each other.
+        """
+        self._setting = setting
+        self._options = dict(options)
+
+    @property
+    @abstractmethod
+    def table(self) -> pd.DataFrame:
+        """The summary. An estimate is three columns: `x`, `x_low` and `x_high`."""
+
+    @abstractmethod
+    def _json(self) -> dict[str, Any]:
+        """`games` and the study's own JSON keys. It may hold Estimates, NaN and NumPy values."""
+
+    @abstractmethod
+    def _state(self) -> dict[str, Any]:
+        """What `_restore` needs besides the tables, as JSON."""
+
+    @classmethod
+    @abstractmethod
+    def _restore(cls, saved: Saved) -> Self:
+        """The result that was saved."""
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        """The tables to save as Parquet, by the stems of their files."""
+        return {"table": self.table}
+
+    @classmethod
+    def _files(cls, setting: Setting) -> list[str]:
+        """Its Parquet and PNG files, as far as is known before play, so a clash is found early."""
+        return ["table.parquet"]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        setting = self._setting
+        shared = {"game": setting.game, "games": None, "seed": setting.seed, "rules": setting.rules}
+        return dict(strict(shared | self._json() | {"command": setting.command}))
+
+    def save(self, folder: str | PathLike[str], force: bool = False) -> Path:
+        """Write the report, plots, tables and manifest, and return the report's path."""
+        from evenhand.storage.saving import save
+
+        return save(self, folder, force)
+
+
+def strict(value: Any) -> Any:
+    """The value as strict JSON holds it: plain types, and None for what is not a number."""
+    if isinstance(value, Estimate):
+        return value.to_dict()
+    if isinstance(value, Mapping):
+        return {str(key): strict(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return strict(value.tolist())
+    if isinstance(value, list | tuple | range):
+        return [strict(item) for item in value]
+    if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return value
+
+
+def spread(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A row of the JSON as a row of a table, where an estimate is three columns."""
+    columns: dict[str, Any] = {}
+    for name, value in row.items():
+        columns |= value.columns(name) if isinstance(value, Estimate) else {name: value}
+    return columns

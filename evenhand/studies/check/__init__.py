@@ -1,0 +1,5 @@
+"""`check`: does this game obey the engine's contract?"""
+
+from evenhand.studies.check.study import check
+
+__all__ = ["check"]

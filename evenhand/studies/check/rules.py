@@ -1,0 +1,139 @@
+"""The check that each rule changes something."""
+
+import inspect
+import linecache
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import product
+from typing import Any
+
+from evenhand.plans.plan import Plan
+from evenhand.studies.check.blame import Line, start_of
+from evenhand.studies.check.repeats import first_difference
+from evenhand.studies.check.trial import Breach, Trial
+from reports.text.phrases import rule_text
+from reports.text.wording import count, listed
+from simulate.errors import InputError, PlayError
+from simulate.model.rules import Rule
+from simulate.play.columns import Columns
+from simulate.values import plain
+
+FIRST_GLANCE = 6  # Batches: 32 games show what most rules do.
+
+
+def other_values(rule: Rule, value: Any) -> list[Any]:
+    """Values to try, the nearest first. Nothing can be guessed for text."""
+    if rule.choices or rule.kind is bool:
+        return [one for one in rule.choices or (False, True) if one != plain(value)]
+    if rule.kind is str:
+        return []
+    low = -math.inf if rule.bounds.low is None else rule.bounds.low
+    high = math.inf if rule.bounds.high is None else rule.bounds.high
+    near = [value + 1, value - 1, value / 2, 2 * value, 1, 0, value + 10, 10 * value + 100]
+    within = (rule.kind(min(max(one, low), high)) for one in near)
+    return [one for one in dict.fromkeys(within) if one != value]
+
+
+def _variants(plan: Plan, name: str) -> Iterator[Plan]:
+    """The plan under other values of a rule, as far as they make a game."""
+    for value in other_values(plan.game.declared_rules[name], plan.variant.values[name]):
+        changed = plan.changed({name: value})
+        with suppress(InputError):
+            changed.match  # noqa: B018
+            yield changed
+
+
+def _differs(trial: Trial, changed: Plan, batches: Sequence[Columns]) -> bool:
+    worker = trial.worker(changed)
+    for batch in batches:
+        theirs = trial.batch(worker, batch.first_game, len(batch))
+        if theirs.moves != batch.moves or first_difference(batch, theirs) is not None:
+            return True
+    return False
+
+
+def _matters(trial: Trial, name: str, batches: slice) -> bool:
+    tried = False
+    for changed in _variants(trial.plan, name):
+        tried = True
+        try:
+            if _differs(trial, changed, trial.results[batches]):
+                return True
+        except PlayError as error:
+            value = rule_text(changed.changes[name])
+            raise Breach(
+                f"The game fails with {name}={value}. Mend it, narrow the rule's bounds, or refuse "
+                f"that value in the game's `check`.\n{error}"
+            ) from None
+    return not tried  # With no other value to take, it cannot be faulted.
+
+
+def _matters_with_a_switch(trial: Trial, name: str) -> bool:
+    """A rule may apply only under another reading of the rules."""
+    for other, rule in trial.game.declared_rules.items():
+        if other != name and (rule.choices or rule.kind is bool):
+            for switched in _variants(trial.plan, other):
+                worker = trial.worker(switched)
+                batches = [
+                    trial.batch(worker, batch.first_game, len(batch))
+                    for batch in trial.results[: FIRST_GLANCE + 3]
+                ]
+                if any(_differs(trial, changed, batches) for changed in _variants(switched, name)):
+                    return True
+    return False
+
+
+def idle_rules(trials: Sequence[Trial]) -> list[str]:
+    """The rules that change no result in any of these trials. Cheap ways to tell come first."""
+    idle = list(trials[0].game.declared_rules)
+    ways: list[Callable[[Trial, str], bool]] = [
+        partial(_matters, batches=slice(0, FIRST_GLANCE)),
+        partial(_matters, batches=slice(FIRST_GLANCE, None)),
+        _matters_with_a_switch,
+    ]
+    for way, trial in product(ways, trials):
+        idle = [name for name in idle if not trial.watch(partial(way, trial, name))]
+    return idle
+
+
+def rules_matter(trials: Sequence[Trial]) -> None:
+    sizes = sorted({trial.variant.seats for trial in trials})
+    idle = {
+        size: idle_rules([trial for trial in trials if trial.variant.seats == size])
+        for size in sizes
+    }
+    first, games = trials[0], count(sum(trial.games for trial in trials), "game")
+    never = [name for name in idle[sizes[0]] if all(name in names for names in idle.values())]
+    for name in first.game.declared_rules:
+        if name not in never and (where := [str(size) for size in sizes if name in idle[size]]):
+            first.warn(f"The rule {name} changed nothing with {listed(where)} seats.")
+    if not first.is_compiled and (start := start_of(first.game.apply)):
+        # Python plays too few games to convict a rule that the code does mention.
+        source = "".join(linecache.getlines(start.file))
+        for name in [name for name in never if re.search(rf"\.{name}\b", source)]:
+            first.warn(f"The rule {name} changed nothing in {games}. Try more --games.")
+            never.remove(name)
+    if never:
+        rule = first.game.declared_rules[never[0]]
+        values = ", ".join(map(rule_text, other_values(rule, first.variant.values[rule.name])))
+        more = f" Nor did {listed(never[1:])}." if never[1:] else ""
+        line = _declaration(first.game.rules, rule.name)
+        raise Breach(
+            f"The rule {rule.name} changed no result in {games} from seed {first.plan.seed}, when "
+            f"set to {values}.{more} Does the game read `rules.{rule.name}`? If it seldom "
+            "applies, check with more --games." + (f"\nSee {line}" if line else "")
+        )
+
+
+def _declaration(rules: type, name: str) -> Line | None:
+    for cls in rules.__mro__:
+        if name in vars(cls):
+            with suppress(OSError, TypeError):
+                lines, first = inspect.getsourcelines(cls)
+                for number, text in enumerate(lines, first):
+                    if re.match(rf"\s*{name}\s*:", text):
+                        return Line(inspect.getfile(cls), number)
+    return None

@@ -1,0 +1,312 @@
+"""Checks of views: they hold all that a seat can see, nothing else, and enough to play on from."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from evenhand.studies.check.blame import Line, changing, parting, start_of, traced
+from evenhand.studies.check.facts import (
+    Facts,
+    Slots,
+    card_name,
+    census,
+    contrast,
+    contrast_moves,
+    differing,
+    general,
+    is_engines,
+    quoted,
+)
+from evenhand.studies.check.trial import PYTHON_MOVES, SHORT_LIST, Position, Trial
+from simulate.errors import located
+from simulate.model.piles import HIDDEN
+from simulate.model.streams import Stream
+from simulate.model.table import Table
+from simulate.play.driver import begin_game, player_to_move
+from simulate.play.worker import Worker
+from simulate.records.live import new
+from simulate.records.shapes import hints_of
+
+REAL, TWIN = "in the game", "once only unseen things are changed"
+PLAYOUT_MOVES = 12
+CARDS_TO_CONVICT = 3
+
+
+def reshuffled(trial: Trial, state: Any, *seats: int) -> Any:
+    """The table with the cards that none of these seats can see changed about.
+
+    It owes nothing to the referee's views and fresh deals, so that it can test those too.
+    """
+    variant, twin = trial.variant, trial.copy_of(state)
+    unseen = defaultdict(list)
+    for place, pile in zip(variant.layout.piles, variant.piles(twin), strict=True):
+        for slot, card in enumerate(pile):
+            if not any(pile.is_seen(slot, seat) for seat in seats):
+                unseen[variant.deck_of[card], place.holds].append((pile._cards(), slot))
+    for slots in unseen.values():
+        cards = [cells[slot] for cells, slot in slots]
+        trial.rng.shuffle(cards)
+        for (cells, slot), card in zip(slots, cards, strict=True):
+            cells[slot] = card
+    return twin
+
+
+def fresh_deal(trial: Trial, state: Any) -> Any:
+    """What `search` would imagine from the view of the seat to move."""
+    world = trial.variant.new_state()
+    rng = new(trial.game.shape(Stream), _position=trial.rng.getrandbits(63))
+    trial.referee.deal_afresh(trial.view_of(state, state.to_move), world, rng)
+    return world
+
+
+def views_leak_nothing(trial: Trial) -> None:
+    told = defaultdict(list)
+    for position, state in trial.choices():
+        mover, onlooker = state.to_move, trial.rng.randrange(trial.variant.seats)
+        for seat in {mover, onlooker}:
+            twin = reshuffled(trial, state, seat)
+            for stream in (twin.chance, twin._shuffles):
+                stream.bits()
+            real, other = (trial.facts(trial.view_of(one, seat)) for one in (state, twin))
+            if leak := contrast(trial.variant, real, other, REAL, TWIN):
+                raise trial.breach(f"Seat {seat}'s view shows a secret: {leak}.", position)
+            if seat == mover:
+                _same_moves(trial, position, twin)
+        _same_moves(trial, position, fresh_deal(trial, state))
+        for path, copied in _flows(trial, position, onlooker):
+            told[general(path)].append((position, path, copied))
+    _judge_flows(trial, told)
+    if any(bot.strategy.function for bot in trial.plan.entrants):
+        _same_choices(trial)
+
+
+def _same_moves(trial: Trial, position: Position, twin: Any) -> None:
+    moves = trial.moves_of(trial.copy_of(twin))
+    if moves == position.moves:
+        return
+    if trial.moves_of(trial.state_at(position)) != position.moves:
+        return  # It is the seed or the mode that is at fault, and their checks say so.
+    runs = [
+        traced(partial(trial.moves_of, one), trial.moves_listed)
+        for one in (trial.state_at(position), twin)
+    ]
+    leak = contrast_moves(trial.variant, position.moves, moves, REAL, TWIN)
+    raise trial.breach(
+        f"Seat {twin.to_move}'s moves betray a secret: {leak}.",
+        position,
+        parting(*runs) or start_of(trial.game.list_moves),
+    )
+
+
+def _flows(trial: Trial, position: Position, seat: int) -> Iterator[tuple[str, int | None]]:
+    """Public fields that a move sets from cards that a seat does not get to see.
+
+    With each comes the card, if the field names it outright.
+    """
+    state, again = trial.state_at(position), trial.state_at(position)
+    twin = reshuffled(trial, state, seat, state.to_move)
+    try:
+        for one in (state, again, twin):
+            trial.referee.apply(one, position.move)
+    except Exception:
+        return  # What is public may rule this order of the cards out.
+    if state.over or twin.over or state._block.bytes != again._block.bytes:
+        return
+    real, other = (trial.facts(trial.view_of(one, seat)) for one in (state, twin))
+    paths = differing(real, other)
+    if not paths or any(isinstance(real[path], Slots) for path in paths):
+        return
+    piles = zip(trial.variant.piles(state), trial.variant.piles(twin), strict=True)
+    swaps = {pair for one, two in piles for pair in zip(one, two, strict=False)}
+    for path in paths:
+        if path not in hints_of(Table) and not is_engines(path):
+            named = (
+                card
+                for names in _ways_to_name_cards(trial)
+                for card, instead in swaps
+                if (names[card], names[instead]) == (real[path], other[path])
+            )
+            yield path, next(named, None)
+
+
+def _ways_to_name_cards(trial: Trial) -> Iterator[list[Any]]:
+    """A card's number, and each column that no two cards share a value of."""
+    cards = trial.rules.cards
+    yield list(range(len(cards)))
+    for name in hints_of(trial.game.card or object):
+        values = [getattr(card, name) for card in cards]
+        if all(isinstance(value, int) for value in values) and len(set(values)) == len(cards):
+            yield values
+
+
+def _judge_flows(trial: Trial, told: dict[str, list[tuple[Position, str, int | None]]]) -> None:
+    """Many games announce something of a hidden card. None names it and calls it hidden."""
+    for name, cases in told.items():
+        cards = {card for _, _, card in cases}
+        if None not in cards and len(cards) >= CARDS_TO_CONVICT:
+            position, path, _ = cases[0]
+            raise trial.breach(
+                f"`{path}` is public, but the next move makes it name a card that is hidden. Mark "
+                "it Seen.BY_OWNER or Seen.BY_NOBODY, or reveal the card with `state.show`.",
+                position,
+                _line_that_sets(trial, position, path),
+            )
+        trial.warn(
+            f"`{name}` is public, and is worked out from hidden cards. If the rules do not "
+            "announce it, mark it Seen.BY_OWNER or Seen.BY_NOBODY."
+        )
+
+
+def _line_that_sets(trial: Trial, position: Position, path: str) -> Line | None:
+    state = trial.state_at(position)
+    step = partial(trial.referee.apply, state, position.move)
+    lines = changing(traced(step, lambda: trial.facts(state)[path]))
+    return lines[-1] if lines else start_of(trial.game.apply)
+
+
+def _same_choices(trial: Trial) -> None:
+    """Play on in Python, asking each player about a reshuffled table as well as the real one."""
+    worker = trial.worker()
+    job, referee, state = worker.job, worker.referee, worker.state
+    left = trial.budget(PYTHON_MOVES // 3)
+    while left > 0:
+        players = begin_game(job, referee, state)
+        while not state.over and left > 0:
+            chosen = _choice_either_way(trial, worker, player_to_move(job, state, players))
+            referee.apply(state, worker.moves[chosen])
+            job.made, left = job.made + 1, left - 1 - len(worker.moves) // SHORT_LIST
+        job.row, left = job.row + 1, left - 1
+
+
+def _choice_either_way(trial: Trial, worker: Worker, player: Any) -> int:
+    job, state, match = worker.job, worker.state, trial.plan.match
+    bot = match.bots[match.lineups[job.row % job.rotations][state.to_move]]
+    memories = [(block, bytes(block)) for block in _memories(player)]
+
+    def choice(table: Any) -> int:
+        for block, was in memories:
+            block[:] = was
+        worker.referee.list_moves(table, worker.moves)
+        return int(worker.referee.ask(player, table, worker.moves))
+
+    if bot.strategy.is_object:
+        return choice(state)  # Its memory cannot be wound back.
+    twin = reshuffled(trial, state, state.to_move)
+    imagined, real = choice(twin), choice(state)
+    # A strategy that is merely erratic fails another check.
+    if imagined != real and all(
+        (choice(twin), choice(state)) == (imagined, real) for _ in range(8)
+    ):
+        raise trial.breach(
+            f"The strategy {bot.name} sees a secret: in seat {state.to_move} it chooses "
+            f"move {real} {REAL}, but move {imagined} {TWIN}.",
+            Position(job.row, job.made, b""),
+            start_of(bot.strategy.function),
+        )
+    return real
+
+
+def _memories(player: Any) -> Iterator[memoryview]:
+    """All that a player carries from one choice to the next."""
+    yield player._block.bytes
+    if player.memory_size:
+        yield player._memory._block.bytes
+    if adviser := getattr(player, "own_adviser", None):
+        yield from _memories(adviser)
+
+
+def views_drop_nothing(trial: Trial) -> None:
+    game, places = trial.game, {place.path: place for place in trial.variant.layout.places}
+    for position, state in trial.choices():
+        whole = trial.facts(state)
+        for seat in {state.to_move, trial.rng.randrange(trial.variant.seats)}:
+            view = trial.facts(trial.view_of(state, seat))
+            due = {
+                path: _as_seen(value, view[path], seat, places[path].seen_by)
+                for path, value in whole.items()
+            }
+            for path in differing(due, view):
+                # `hide` is for secrets that marks cannot describe, and for what only a role sees.
+                marked = isinstance(due[path], Slots) or places[path].seen_by == 1 << seat
+                if not (game.hide and (game.roles > 1 or (game.guess and not marked))):
+                    lost = contrast(
+                        trial.variant, {path: due[path]}, view, "on the table", "in the view"
+                    )
+                    raise trial.breach(
+                        f"Seat {seat}'s view lacks something that it can see: {lost}. `hide` may "
+                        "blank only unmarked numbers, which `guess` then fills in.",
+                        position,
+                        start_of(game.hide),
+                    )
+
+
+def _as_seen(value: Any, in_view: Any, seat: int, seen_by: int) -> Any:
+    """A fact as the marks allow a seat to see it. Where they do not, the view is taken as right."""
+    if not isinstance(value, Slots):
+        return value if seen_by >> seat & 1 else in_view
+    if len(value) != len(in_view):
+        return value
+    return Slots(
+        slot if slot[1] >> seat & 1 else shown for slot, shown in zip(value, in_view, strict=True)
+    )
+
+
+def fresh_deals_work(trial: Trial) -> None:
+    variant, game = trial.variant, trial.game
+    for position, state in trial.choices():
+        _holds_as_marked(trial, position, state)
+        world, seat = fresh_deal(trial, state), state.to_move
+        view = trial.facts(trial.view_of(state, seat))
+        again = trial.facts(trial.view_of(world, seat))
+        blamed = start_of(game.guess or game.hide)
+        if change := contrast(variant, view, again, "in its view", "in a deal made from that"):
+            what = f"Seat {seat} could tell a fresh deal from the game: {change}."
+            raise trial.breach(what, position, blamed)
+        cards = census(variant, world)
+        lost = any(variant.stocks) and cards != census(variant, state)
+        if lost or max(cards, default=0) >= HIDDEN:
+            raise trial.breach("A fresh deal does not hold the game's cards.", position, blamed)
+        _warn_of_unguessed(trial, trial.facts(state), view)
+        _play_on(trial, position, world)
+
+
+def _holds_as_marked(trial: Trial, position: Position, state: Any) -> None:
+    for place, pile in zip(trial.variant.layout.piles, trial.variant.piles(state), strict=True):
+        for slot, card in enumerate(pile if place.holds else ()):
+            known = pile.is_seen(slot, state.to_move)
+            if place.holds and not known and not place.holds.test(trial.rules.cards[card]):
+                raise trial.breach(
+                    f"`{place.path}` holds {card_name(trial.variant, card)} face down, which its "
+                    "`Holds` rules out, so `search` would never imagine it there.",
+                    position,
+                    start_of(place.holds.test),
+                )
+
+
+def _warn_of_unguessed(trial: Trial, whole: Facts, view: Facts) -> None:
+    blanked = [
+        path
+        for path in differing(whole, view)
+        if not (is_engines(path) or isinstance(whole[path], Slots))
+    ]
+    for path in blanked if not trial.game.guess else ():
+        trial.warn(
+            f"{quoted([path])} is secret and the game has no `guess`, so `search` takes it for 0."
+        )
+
+
+def _play_on(trial: Trial, position: Position, world: Any) -> None:
+    try:
+        for _ in range(PLAYOUT_MOVES):
+            if world.over:
+                break
+            if not (moves := trial.moves_of(world)):
+                raise RuntimeError("the game is not over, but the seat to move has no move")
+            trial.referee.apply(world, trial.rng.choice(moves))
+    except Exception as error:
+        raise trial.breach(
+            "A fresh deal from a view cannot be played on, so `search` would fail. Does a secret "
+            f"need a `guess`, or a pile a `Holds`?\n{located(error)}",
+            position,
+        ) from None

@@ -1,0 +1,72 @@
+"""`new`: a small working game to start from."""
+
+import json
+import os
+import re
+import shlex
+import sys
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+
+from evenhand.storage.listing import Listing
+from reports.documents.document import Command, Document, Section
+from simulate.errors import InputError
+from simulate.loading import OURS
+
+LONGEST_NAME = 60
+# A file of such a name would be imported in the library's place by any script beside it.
+LIBRARIES = ("jinja2", "joblib", "matplotlib", "numba", "numpy", "pandas", "rich", "scipy")
+
+
+def new(name: str | os.PathLike[str], *, force: bool = False) -> Listing:
+    """Write `name`.py, a small working card game. Only `force` overwrites a file."""
+    file = _file_for(name)
+    template = (files("evenhand.studies.new.starters") / "ferry.py").read_text("utf-8")
+    named = f"name={json.dumps(file.stem, ensure_ascii=False)},"
+    try:
+        _write(file, template.replace('name="ferry",', named), force)
+    except OSError as error:
+        raise InputError(f"Cannot write {file}: {error.strerror or error}.") from None
+    commands = [shlex.join(["evenhand", study, str(file)]) for study in ("run", "replay", "check")]
+    document = Document(
+        file.stem,
+        "a new game",
+        f"Wrote {file}.",
+        ["It is a small card game that works as it stands. Edit it, and check it as you go."],
+        [Section("Next", list(map(Command, commands)))],
+    )
+    data = {"game": file.stem, "file": str(file), "next": [{"command": one} for one in commands]}
+    return Listing("next", data, document)
+
+
+def _file_for(name: object) -> Path:
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"A game's name is text, such as 'my_game', not {name!r}.")
+    folder, last = os.path.split(os.path.expanduser(name))  # noqa: PTH111 (never raises)
+    stem = last.removesuffix(".py")
+    if not re.fullmatch(r"\w[\w -]*", stem) or len(stem) > LONGEST_NAME or "\0" in folder:
+        raise InputError(
+            f"A game's name is up to {LONGEST_NAME} letters, digits, spaces, _ and -, such as "
+            f"my_game, not {os.fspath(name)!r}."
+        )
+    if stem in {*OURS, *LIBRARIES, *sys.stdlib_module_names}:
+        raise InputError(
+            f"A file {stem}.py would hide Python's own module {stem}. Try {stem}_game instead."
+        )
+    return Path(folder, f"{stem}.py")
+
+
+def _write(file: Path, text: str, force: bool) -> None:
+    if file.is_dir():
+        raise InputError(f"Cannot write {file}: a folder has that name.")
+    if os.path.lexists(file) and not force:
+        raise InputError(
+            f"{file} exists already. Choose another name, or overwrite it with --force "
+            "(force=True in Python)."
+        )
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".evenhand-") as drafts:
+        draft = Path(drafts, file.name)
+        draft.write_text(text, "utf-8")
+        draft.replace(file)

@@ -1,0 +1,1 @@
+"""What each study has to say, apart from how it is shown."""

@@ -1,0 +1,132 @@
+"""What a study has to say, apart from how it is shown: in a terminal, on a page or in Jupyter.
+
+Every string here is plain text, and is shown as typed. Only `Embed.html` is trusted.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from reports.text.wording import Number
+
+if TYPE_CHECKING:
+    from reports.charts.common import Chart
+
+Cell = str | int | float | Number | None
+
+
+@dataclass(frozen=True)
+class Note:
+    """A caveat that the reader should not miss."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Lines of text whose spacing matters, such as a board."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    severity: str
+    """The page has colours for "high", "medium" and "low"."""
+    text: str
+    command: str = ""
+    title: str = ""
+    """The opening words of `text`, if they are to stand out."""
+
+    @property
+    def rest(self) -> str:
+        return self.text.removeprefix(self.title)
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    caption: str = ""
+    prose: bool = False
+    """Whether the last column holds sentences, which a phone shows under the rest of the row."""
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds numbers and so aligns to the right."""
+        return [
+            any(isinstance(row[column], Number | int | float) for row in self.rows)
+            for column in range(len(self.columns))
+        ]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A picture that is drawn only if it is wanted, so that a terminal never waits for it."""
+
+    name: str
+    """The stem of its PNG file: unique in the document, and not a user's text."""
+    alt: str
+    """What it shows, for those who cannot see it."""
+    draw: Callable[[], "Chart"]
+
+    @cached_property
+    def png(self) -> bytes:
+        return self.draw().png()
+
+
+@dataclass(frozen=True)
+class Embed:
+    """An interactive part of a page. Its maker escapes any user's text in `html`."""
+
+    html: str
+    text: str
+    """What a terminal and paper show instead."""
+    height: int = 480
+    """Pixels for its frame in a notebook."""
+
+
+Block = str | Note | Command | Picture | Finding | Table | Plot | Embed
+"""A string is a paragraph."""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+    terminal: bool = True
+    """False for reference matter, which would bury the answer in a terminal."""
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    """What was played."""
+    headline: str
+    """The answer, in a sentence."""
+    lead: Sequence[Block] = ()
+    sections: Sequence[Section] = field(default_factory=list)
+    credit: str = ""
+
+    def blocks(self) -> Iterator[Block]:
+        yield from self.lead
+        for section in self.sections:
+            yield from section.blocks
+
+    def plots(self) -> list[Plot]:
+        return [block for block in self.blocks() if isinstance(block, Plot)]
+
+
+def cell_text(cell: Cell) -> str:
+    if cell is None:
+        return ""
+    if isinstance(cell, bool | str | Number):
+        return str(cell)
+    return f"{cell:,}" if isinstance(cell, int) else f"{cell:,.6g}"

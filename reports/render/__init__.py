@@ -1,0 +1,1 @@
+"""A document in a terminal or as HTML."""

@@ -1,0 +1,138 @@
+"""Two arms that played the same deals: their differences, and when to stop playing."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from reports.stats.estimates import ALPHA, MARGIN, Estimate, Paired, critical
+from reports.stats.figures import Measure, measures, player_figures
+from reports.stats.setting import UNFINISHED, Setting
+from reports.stats.tally import TOLERATED_UNFINISHED
+
+Outcome = Literal["different", "small", "undecided"]
+"""`small` lies within the margin. `different` is clear of zero, and may be beyond the margin."""
+
+TIGHTEST_AT = 5000
+"""The deals at which the confidence sequence is closest to a plain interval."""
+
+
+class Shift(NamedTuple):
+    base: Estimate
+    changed: Estimate
+    difference: Estimate
+
+
+def sequence_factor(deals: int, alpha: float = ALPHA) -> float:
+    """The standard errors that an interval must span to hold at every look at once.
+
+    This is Robbins' normal mixture boundary, with the variance estimated from the deals.
+    """
+    information = 1 + 8 * deals / TIGHTEST_AT
+    return math.sqrt(information / (information - 1) * math.log(information / alpha**2))
+
+
+def shared_measures(base: Setting, changed: Setting) -> dict[str, Measure]:
+    """The figures that both arms have."""
+    theirs = measures(changed)
+    return {name: measure for name, measure in measures(base).items() if name in theirs}
+
+
+def deciding_figures(base: Setting, changed: Setting) -> list[str]:
+    """Each strategy's and each side's win rate, but for one that only mirrors another."""
+    players = list(player_figures(base).values()) if base.rivalry else []
+    seats = [f"seat{team[0]}_win" for team in base.teams]
+    shared = shared_measures(base, changed)
+    groups = [group[:1] if len(group) == 2 else group for group in (players, seats)]
+    return [name for group in groups for name in group if name in shared]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    base: Setting
+    changed: Setting
+    deals: int
+    pairs: Mapping[str, Paired]
+    deciding: Sequence[str]
+    """The figures that the outcome is about."""
+    margin: float = MARGIN
+    peeked: bool = False
+    """Whether the results decided when to stop, so that the intervals must allow for it."""
+    identical: bool = False
+    """Whether the two arms are one and the same game."""
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        return shared_measures(self.base, self.changed)
+
+    @cached_property
+    def shifts(self) -> dict[str, Shift]:
+        # After peeking, the intervals shown are those that stopped play.
+        family = len(self.deciding) if self.peeked else 1
+        return {name: self._shift(name, ALPHA / family) for name in self.pairs}
+
+    def _shift(self, name: str, alpha: float) -> Shift:
+        pair, is_share = self.pairs[name], self.measures[name].unit == "share"
+        if self.peeked:
+            alpha = math.erfc(sequence_factor(self.deals, alpha) / math.sqrt(2))
+        base, changed = (
+            arm.share(alpha) if is_share else arm.mean(alpha) for arm in (pair.base, pair.changed)
+        )
+        if self.identical and base.known:
+            return Shift(base, changed, Estimate(0.0, 0.0, 0.0))
+        difference = self._guarded(name, alpha) if self.peeked else pair.difference(alpha)
+        if is_share and math.isfinite(difference.reach):
+            difference = Estimate(
+                difference.value, max(difference.low, -1.0), min(difference.high, 1.0)
+            )
+        return Shift(base, changed, difference)
+
+    def _guarded(self, name: str, alpha: float) -> Estimate:
+        """The difference, had one more deal gone each way: few deals may have differed so far."""
+        pair = self.pairs[name]
+        if pair.deals < 2 or self.measures[name].unit != "share":
+            return pair.difference(alpha)
+        half = critical(alpha, pair.deals - 1) * math.hypot(pair.error, math.sqrt(2) / pair.deals)
+        return Estimate(pair.value, pair.value - half, pair.value + half)
+
+    def tolerance(self, name: str) -> float:
+        """The margin: as it is for a share, and otherwise as a part of the base's value."""
+        is_share = self.measures[name].unit == "share"
+        return self.margin * (1 if is_share else abs(self.pairs[name].base.value))
+
+    def judged(self, name: str) -> Estimate:
+        """The difference, with an interval that is corrected for the figures judged with it."""
+        if self.peeked or self.identical:
+            return self.shifts[name].difference
+        family = self.deciding if name in self.deciding else self.measures
+        return self._guarded(name, ALPHA / len(family))
+
+    def is_clear(self, name: str) -> bool:
+        difference = self.judged(name)
+        return difference.low > 0 or difference.high < 0
+
+    def is_small(self, name: str) -> bool:
+        difference, tolerance = self.judged(name), self.tolerance(name)
+        return -tolerance <= difference.low and difference.high <= tolerance
+
+    @property
+    def outcome(self) -> Outcome:
+        if all(map(self.is_small, self.deciding)):
+            return "small"
+        return "different" if any(map(self.is_clear, self.deciding)) else "undecided"
+
+    @property
+    def foremost(self) -> str:
+        """The deciding figure that moved most: a clear one, and of those a player's first."""
+
+        def weight(name: str) -> tuple[bool, bool, float]:
+            size = abs(self.pairs[name].value)
+            return self.is_clear(name), name.startswith("player"), size if size > 0 else 0.0
+
+        return max(self.deciding, key=weight)
+
+    @property
+    def stalls(self) -> bool:
+        pair = self.pairs[f"end_{UNFINISHED}"]
+        return max(pair.base.value, pair.changed.value) > TOLERATED_UNFINISHED

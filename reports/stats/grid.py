@@ -1,0 +1,138 @@
+"""The points of a sweep, and what can be read from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from reports.stats.estimates import ALPHA, MARGIN, Estimate
+from reports.stats.fairness import Verdict, judge
+from reports.stats.figures import Measure, measures
+from reports.stats.setting import UNFINISHED, Setting
+from reports.stats.tally import Tally
+
+_SEATING = ("seats", "sides", "players", "rotations", "metrics")
+
+
+@dataclass(frozen=True)
+class Point:
+    """The varied values, and either a tally of the named figures or why there is none."""
+
+    rules: Mapping[str, Any]
+    tally: Tally | None = None
+    error: str | None = None
+
+    @cached_property
+    def figures(self) -> dict[str, Estimate]:
+        return self.tally.figures() if self.tally else {}
+
+    def figure(self, name: str) -> Estimate:
+        return self.figures.get(name, Estimate())
+
+    @property
+    def games(self) -> int:
+        return self.tally.games if self.tally else 0
+
+    def even(self, name: str) -> float | None:
+        """What is fair for a win figure: an even share, or half of the games for one team."""
+        if self.tally is None or name not in self.figures or not is_win(self.tally.setting, name):
+            return None
+        return 1 / max(len(self.tally.setting.teams), 2)
+
+    def verdict(self, margin: float) -> Verdict | None:
+        fairness = judge(self.tally, margin) if self.tally else None
+        return fairness.verdict if fairness else None
+
+    def to_dict(self, setting: Setting) -> dict[str, Any]:
+        """The sums, and the seating where it is not that of `setting`."""
+        if self.tally is None:
+            return {"rules": self.rules, "error": self.error}
+        own = {name: getattr(self.tally.setting, name) for name in _SEATING}
+        seating = {name: value for name, value in own.items() if value != getattr(setting, name)}
+        return {"rules": self.rules, "seating": seating, "tally": self.tally.to_dict()}
+
+    @classmethod
+    def from_dict(cls, setting: Setting, data: Mapping[str, Any]) -> "Point":
+        if "error" in data:
+            return cls(data["rules"], error=data["error"])
+        own = replace(setting, **data["seating"]) if data["seating"] else setting
+        return cls(data["rules"], Tally.from_dict(own, data["tally"]))
+
+    def row(self, figures: Sequence[str]) -> dict[str, Any]:
+        """For a tidy table. A rule that shares its name with another column becomes `rule_x`."""
+        columns: dict[str, Any] = {"games": self.games}
+        for name in figures:
+            columns |= self.figure(name).columns(name)
+        taken = {*columns, "error", "verdict", "status"}
+        return {
+            f"rule_{name}" if name in taken else name: value for name, value in self.rules.items()
+        } | columns
+
+
+def is_win(setting: Setting, name: str) -> bool:
+    seats = range(setting.seats)
+    return any(name in (f"seat{seat}_win", f"player{seat}_win") for seat in seats)
+
+
+def measures_of(points: Sequence[Point]) -> dict[str, Measure]:
+    """Every figure that some point has, in the order of the largest table."""
+    settings = {id(point.tally.setting): point.tally.setting for point in points if point.tally}
+    found: dict[str, Measure] = {}
+    for setting in sorted(settings.values(), key=lambda setting: -setting.seats):
+        found |= {name: one for name, one in measures(setting).items() if name not in found}
+    return found
+
+
+@dataclass(frozen=True)
+class Grid:
+    setting: Setting
+    points: Sequence[Point]
+    """With the last axis changing fastest."""
+    margin: float = MARGIN
+    chosen: Sequence[str] = ()
+    """The figures that the user asked to see."""
+
+    @cached_property
+    def axes(self) -> dict[str, list[Any]]:
+        return {
+            name: list(dict.fromkeys(point.rules[name] for point in self.points))
+            for name in self.points[0].rules
+        }
+
+    @cached_property
+    def played(self) -> list[Point]:
+        return [point for point in self.points if point.tally]
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        return measures_of(self.points)
+
+    @cached_property
+    def verdicts(self) -> list[Verdict | None]:
+        return [point.verdict(self.margin) for point in self.points]
+
+    @cached_property
+    def leading(self) -> list[str]:
+        """The figures to show first: who wins, and how long it takes."""
+        if self.chosen:
+            return list(self.chosen)
+        players = [f"player{index}" for index in range(self.setting.seats)]
+        varied = [name for name in players if any(x.startswith(f"{name}.") for x in self.axes)]
+        wins = [f"{(varied or players)[0]}_win"] if self.setting.rivalry else []
+        stalls = any(point.tally and point.tally.stalls for point in self.points)
+        length = self.setting.clock or "turns"
+        return [*wins, "seat0_win", length, *[f"end_{UNFINISHED}"] * stalls]
+
+    def extremes(self, name: str) -> tuple[Point, Point] | None:
+        """The points with the least and the greatest value of a figure."""
+        known = [point for point in self.played if point.figure(name).known]
+        ranked = sorted(known, key=lambda point: point.figure(name).value)
+        return (ranked[0], ranked[-1]) if ranked else None
+
+    def moves(self, name: str) -> bool:
+        """Whether the extremes are further apart than the luck of so many points would put them."""
+        if (extremes := self.extremes(name)) is None:
+            return False
+        alpha = ALPHA / len(self.played)
+        least, most = (point.tally.figure(name, alpha) for point in extremes if point.tally)
+        return least.high < most.low

@@ -1,0 +1,123 @@
+"""Which habits beat honest play, and which let one seat stall the game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from reports.stats.estimates import Estimate, Floats, Ratio, around, corrected_alpha
+
+_SUMS = ("gain", "unfinished", "excess", "unfinished_all")
+_NO_DEALS = Ratio()
+# Deals that all came out alike do not prove that the next one would.
+UNSEEN_DEALS = 1.5
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One habit, and its sums over deals."""
+
+    manner: str
+    """"always" or "never"."""
+    kinds: tuple[str, ...]
+    player: str
+    """The strategy with this habit, as it would be typed."""
+    command: str = ""
+    """The run that shows it again."""
+    gain: Ratio = _NO_DEALS
+    unfinished: Ratio = _NO_DEALS
+    excess: Ratio = _NO_DEALS
+    """Unfinished games, less those of honest play on the same deals."""
+    unfinished_all: Ratio = _NO_DEALS
+
+    @property
+    def habit(self) -> str:
+        return f"{self.manner} {' + '.join(self.kinds)}"
+
+    def after(self, wins: Floats, honest: Floats, even: float) -> Self:
+        """With more deals: a row for each, and a column for each seat that the habit took.
+
+        `honest` is what the same seats won without it. An unfinished game's win is NaN.
+        """
+        stalled, seats = np.isnan(wins), wins.shape[1]
+        gains = np.nan_to_num(wins, nan=even) - np.nan_to_num(honest, nan=even)
+        return replace(
+            self,
+            gain=self.gain + Ratio.of(gains.sum(1), seats),
+            unfinished=self.unfinished + Ratio.of(stalled.sum(1), seats),
+            excess=self.excess + Ratio.of(stalled.sum(1) - np.isnan(honest).sum(1), seats),
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {name: vars(getattr(self, name)) for name in _SUMS}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        sums = {name: Ratio(**data[name]) for name in _SUMS}
+        return cls(**{**data, **sums, "kinds": tuple(data["kinds"])})
+
+
+@dataclass(frozen=True)
+class Judged:
+    trial: Trial
+    gain: Estimate
+    corrected: Estimate
+    """The gain, with its interval widened for the number of habits tried."""
+    dominant: bool
+    stalls: bool
+
+
+def judge(trials: Sequence[Trial], margin: float) -> list[Judged]:
+    """The habits, the most gainful first. Gains are one family of tests, and stalls another."""
+    gains = _corrected([trial.gain for trial in trials], margin)
+    stalls = _corrected([trial.excess for trial in trials], margin)
+    judged = [
+        Judged(trial, _difference(trial.gain), gain, gain.low > margin, stall.low > margin)
+        for trial, gain, stall in zip(trials, gains, stalls, strict=True)
+    ]
+    return sorted(judged, key=lambda one: -one.gain.value)
+
+
+def _error(sums: Ratio) -> float:
+    return float(np.maximum(sums.error, UNSEEN_DEALS / sums.deals))
+
+
+def _difference(sums: Ratio, alpha: float = 0.05) -> Estimate:
+    estimate = around(sums.value, _error(sums), sums.deals, alpha)
+    if sums.deals < 2:
+        return Estimate(sums.value, -1.0, 1.0)
+    return Estimate(sums.value, max(estimate.low, -1.0), min(estimate.high, 1.0))
+
+
+def _corrected(family: Sequence[Ratio], margin: float) -> list[Estimate]:
+    """Intervals that lie above the margin for just the discoveries of Benjamini and Hochberg."""
+    from scipy.special import stdtr
+
+    # Tested against the margin, not zero: most habits plainly lose, and would excuse the rest.
+    tails = [stdtr(sums.deals - 1, (margin - sums.value) / _error(sums)) for sums in family]
+    alpha = corrected_alpha([min(1.0, 2 * float(tail)) for tail in tails])
+    return [_difference(sums, alpha) for sums in family]
+
+
+@dataclass(frozen=True)
+class Probing:
+    """Everything that a probe played."""
+
+    honest: str
+    games: int
+    """For each habit."""
+    unfinished: Ratio
+    """Under honest play."""
+    trials: Sequence[Trial]
+    check: str = ""
+    """The command that sets `search` against the most gainful habit."""
+
+    def to_dict(self) -> dict[str, Any]:
+        trials = [trial.to_dict() for trial in self.trials]
+        return vars(self) | {"unfinished": vars(self.unfinished), "trials": trials}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        trials = [Trial.from_dict(trial) for trial in data["trials"]]
+        return cls(**{**data, "unfinished": Ratio(**data["unfinished"]), "trials": trials})

@@ -1,0 +1,248 @@
+"""From the matches of a tournament to ratings, cycles and the equilibrium mix."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from reports.stats.estimates import ALPHA, Estimate, Floats, Ratio, around, discoveries
+
+ELO = 400 / math.log(10)
+GROUPS = 100
+RESAMPLES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Showing:
+    """How one side fared, summed over deals. Showings add up."""
+
+    win: Ratio
+    unfinished: Ratio
+    score: Ratio
+    groups: Floats
+    """Wins in fixed groups of deals, an unfinished game counting as an even share.
+
+    All matches share their deals, and the groups keep what they have in common.
+    """
+
+    @classmethod
+    def of(cls, wins: Floats, scores: Floats, even: float, first_deal: int = 0) -> Self:
+        """From a row for each deal and a column for each seating. An unfinished win is NaN."""
+        deals, seatings = wins.shape
+        finished, scored = ~np.isnan(wins), ~np.isnan(scores)
+        group = (first_deal + np.arange(deals)) % GROUPS
+        return cls(
+            Ratio.of(np.nansum(wins, 1), finished.sum(1)),
+            Ratio.of(seatings - finished.sum(1), seatings),
+            Ratio.of(np.nansum(scores, 1), scored.sum(1)),
+            np.bincount(group, np.where(finished, wins, even).mean(1), GROUPS).astype(np.float64),
+        )
+
+    def __add__(self, other: "Showing") -> "Showing":
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Showing(*(own + theirs for own, theirs in pairs))
+
+    def to_dict(self) -> dict[str, Any]:
+        sums = {name: vars(getattr(self, name)) for name in ("win", "unfinished", "score")}
+        return {**sums, "groups": self.groups.tolist()}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        win, unfinished, score = (Ratio(**data[name]) for name in ("win", "unfinished", "score"))
+        return cls(win, unfinished, score, np.array(data["groups"], np.float64))
+
+
+class Standing(NamedTuple):
+    player: int
+    rating: Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class League:
+    """A tournament's records, and what follows from them. Players go by their place in `names`."""
+
+    names: Sequence[str]
+    sides: int
+    records: dict[tuple[int, int], Showing]
+    """Of one side of a player against a table of a rival. A lone team is its own rival."""
+
+    @property
+    def cooperative(self) -> bool:
+        return self.sides == 1
+
+    @property
+    def deals(self) -> int:
+        return next(iter(self.records.values())).unfinished.deals
+
+    @property
+    def games(self) -> int:
+        """In each match."""
+        return self.deals * self.sides
+
+    @property
+    def matches_played(self) -> int:
+        """With two sides, one match gives both players' records."""
+        return len(self.records) // (2 if self.sides == 2 else 1)
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """Best first. A team's rating is its win rate, and its score breaks a tie."""
+        players = range(len(self.names))
+        if self.cooperative:
+            teams = [self.records[player, player] for player in players]
+            # A team that does not finish has not won, or stalling would pay.
+            wins = [team.win.filled(0, self.deals, 1) for team in teams]
+            ratings = [win.share() for win in wins]
+            merit = [np.nan_to_num((wins[one].value, teams[one].score.value)) for one in players]
+        else:
+            strengths, spread = self._fit
+            errors = np.sqrt(np.diag(spread))
+            ratings = [
+                around(float(strengths[player]), float(errors[player]), self._groups).scaled(ELO)
+                for player in players
+            ]
+            merit = [strengths[[player]].round(9) for player in players]
+        order = sorted(players, key=lambda player: tuple(-merit[player]))
+        return [Standing(player, ratings[player]) for player in order]
+
+    def edge(self, player: int, rival: int) -> Estimate:
+        """A player's win rate against a rival, less the rival's against it."""
+        return around(*self._edge(player, rival), self._groups)
+
+    @cached_property
+    def beats(self) -> frozenset[tuple[int, int]]:
+        """Each (winner, loser) that stands after false-discovery control over all pairs."""
+        from scipy.special import stdtr
+
+        pairs = list(combinations(range(len(self.names)), 2))
+        edges, errors = np.array([self._edge(*pair) for pair in pairs]).T
+        if self._groups < 2:
+            return frozenset()
+        found = discoveries(2 * stdtr(self._groups - 1, -np.abs(edges) / errors))
+        return frozenset(
+            pair if edge > 0 else (pair[1], pair[0])
+            for pair, edge, stands in zip(pairs, edges, found, strict=True)
+            if stands
+        )
+
+    @cached_property
+    def cycles(self) -> list[tuple[int, ...]]:
+        """Rings in which each beats the next: the shortest through each win, the clearest first."""
+        from scipy.sparse.csgraph import shortest_path
+
+        graph = np.zeros((len(self.names),) * 2)
+        for pair in self.beats:
+            graph[pair] = 1
+        steps, previous = shortest_path(graph, unweighted=True, return_predecessors=True)
+        rank = {standing.player: place for place, standing in enumerate(self.standings)}
+        rings = set()
+        for winner, loser in self.beats:
+            if np.isfinite(steps[loser, winner]):
+                ring = [winner]
+                while ring[0] != loser:
+                    ring.insert(0, int(previous[loser, ring[0]]))
+                start = ring.index(min(ring, key=rank.__getitem__))
+                rings.add((*ring[start:], *ring[:start]))
+
+        def weakest_link(ring: tuple[int, ...]) -> float:
+            return min(self._edge(ring[place - 1], one)[0] for place, one in enumerate(ring))
+
+        return sorted(rings, key=lambda ring: (len(ring), -weakest_link(ring), ring))
+
+    @cached_property
+    def mix(self) -> list[Estimate]:
+        """Each player's share of the mix that no player beats. Empty for a co-operative game."""
+        if self.cooperative:
+            return []
+        shares = equilibrium(self._edges(self._wins), central=True)
+        if self._groups < 2:
+            return [Estimate(float(share), 0.0, 1.0) for share in shares]
+        # Tables that these deals could as well have given. The seed is fixed, so the result is.
+        rng = np.random.default_rng(0)
+        swings = rng.standard_normal((RESAMPLES, self._noise.shape[1])) @ self._noise.T
+        mixes = [equilibrium(self._edges(self._wins + swing)) for swing in swings]
+        lows, highs = np.quantile(mixes, [ALPHA / 2, 1 - ALPHA / 2], axis=0)
+        return [
+            Estimate(share, min(low, share), max(high, share))
+            for share, low, high in np.column_stack([shares, lows, highs]).tolist()
+        ]
+
+    @property
+    def _groups(self) -> int:
+        return min(GROUPS, self.deals)
+
+    @cached_property
+    def _rows(self) -> dict[tuple[int, int], int]:
+        return {pair: row for row, pair in enumerate(self.records)}
+
+    @cached_property
+    def _wins(self) -> Floats:
+        return np.array([record.groups.sum() / self.deals for record in self.records.values()])
+
+    @cached_property
+    def _noise(self) -> Floats:
+        """A row for each record. The product of two rows is the covariance of their win rates."""
+        groups = self._groups
+        sums = np.array([record.groups[:groups] for record in self.records.values()])
+        sizes = (self.deals - np.arange(groups) + GROUPS - 1) // GROUPS
+        seen = (sums - np.outer(self._wins, sizes)) * math.sqrt(groups / max(1, groups - 1))
+        # However alike the deals were, the next could differ, so no interval has zero width.
+        unseen = np.eye(len(sums)) * (0.75 if self.sides == 2 else 0.55)
+        return np.hstack([seen, unseen]) / self.deals
+
+    def _edge(self, player: int, rival: int) -> tuple[float, float]:
+        pairs = [(player, rival), (rival, player)]
+        own, theirs = (
+            self._rows[(one, one) if self.cooperative else (one, two)] for one, two in pairs
+        )
+        error = np.linalg.norm(self._noise[own] - self._noise[theirs])
+        return float(self._wins[own] - self._wins[theirs]), float(error)
+
+    def _edges(self, wins: Floats) -> Floats:
+        table = np.zeros((len(self.names),) * 2)
+        table[tuple(np.array(list(self.records)).T)] = wins
+        return table - table.T
+
+    @cached_property
+    def _fit(self) -> tuple[Floats, Floats]:
+        """Bradley-Terry strengths in log odds, with a mean of zero, and their covariance."""
+        from scipy.special import expit
+
+        players = np.eye(len(self.names))
+        design = np.array([players[player] - players[rival] for player, rival in self.records])
+        # Half a deal each way keeps the rating of an unbeaten player finite.
+        wins = (self._wins * self.deals + 1 / self.sides) / (self.deals + 1)
+        outnumbered = math.log(self.sides - 1)
+        strengths = np.zeros(len(players))
+        for _ in range(200):
+            expected = expit(design @ strengths - outnumbered)
+            curvature = design.T @ (design * (expected * (1 - expected))[:, None])
+            # The ratings' common level is free. Adding a constant pins their mean.
+            response = np.linalg.solve(curvature + 1, design.T)
+            step = response @ (wins - expected)
+            strengths += step / max(1.0, np.abs(step).max())
+            if np.abs(step).max() < 1e-11:
+                break
+        swings = response @ self._noise
+        return strengths, swings @ swings.T
+
+
+def equilibrium(edges: Floats, *, central: bool = False) -> Floats:
+    """A mix of rows that no column has an edge over. `central` averages them if there are many."""
+    from scipy.optimize import linprog
+
+    players = np.eye(len(edges))
+    if (is_best := (edges + players > 1e-12).all(1)).any():
+        return np.asarray(is_best, np.float64)
+    scaled = edges / max(np.abs(edges).max(), 1e-9)
+    mixes: list[Any] = [
+        linprog(-favoured, scaled, np.zeros(len(edges)), np.ones((1, len(edges))), [1]).x
+        for favoured in (players if central else players[:1])
+    ]
+    # A player with no place in any mix has no say, or an arbitrary mix would count twice.
+    voting = [mix for player, mix in enumerate(mixes) if mix[player] > 1e-9 or not central]
+    return np.asarray(np.clip(np.mean(voting, axis=0), 0, 1) + 0.0, np.float64)

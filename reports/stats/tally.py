@@ -1,0 +1,243 @@
+"""A summary of any number of games that has a fixed size, adds up and can be saved as JSON."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from reports.stats.estimates import ALPHA, Estimate, Ratio
+from reports.stats.figures import Measure, by_deal, measures, per_deal, player_figures
+from reports.stats.lengths import Lengths
+from reports.stats.setting import UNFINISHED, Setting
+
+BLOCK = 32_768
+"""Deals summed at a time: few enough to stay in the processor's cache."""
+TOLERATED_UNFINISHED = 0.01
+
+Summed = TypeVar("Summed", Ratio, Lengths)
+
+
+@dataclass(frozen=True)
+class LabelResult:
+    """How the seats with one value of a label did, and their share of all seats."""
+
+    label: str
+    value: str
+    win: Estimate
+    score: Estimate
+    share: Estimate
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Everything that a run's summary needs. `Tally(setting)` is empty, and `+` merges two."""
+
+    setting: Setting
+    games: int = 0
+    ratios: dict[str, Ratio] = field(default_factory=dict)
+    """The sums behind each named figure."""
+    ties: dict[str, Ratio] = field(default_factory=dict)
+    """Finished games with a shared win: `any`, and those that `seat0` and so on had a part in."""
+    outrights: dict[str, Ratio] = field(default_factory=dict)
+    label_wins: dict[str, dict[str, Ratio]] = field(default_factory=dict)
+    label_scores: dict[str, dict[str, Ratio]] = field(default_factory=dict)
+    lengths: dict[str, Lengths] = field(default_factory=dict)
+    """Of `turns`, and of the game's clock if it has one."""
+
+    @classmethod
+    def of(cls, setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> "Tally":
+        """The tally of tables that hold whole deals."""
+        total, step = cls(setting), BLOCK * setting.rotations
+        for start in range(0, len(games), step):
+            rows = slice(start * setting.seats, (start + step) * setting.seats)
+            total += _block(setting, games.iloc[start : start + step], seats.iloc[rows])
+        return total
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.setting,
+            self.games + other.games,
+            _merged(self.ratios, other.ratios),
+            _merged(self.ties, other.ties),
+            _merged(self.outrights, other.outrights),
+            _merged_labels(self.label_wins, other.label_wins),
+            _merged_labels(self.label_scores, other.label_scores),
+            _merged(self.lengths, other.lengths),
+        )
+
+    @property
+    def deals(self) -> int:
+        return self.games // self.setting.rotations
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        return measures(self.setting)
+
+    def figure(self, name: str, alpha: float = ALPHA) -> Estimate:
+        ratio = self.ratios.get(name, Ratio())
+        return ratio.share(alpha) if self.measures[name].unit == "share" else ratio.mean(alpha)
+
+    def figures(self) -> dict[str, Estimate]:
+        return {name: self.figure(name) for name in self.measures}
+
+    def players(self) -> dict[str, Estimate]:
+        """The win rate of each distinct strategy."""
+        return {player: self.figure(name) for player, name in player_figures(self.setting).items()}
+
+    def ends(self) -> dict[str, Estimate]:
+        return {end: self.figure(f"end_{end}") for end in self.setting.ends}
+
+    def labels(self, alpha: float = ALPHA) -> list[LabelResult]:
+        """A result for each value of each label that some seat had."""
+        each = self.setting.rotations * self.setting.seats
+        found = []
+        for label, scores in self.label_scores.items():
+            for value, score in scores.items():
+                if score.deals:
+                    seen, every = score.x, self.deals * each
+                    share = Ratio(self.deals, seen, every, score.xx, each * seen, each * every)
+                    win = self.label_wins[label][value].share(alpha)
+                    found.append(
+                        LabelResult(label, value, win, score.mean(alpha), share.share(alpha))
+                    )
+        return found
+
+    def percentiles(self, name: str = "turns") -> dict[str, Estimate]:
+        """`p5`, `median` and `p95` of the turns, or of the game's clock."""
+        return self.lengths[name].percentiles(self.deals)
+
+    def outright(self, seat: int) -> Estimate:
+        """The share of finished games that this seat's side won alone."""
+        return self.outrights[f"seat{seat}"].share()
+
+    def shared(self, seat: int | None = None) -> Estimate:
+        """The share of finished games whose win was shared: by this seat, or by anyone."""
+        return self.ties["any" if seat is None else f"seat{seat}"].share()
+
+    @property
+    def unfinished(self) -> Estimate:
+        return self.figure(f"end_{UNFINISHED}")
+
+    @property
+    def stalls(self) -> bool:
+        """Whether so many games are unfinished that win rates must be given as bounds."""
+        return self.unfinished.value > TOLERATED_UNFINISHED
+
+    def counting_unfinished(self, name: str, result: float, alpha: float = ALPHA) -> Estimate:
+        """A seat's or a player's win figure, had every unfinished game given it this result."""
+        return self.ratios[name].filled(result, self.deals, self.setting.rotations).share(alpha)
+
+    def bounds(self, name: str, alpha: float = ALPHA) -> tuple[Estimate, Estimate]:
+        """A win figure had every unfinished game been lost, and had every one been won."""
+        return self.counting_unfinished(name, 0, alpha), self.counting_unfinished(name, 1, alpha)
+
+    def span(self, name: str, alpha: float = ALPHA) -> tuple[Estimate, Estimate]:
+        """What to judge a win figure on: its bounds if games stall, and otherwise itself twice."""
+        if self.stalls:
+            return self.bounds(name, alpha)
+        figure = self.figure(name, alpha)
+        return figure, figure
+
+    def precision(self) -> float:
+        """The furthest that any seat's or strategy's win interval reaches from its value."""
+        names = [f"{who}{i}_win" for who in ("seat", "player") for i in range(self.setting.seats)]
+        wins = [self.figure(name) for name in names]
+        return max(win.reach if win.known else np.inf for win in wins)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The sums, without the setting."""
+        return {
+            "games": self.games,
+            "ratios": _packed(self.ratios),
+            "ties": _packed(self.ties),
+            "outrights": _packed(self.outrights),
+            "label_wins": {name: _packed(part) for name, part in self.label_wins.items()},
+            "label_scores": {name: _packed(part) for name, part in self.label_scores.items()},
+            "lengths": {
+                name: [list(pair) for pair in sorted(part.counts.items())]
+                for name, part in self.lengths.items()
+            },
+        }
+
+    @classmethod
+    def from_dict(cls, setting: Setting, data: Mapping[str, Any]) -> Self:
+        return cls(
+            setting,
+            data["games"],
+            _unpacked(data["ratios"]),
+            _unpacked(data["ties"]),
+            _unpacked(data["outrights"]),
+            {name: _unpacked(part) for name, part in data["label_wins"].items()},
+            {name: _unpacked(part) for name, part in data["label_scores"].items()},
+            {name: Lengths(dict(pairs)) for name, pairs in data["lengths"].items()},
+        )
+
+
+def _block(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> Tally:
+    parts = per_deal(setting, games, seats)
+    ratios = {name: Ratio.of(*pair) for name, pair in parts.items()}
+    win = seats["win"].to_numpy(np.float64).reshape(-1, setting.seats)
+    tied, finished = (win > 0) & (win < 1), parts["seat0_win"][1]
+
+    def among_finished(happened: Any) -> Ratio:
+        return Ratio.of(by_deal(happened, setting.rotations)[0], finished)
+
+    names = [f"seat{seat}" for seat in range(setting.seats)]
+    if tied.any():
+        ties = {name: among_finished(tied[:, seat]) for seat, name in enumerate(names)}
+        ties["any"] = among_finished(by_deal(tied, setting.seats)[0] > 0)
+        outrights = {name: among_finished(win[:, seat] == 1) for seat, name in enumerate(names)}
+    else:
+        ties = dict.fromkeys([*names, "any"], Ratio.of(np.zeros(len(finished)), finished))
+        outrights = {name: ratios[f"{name}_win"] for name in names}
+
+    wins: dict[str, dict[str, Ratio]] = {}
+    scores: dict[str, dict[str, Ratio]] = {}
+    for label in (label["name"] for label in setting.labels):
+        for value, won, scored in _by_label(seats, label, setting.rotations * setting.seats):
+            wins.setdefault(label, {})[value] = won
+            scores.setdefault(label, {})[value] = scored
+    lengths = {name: Lengths.of(games[name]) for name in ("turns", setting.clock) if name}
+    return Tally(setting, len(games), ratios, ties, outrights, wins, scores, lengths)
+
+
+def _by_label(seats: pd.DataFrame, label: str, each: int) -> Iterator[tuple[str, Ratio, Ratio]]:
+    """Each value's wins and scores, with the seats that have it in one deal summed as one unit."""
+    values, deals = seats[label].cat.categories, len(seats) // each
+    keys = seats[label].cat.codes.to_numpy(np.int64) * deals + np.arange(len(seats)) // each
+    units, unit = np.unique(keys, return_inverse=True)
+    win = seats["win"].to_numpy(np.float64)
+    won, finished = np.bincount(unit, np.nan_to_num(win)), np.bincount(unit, ~np.isnan(win))
+    scored, present = np.bincount(unit, seats["score"].to_numpy(np.float64)), np.bincount(unit)
+    edges = np.searchsorted(units, np.arange(len(values) + 1) * deals)
+    for value, (start, stop) in zip(values, pairwise(edges), strict=True):
+        own = slice(start, stop)
+        yield str(value), Ratio.of(won[own], finished[own]), Ratio.of(scored[own], present[own])
+
+
+def _merged(left: dict[str, Summed], right: dict[str, Summed]) -> dict[str, Summed]:
+    return left | {
+        name: left[name] + part if name in left else part for name, part in right.items()
+    }
+
+
+def _merged_labels(
+    left: dict[str, dict[str, Ratio]], right: dict[str, dict[str, Ratio]]
+) -> dict[str, dict[str, Ratio]]:
+    return {name: _merged(left.get(name, {}), right.get(name, {})) for name in left | right}
+
+
+def _packed(ratios: dict[str, Ratio]) -> dict[str, list[float]]:
+    return {name: list(vars(ratio).values()) for name, ratio in ratios.items()}
+
+
+def _unpacked(data: Mapping[str, list[Any]]) -> dict[str, Ratio]:
+    # A sum that overflowed is saved as null.
+    return {
+        name: Ratio(deals, *(np.nan if part is None else part for part in sums))
+        for name, (deals, *sums) in data.items()
+    }

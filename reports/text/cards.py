@@ -1,0 +1,158 @@
+"""What the figures of the cards come to, in sentences."""
+
+from collections.abc import Sequence
+
+from reports.stats.cards.strength import DEAD_BELOW, CardRow, Strengths
+from reports.stats.estimates import Estimate
+from reports.stats.setting import Setting
+from reports.text.wording import Number, Unit, count, listed, percent, points
+
+MOST_NAMED = 5
+
+
+def unit_of(found: Strengths) -> Unit:
+    return "points" if found.measure == "win" else "change"
+
+
+def unit_words(setting: Setting, found: Strengths) -> str:
+    return "points of win rate" if found.measure == "win" else setting.score_name
+
+
+def who(setting: Setting) -> str:
+    if setting.cooperative:
+        return "the team" if setting.seats > 1 else "the player"
+    return "a side" if len(setting.teams) < setting.seats else "a seat"
+
+
+def named(rows: Sequence[CardRow]) -> str:
+    names = [row.name for row in rows[:MOST_NAMED]]
+    return listed(names + [f"{len(rows) - MOST_NAMED:,} more"] * (len(rows) > MOST_NAMED))
+
+
+def margin_words(setting: Setting, found: Strengths) -> str:
+    if found.measure == "win":
+        return points(found.margin)
+    return f"{found.margin:.2g} {setting.score_name}"
+
+
+def headline(setting: Setting, found: Strengths) -> str:
+    """The card that stands out most, and by how much."""
+    known = [row for row in found.rows if row.worth.known]
+    if not known:
+        return "No card has a draw value"
+    strong, weak = found.flagged("strong"), found.flagged("weak")
+    if not strong and not weak:
+        inside = all(max(row.worth.high, -row.worth.low) <= found.margin for row in known)
+        margin = margin_words(setting, found)
+        if inside:
+            return f"Every card is within {margin} of the average"
+        return f"No card is shown to be more than {margin} from the average"
+    row = (strong or weak)[0]
+    size = Number(row.worth, unit_of(found)).value
+    unit = "points" if found.measure == "win" else setting.score_name
+    verb = "being able to take it" if row.bought else "drawing it"
+    return (
+        f"{row.name} is the {'strongest' if strong else 'weakest'}: {verb} is worth {size} {unit}"
+    )
+
+
+def summary(setting: Setting, found: Strengths) -> list[str]:
+    """Who played, and which cards are flagged."""
+    unit = unit_words(setting, found)
+    lines = [f"With {found.players}. Values are in {unit} for {who(setting)}."]
+    if strong := found.flagged("strong"):
+        lines.append(f"Strong: {named(strong)}.")
+    if weak := found.flagged("weak"):
+        lines.append(f"Weak: {named(weak)}.")
+    if dead := found.flagged("dead"):
+        lines.append(f"Dead, being played under {percent(DEAD_BELOW)} of the time: {named(dead)}.")
+    return lines
+
+
+def caveats(setting: Setting, found: Strengths) -> list[str]:
+    notes = []
+    if found.measure == "score":
+        notes.append(
+            f"The team wins {Number(found.win, 'share')} of its games, so wins can say little "
+            f"about a card, and values are in {setting.score_name}."
+            + " Harder rules would tell the cards further apart."
+            * (found.win.value > 0.5)
+        )
+    if found.unfinished > 0.01:
+        notes.append(
+            f"{percent(found.unfinished)} of games were cut off unfinished. They count as an even "
+            "share in draw values, and are left out of the win rates."
+        )
+    if bought := [row for row in found.rows if row.bought]:
+        notes.append(
+            f"Bought or drafted, not drawn: {named(bought)}. The value of such a card is what "
+            f"{who(setting)} loses when barred from taking it."
+        )
+    if unbarred := [row for row in bought if "barred" in row.reasons]:
+        notes.append(
+            f"No value, as no seat can be barred from taking them: {named(unbarred)}. That needs "
+            "a move that names the card, which the winner of an auction does not make."
+        )
+    if missing := [row for row in found.rows if not row.worth.known and not row.bought]:
+        notes.append(f"Too seldom drawn from a shuffled pile to have a value: {named(missing)}.")
+    doubtful = [row for row in found.rows if not row.flag and row.worth.reach > found.margin > 0]
+    if doubtful:
+        notes.append(
+            f"The values of {count(len(doubtful), 'card')} are not known to within "
+            f"{margin_words(setting, found)}, so a strong or weak one may have been missed. "
+            "Play more games with -n."
+        )
+    return notes
+
+
+def disagreements(found: Strengths, figure: str) -> list[CardRow]:
+    """The cards that a win rate misjudges by more than the margin, the worst first.
+
+    It is on the wrong side of the average, or beyond the margin where the card's value is not,
+    or the other way round.
+    """
+
+    def gap(row: CardRow) -> float:
+        rate, worth = row[figure], row.worth
+        return max(rate.low - usual - worth.high, worth.low - (rate.high - usual))
+
+    def side(value: float) -> int:
+        return (value > found.margin) - (value < -found.margin)
+
+    usual = found.win.value
+    rows = [
+        row
+        for row in found.rows
+        if found.measure == "win"
+        and gap(row) > found.margin
+        and side(row[figure].value - usual) != side(row.worth.value)
+    ]
+    return sorted(rows, key=gap, reverse=True)
+
+
+def disagreement_words(found: Strengths, row: CardRow, figure: str) -> str:
+    rate, did = row[figure], figure.rpartition("_")[2]
+    looks = "better" if rate.value - found.win.value > row.worth.value else "worse"
+    return (
+        f"{row.name} looks {looks} than it is. When it is {did} the win rate is "
+        f"{Number(rate, 'share')}, against a usual {percent(found.win.value)}, yet it is worth "
+        f"{Number(row.worth, 'points')} points."
+    )
+
+
+def skill_gaps(found: Strengths, other: Strengths) -> list[tuple[CardRow, Estimate]]:
+    """The cards whose two intervals are more than the margin apart, the furthest first."""
+
+    def gap(pair: tuple[CardRow, Estimate]) -> float:
+        row, theirs = pair
+        return max(row.worth.low - theirs.high, theirs.low - row.worth.high)
+
+    pairs = [pair for pair in paired_up(found, other) if gap(pair) > found.margin]
+    return sorted(pairs, key=gap, reverse=True)
+
+
+def paired_up(found: Strengths, other: Strengths) -> list[tuple[CardRow, Estimate]]:
+    """Each card that has a value at both levels of skill, and its value at the other."""
+    theirs = {(row.name, row.group, row.deck): row.worth for row in other.rows}
+    pairs = [(row, theirs.get((row.name, row.group, row.deck), Estimate())) for row in found.rows]
+    return [(row, worth) for row, worth in pairs if row.worth.known and worth.known]

@@ -1,0 +1,59 @@
+"""Words for named figures and for changed rules, shared by the studies that change rules."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from reports.stats.figures import measures, side_name
+from reports.stats.setting import UNFINISHED, Setting
+from reports.text.wording import Number, listed
+
+
+class Brief(Number):
+    """An estimate for a crowded table: "53.6% (±0.3)", by its interval's longer arm."""
+
+    @property
+    def interval(self) -> str:
+        reach = self.estimate.reach
+        return "±" + self._digits(reach).lstrip("+") if 0 < reach < math.inf else ""
+
+
+def subject(setting: Setting, name: str) -> str:
+    """A figure as part of a sentence: "seat 0's win rate"."""
+    for seat in range(setting.seats):
+        if name == f"seat{seat}_win":
+            side = side_name(setting, seat).lower()
+            return f"the win rate of {side}" if side.startswith("seats") else f"{side}'s win rate"
+        if name == f"seat{seat}_score":
+            return f"seat {seat}'s {setting.score_name}"
+        if name == f"player{seat}_win":
+            return f"the win rate of {setting.players[seat]}"
+    if name == f"end_{UNFINISHED}":
+        return "the share of unfinished games"
+    if name in measures(setting) and name not in setting.metrics:
+        ending = name.removeprefix("end_")
+        return "the length in turns" if name == "turns" else f"the share of {ending} endings"
+    return f"the mean of {name}"
+
+
+def assigned(values: Mapping[str, Any]) -> list[str]:
+    """Each value as it would be typed: "target=15"."""
+    return [f"{name}={rule_text(value)}" for name, value in values.items()]
+
+
+def rules_text(values: Mapping[str, Any]) -> str:
+    return ", ".join(assigned(values))
+
+
+def players_text(setting: Setting) -> str:
+    """Who played: "greedy in every seat", or "greedy and random"."""
+    if len(setting.strategies) > 1:
+        return listed(setting.strategies)
+    return setting.players[0] + (" in every seat" if setting.seats > 1 else "")
+
+
+def rule_text(value: Any) -> str:
+    """A rule's value as it would be typed after `--set`."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(rule_text, value))
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -1,0 +1,155 @@
+"""A game: its records and functions, gathered under one name."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any, get_args
+
+from simulate.decks import Schema
+from simulate.errors import InputError
+from simulate.model.cards import GameCard, schema_of
+from simulate.model.moves import Move, Moves
+from simulate.model.piles import MOST_SEATS
+from simulate.model.rules import GameRules, Rule, Source, rules_of
+from simulate.model.strategy import Strategy
+from simulate.model.streams import Stream
+from simulate.model.table import Table
+from simulate.records.shapes import Context, hints_of, shape_of
+
+MOST_KINDS = 62  # A set of kinds is one whole number.
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """Everything that the engine knows of a game. A game's file makes one."""
+
+    name: str
+    state: type[Table]
+    rules: type[GameRules] = GameRules
+    kinds: type[IntEnum]
+    """The kinds of move."""
+    ends: type[IntEnum]
+    """The ways that a game can finish."""
+    seats: int | range = 2
+    default_seats: int | None = None
+    """By default the fewest."""
+
+    # Compiled. Each takes the state and the rules first.
+    set_up: Callable[[Any, Any], object]
+    list_moves: Callable[[Any, Any, Moves], object]
+    """Add the moves of the seat to move. There must be one."""
+    apply: Callable[[Any, Any, Move], object]
+    score: Callable[[Any, Any, int], float] | None = None
+    """A seat's score. By default its share of the win."""
+    progress: Callable[[Any, Any, int], float] | None = None
+    """How well a seat stands, on any scale on which more is better."""
+    hide: Callable[[Any, Any, int], object] | None = None
+    """Blank out of a seat's view any secret that `Seen` marks cannot describe."""
+    guess: Callable[[Any, Any, int, Stream], object] | None = None
+    """Fill in at random the secrets, other than cards, that a seat's view lacks."""
+
+    # Never compiled.
+    describe: Callable[..., str] | None = None
+    """A move in words, from `(state, rules, move)`, and the state `after` it if that is taken."""
+    picture: Callable[[Any, Any], str] | None = None
+    """The whole table as a few lines of text, for replays."""
+    check: Callable[[Any], object] | None = None
+    """Raise ValueError if these rules cannot make a game."""
+    prepare: Callable[[Any], Mapping[str, object]] | None = None
+    """Work out the fields of the rules that have no default: tables, for instance."""
+    sides: Callable[[Any], Sequence[int]] | None = None
+    """Each seat's side, from the rules. One side makes a co-operative game."""
+
+    deck: str | Path | Sequence[Mapping[str, object]] | Callable[[Any], Any] | None = None
+    """A sheet beside the game's file, its rows, or a function from the rules to its rows."""
+    deck_source: Source = "stated"
+    roles: int = 1
+    """Roles in a seat. Each has its own view, memory and random stream."""
+    strategies: Sequence[Strategy | Callable[..., int]] = ()
+
+    title: str = ""
+    credit: str = ""
+    assumptions: Sequence[tuple[Source, str]] = ()
+    """Readings of the rulebook that no rule switches."""
+    score_name: str = "score"
+    seconds_per_turn: float | None = None
+    clock: str | None = None
+    """The metric that is a game's length in seconds, if it is played against one."""
+    move_cost: float = 1.0
+    """The time that a random move takes, in those of a simple card game. Budgets go by it."""
+
+    def __post_init__(self) -> None:
+        for name, base in (
+            ("state", Table),
+            ("rules", GameRules),
+            ("kinds", IntEnum),
+            ("ends", IntEnum),
+        ):
+            given = getattr(self, name)
+            if not (isinstance(given, type) and issubclass(given, base)):
+                raise InputError(f"A game's `{name}` must be a subclass of {base.__name__}.")
+        if (
+            not self.table_sizes
+            or not 1 <= min(self.table_sizes) <= max(self.table_sizes) <= MOST_SEATS
+        ):
+            raise InputError(f"A game has 1 to {MOST_SEATS} seats, not {self.seats}.")
+        for enum in (self.kinds, self.ends):
+            if not all(0 <= member <= MOST_KINDS for member in enum):
+                raise InputError(f"The values of {enum.__name__} must be 0 to {MOST_KINDS}.")
+        if "unfinished" in (end.name.lower() for end in self.ends):
+            raise InputError(
+                "The engine keeps the end `unfinished` itself: leave it out of `ends`."
+            )
+        if not isinstance(self.strategies, Sequence) or not all(
+            isinstance(one, Strategy) or callable(one) for one in self.strategies
+        ):
+            raise InputError(
+                "A game's `strategies` must be a list of functions, as in `strategies=[greedy]`. "
+                "Each goes by its function's name."
+            )
+        own = [cls for cls in self.state.__mro__ if cls not in Table.__mro__]
+        names = {name for cls in own for name in inspect.get_annotations(cls)}
+        if taken := sorted(names & {*hints_of(Table), *vars(Table)}):
+            raise InputError(
+                f"Every table has a `{taken[0]}` already: give that field another name."
+            )
+        if (self.deck is None) != (self.card is None):
+            raise InputError(
+                "A game with cards needs a `deck`, and `cards: Shared[Card]` in its rules."
+            )
+
+    @property
+    def table_sizes(self) -> range:
+        return range(self.seats, self.seats + 1) if isinstance(self.seats, int) else self.seats
+
+    @property
+    def usual_seats(self) -> int:
+        return self.default_seats or self.table_sizes[0]
+
+    @property
+    def folder(self) -> Path:
+        """Where the game's file is. For a game in a notebook, the working folder."""
+        file = Path(inspect.unwrap(self.set_up).__code__.co_filename)
+        return file.parent if file.is_file() else Path()
+
+    @cached_property
+    def declared_rules(self) -> dict[str, Rule]:
+        return rules_of(self.rules)
+
+    @cached_property
+    def card(self) -> type[GameCard] | None:
+        cards = get_args(hints_of(self.rules).get("cards"))
+        return cards[0] if cards and issubclass(cards[0], GameCard) else None
+
+    @property
+    def schema(self) -> Schema | None:
+        """The columns of the deck's sheet."""
+        card: Any = self.card
+        return schema_of(card) if card else None
+
+    def shape(self, annotation: Any) -> Any:
+        """The layout of a record in this game."""
+        return shape_of(annotation, Context(max(self.table_sizes), self.kinds))

@@ -1,0 +1,32 @@
+"""A move, and the list of those that a seat may choose among."""
+
+from typing import NamedTuple
+
+from simulate.model.piles import NO_CARD
+from simulate.records.declare import Int32, List, MoveKind, UInt16
+from simulate.records.raw import resize
+
+MOST_MOVES = 65_536
+
+
+class Move(NamedTuple):
+    """One choice by one seat. What `target` and `amount` stand for is up to the game."""
+
+    kind: MoveKind
+    card: UInt16
+    target: Int32
+    amount: Int32
+
+
+class Moves(List[Move]):
+    LIMIT = MOST_MOVES
+
+    def add(self, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0) -> None:
+        self.append(Move(kind, card, target, amount))
+
+    def add_if(
+        self, allowed: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
+    ) -> None:
+        """Add a move if it is allowed. Quicker than an `if` that goes either way as often."""
+        self.append(Move(kind, card, target, amount))
+        resize(self, len(self) - 1 + bool(allowed))

@@ -1,0 +1,204 @@
+"""What the state of every game starts with: whose move it is, how it ended, and moving cards."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Annotated, Any
+
+from simulate.model.piles import EVERYONE, NO_CARD, Pile
+from simulate.model.streams import Stream
+from simulate.records.declare import Int32, Record, Seen
+from simulate.records.raw import longs_at
+
+UNFINISHED = -1
+NOBODY = -1
+HIGHEST_SCORE = -2
+
+
+class Event(IntEnum):
+    """What the card log records."""
+
+    MOVED = 0
+    DRAWN = 1
+    PLAYED = 2
+    SHUFFLED = 3
+
+
+# A log entry. Piles go by number, and `before` and `after` are the seats that know the card.
+LOG_COLUMNS = ("event", "card", "source", "target", "before", "after", "seat", "turn")
+LOG_WIDTH = len(LOG_COLUMNS)
+LOG_LENGTH = 1 << 21
+NO_PILE = -1
+
+
+@dataclass(frozen=True)
+class Metric:
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Label:
+    meaning: str
+    chosen: bool
+
+
+def metric(meaning: str) -> Any:
+    """Make an int or float field of the state a column of the results."""
+    return Metric(meaning)
+
+
+def label(meaning: str = "", *, chosen: bool) -> Any:
+    """Give results by an enum field of each seat. `chosen` says that players pick it."""
+    return Label(meaning, chosen)
+
+
+class Table(Record):
+    """The base of a game's state."""
+
+    to_move: int
+    turns: int
+    role: Int32  # Which of the seat's roles is to move.
+    seat_count: Int32
+    over: bool
+    end: Int32
+    _winners: int
+    _turn_limit: int
+    chance: Annotated[Stream, Seen.BY_NOBODY]  # For dice and all other luck but shuffles.
+    _shuffles: Annotated[Stream, Seen.BY_NOBODY]
+    _log_at: Annotated[Int32, Seen.BY_NOBODY]  # Zero unless a study wants the log.
+    _logged: Annotated[Int32, Seen.BY_NOBODY]
+
+    @property
+    def next_seat(self) -> int:
+        """The seat to the left of the one to move."""
+        return self.to_move + 1 if self.to_move + 1 < self.seat_count else 0
+
+    def begin_turn(self, seat: int) -> bool:
+        """Count a new turn for a seat. False if the game is over, or has run out of turns."""
+        if self.turns >= self._turn_limit:
+            self.finish(UNFINISHED)
+        if not self.over:
+            self.turns += 1
+            self.to_move = seat
+        return not self.over
+
+    def finish(self, end: int, winner: int = NOBODY) -> None:
+        """End the game, unless it is over already.
+
+        The winner is a seat, whose whole side wins, or HIGHEST_SCORE. With NOBODY, rivals draw
+        and a co-operative team loses.
+        """
+        if not self.over:
+            if not HIGHEST_SCORE <= winner < self.seat_count:
+                raise ValueError("the winner is not a seat at this table")
+            self.over, self.end = True, end
+            self._winners = 1 << winner if winner >= 0 else 0 if winner == NOBODY else winner
+
+    def share_win(self, seat: int) -> None:
+        """After `finish`, add a seat to the winners."""
+        self._winners = max(self._winners, 0) | 1 << seat
+
+    def draw(self, pile: Pile, to: Pile, refill: Pile | None = None) -> int:
+        """Take the top card, first shuffling `refill` in if there is none. Else NO_CARD."""
+        if refill is not None:  # noqa: SIM102 (the compiler settles this one alone)
+            if not pile and refill:
+                self.move_all(refill, pile)
+                self.shuffle(pile)
+        return self._move(pile, len(pile) - 1, to, Event.DRAWN) if pile else NO_CARD
+
+    def play_card(self, pile: Pile, card: int, to: Pile) -> None:
+        """Move a card, and count it as played."""
+        self._move(pile, pile.index(card), to, Event.PLAYED)
+
+    def play_slot(self, pile: Pile, slot: int, to: Pile) -> int:
+        return self._move(pile, slot, to, Event.PLAYED)
+
+    def move_card(self, pile: Pile, card: int, to: Pile) -> None:
+        """Move a card without playing it: a discard, a swap."""
+        self._move(pile, pile.index(card), to, Event.MOVED)
+
+    def move_slot(self, pile: Pile, slot: int, to: Pile) -> int:
+        return self._move(pile, slot, to, Event.MOVED)
+
+    def move_all(self, pile: Pile, to: Pile) -> None:
+        """Move every card, the top one first."""
+        for _ in range(len(pile)):
+            self._move(pile, len(pile) - 1, to, Event.MOVED)
+
+    def bring_in(self, card: int, to: Pile) -> None:
+        """During set-up, take a card from the box, in a game that picks its cards itself."""
+        self._put(card, to, to._seen_by)
+        if self._log_at:
+            self._log(Event.MOVED, card, NO_PILE, to._number, 0, to._seen_by)
+
+    def put_back(self, pile: Pile) -> None:
+        """In `guess`, return a pile's cards to the box, so that `bring_in` can fill it anew."""
+        pile._size = 0
+
+    def tuck(self, pile: Pile) -> None:
+        """Put a pile's top card at its bottom."""
+        cards, viewers = pile._cards(), pile._viewers()
+        for slot in range(len(pile) - 1, 0, -1):
+            cards[slot - 1], cards[slot] = cards[slot], cards[slot - 1]
+            viewers[slot - 1], viewers[slot] = viewers[slot], viewers[slot - 1]
+
+    def shuffle(self, pile: Pile) -> None:
+        """Every order is equally likely, and what seats knew of the slots is forgotten."""
+        cards, viewers = pile._cards(), pile._viewers()
+        # From the top down, so that a deck with one more card deals nearly the same hands.
+        top = len(cards) - 1
+        for depth in range(1, len(cards)):
+            slot, other = top - depth, top - self._shuffles.below(depth + 1)
+            cards[slot], cards[other] = cards[other], cards[slot]
+        for slot in range(len(viewers)):
+            viewers[slot] = pile._seen_by
+        if self._log_at:
+            self._log(Event.SHUFFLED, NO_CARD, pile._number, pile._number, 0, pile._seen_by)
+
+    def show(self, pile: Pile, slot: int, seat: int = NOBODY) -> None:
+        """Let a seat see a slot, or by default everyone, until its card leaves the pile."""
+        viewers = pile._viewers()
+        before = viewers[slot]
+        viewers[slot] = EVERYONE if seat == NOBODY else before | 1 << seat
+        if self._log_at:
+            self._log(Event.MOVED, pile[slot], pile._number, pile._number, before, viewers[slot])
+
+    def open_to(self, pile: Pile, seat: int) -> None:
+        """Let a seat see a pile, and all that is put on it from now on."""
+        pile._seen_by |= 1 << seat
+        for slot in range(len(pile)):
+            self.show(pile, slot, seat)
+
+    def _move(self, pile: Pile, slot: int, to: Pile, event: int) -> int:
+        cards, viewers = pile._cards(), pile._viewers()
+        if slot < 0:
+            slot += len(cards)
+        if not 0 <= slot < len(cards):
+            raise IndexError("this pile has no such slot")
+        card, before = cards[slot], viewers[slot]
+        while slot + 1 < len(cards):
+            cards[slot], viewers[slot] = cards[slot + 1], viewers[slot + 1]
+            slot += 1
+        pile._size -= 1
+        # Those who watched a card go onto a pile that nobody sees still know where it is.
+        after = to._seen_by if to._seen_by else before
+        self._put(card, to, after)
+        if self._log_at:
+            self._log(event, card, pile._number, to._number, before, after)
+        return card
+
+    def _put(self, card: int, to: Pile, viewers: int) -> None:
+        size = to._size
+        if size >= to._room:
+            raise IndexError("this pile would hold more cards than the game has")
+        to._size = size + 1
+        to._cards()[size], to._viewers()[size] = card, viewers
+
+    def _log(
+        self, event: int, card: int, source: int, target: int, before: int, after: int
+    ) -> None:
+        if self._logged >= LOG_LENGTH:
+            raise OverflowError("this game moves cards too often for them all to be recorded")
+        entry = longs_at(self, self._log_at + 4 * LOG_WIDTH * self._logged, LOG_WIDTH)
+        entry[0], entry[1], entry[2], entry[3] = event, card, source, target
+        entry[4], entry[5], entry[6], entry[7] = before, after, self.to_move, self.turns
+        self._logged += 1

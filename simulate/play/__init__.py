@@ -1,0 +1,1 @@
+"""Playing games: the referee, the batch loop and one thread's worker."""

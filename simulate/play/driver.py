@@ -1,0 +1,117 @@
+"""The batch loop: it plays games and writes their rows, with no Python inside."""
+
+from typing import Any
+
+from simulate.model.moves import Moves
+from simulate.model.streams import FIRST_SEAT, deal_key
+from simulate.model.table import Table
+from simulate.play.players import Player
+from simulate.play.referee import Referee
+from simulate.records.declare import Int8, Int16, Record, Ref, Shared
+from simulate.records.raw import float_at, int_at
+from simulate.records.routine import Routine
+
+
+class Job(Record):
+    """Which games to play, who plays them, and the columns that their results go in."""
+
+    seed: int
+    rotations: int
+    roles: int
+    first_game: int  # The game in row 0.
+    row: int  # The row being played: after a fault, the one at fault.
+    stop_row: int
+    made: int  # Moves so far in that game.
+    chosen: int  # The index of the move about to be made.
+    all_moves: int  # Moves in all finished rows.
+    players: Shared[Ref[Player]]  # By rotation, seat and role.
+    lineups: Shared[int]  # The code of each player's name, by rotation and seat.
+    metric_offsets: Shared[int]
+    metric_is_float: Shared[bool]
+    label_offsets: Shared[int]  # By label and seat.
+    # Each is of (job, referee, state, moves, notes).
+    before_move: Routine
+    after_game: Routine
+    notes: Ref[Record]
+
+    game: Shared[int]
+    deal: Shared[int]
+    turns: Shared[int]
+    end: Shared[Int8]
+    metrics: Shared[float]  # By metric and row.
+    seat_game: Shared[int]
+    seat: Shared[Int8]
+    player: Shared[Int8]
+    win: Shared[float]
+    score: Shared[float]
+    labels: Shared[Int16]  # By label, row and seat.
+
+
+def play_games(job: Job, referee: Referee, state: Table, moves: Moves) -> int:
+    while job.row < job.stop_row:
+        referee.answer_stop()
+        players = begin_game(job, referee, state)
+        while not state.over:
+            referee.list_moves(state, moves)
+            player = player_to_move(job, state, players)
+            index = (
+                player.rng.below(len(moves)) if player.plain else referee.ask(player, state, moves)
+            )
+            if job.before_move:
+                job.chosen = index
+                job.before_move(job, referee, state, moves, job.notes)
+            referee.apply(state, moves[index])
+            job.made += 1
+            referee.keep_watch(state, job.made)
+        record_game(job, referee, state)
+        if job.after_game:
+            job.after_game(job, referee, state, moves, job.notes)
+        job.row += 1
+    return 0
+
+
+def deal_and_rotation(job: Job) -> tuple[int, int]:
+    game = job.first_game + job.row
+    return (game, 0) if job.rotations == 1 else divmod(game, job.rotations)
+
+
+def lineup(job: Job, referee: Referee, rotation: int) -> Any:
+    chairs = referee.seats * job.roles
+    return job.players[rotation * chairs : (rotation + 1) * chairs]
+
+
+def begin_game(job: Job, referee: Referee, state: Table) -> Any:
+    """Deal the game of `job.row`. Returns its players, by seat and role."""
+    deal, rotation = deal_and_rotation(job)
+    key = deal_key(job.seed, deal)
+    players = lineup(job, referee, rotation)
+    for chair, player in enumerate(players):
+        player.sit_down(key, FIRST_SEAT + chair)
+    job.made = 0
+    referee.deal(state, key)
+    return players
+
+
+def player_to_move(job: Job, state: Table, players: Shared[Player]) -> Player:
+    if not (0 <= state.to_move < state.seat_count and 0 <= state.role < job.roles):
+        raise IndexError("the game gave the move to a seat or role that is not at the table")
+    return players[state.to_move * job.roles + state.role]
+
+
+def record_game(job: Job, referee: Referee, state: Table) -> None:
+    row, rows, seats = job.row, len(job.game), referee.seats
+    deal, rotation = deal_and_rotation(job)
+    job.all_moves += job.made
+    job.game[row], job.deal[row] = job.first_game + row, deal
+    job.turns[row], job.end[row] = state.turns, state.end
+    for metric, offset in enumerate(job.metric_offsets):
+        value = float_at(state, offset) if job.metric_is_float[metric] else int_at(state, offset)
+        job.metrics[metric * rows + row] = value
+    for seat in range(seats):
+        line = row * seats + seat
+        job.seat_game[line], job.seat[line] = job.first_game + row, seat
+        job.player[line] = job.lineups[rotation * seats + seat]
+        job.win[line], job.score[line] = referee.win(state, seat), referee.score(state, seat)
+    for place, offset in enumerate(job.label_offsets):
+        label, seat = divmod(place, seats)
+        job.labels[(label * rows + row) * seats + seat] = int_at(state, offset)

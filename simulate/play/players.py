@@ -1,0 +1,60 @@
+"""A bot at the table: its random stream, its memory and its habits, for one seat and role."""
+
+from simulate.model.moves import Move, Moves
+from simulate.model.streams import Stream
+from simulate.records.declare import Record, Ref
+from simulate.records.raw import copy_bytes, resize
+from simulate.records.routine import Routine
+
+
+class Player(Record):
+    """What the engine needs of any player. Each strategy's own record adds its parameters."""
+
+    rng: Stream
+    asked: int  # Its choices so far in this game, that of the moment included.
+    plain: bool  # Random, with no habit, so it need not be asked.
+    choose: Routine  # Of (player, referee, view, moves). Unset for a random player.
+    pauses: bool  # It chooses for a batch of games at once.
+    mistakes: float
+    has_habit: bool
+    always: int
+    never: int
+    barred_card: int
+    barred_kinds: int
+    memory_size: int
+    _memory: Ref[Record]
+    _blank_memory: Ref[Record]
+
+    def sit_down(self, key: int, purpose: int) -> None:
+        """Begin a game with nothing left of the last."""
+        self.rng.restart(key, purpose)
+        self.asked = 0
+        if self.memory_size:
+            copy_bytes(self._blank_memory, self._memory, self.memory_size)
+
+    def must_think(self, moves: Moves) -> bool:
+        """Whether its strategy is asked for this choice. If not, the move is a random one."""
+        if self.has_habit:
+            self.keep_to_habit(moves)
+        if not self.choose or (self.mistakes and self.rng.random() < self.mistakes):
+            return False
+        self.asked += 1
+        return True
+
+    def keep_to_habit(self, moves: Moves) -> None:
+        """Strike out all but the moves that suit the habit best."""
+        best = 0
+        for move in moves:
+            best = max(best, self._liking(move))
+        kept = 0
+        for move in moves:
+            if self._liking(move) == best:
+                moves[kept] = move
+                kept += 1
+        resize(moves, kept)
+
+    def _liking(self, move: Move) -> int:
+        kind = 1 << move.kind + 0
+        if self.never & kind or (move.card == self.barred_card and self.barred_kinds & kind):
+            return 0
+        return 2 if self.always & kind else 1

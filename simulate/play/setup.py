@@ -1,0 +1,116 @@
+"""Making the records that the batch loop plays on: a referee, a list of moves and a job."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from simulate.model.game import Game
+from simulate.model.moves import Moves
+from simulate.model.piles import Pile
+from simulate.model.variant import Variant
+from simulate.play.driver import Job
+from simulate.play.match import Match
+from simulate.play.referee import Flag, Referee
+from simulate.records.declare import Ref
+from simulate.records.live import new
+
+REF: Any = Ref
+
+
+def _nothing_to_hide(view: object, rules: object, seat: int) -> None:
+    pass
+
+
+def _nothing_to_guess(world: object, rules: object, seat: int, rng: object) -> None:
+    pass
+
+
+def _no_measure(state: object, rules: object, seat: int) -> float:
+    return math.nan
+
+
+@lru_cache(maxsize=64)
+def referee_shape(game: Game) -> Any:
+    """The referee's record, with this game's functions and types in it."""
+    hooks: dict[str, Callable[..., object]] = {
+        "_set_up": game.set_up,
+        "_list_moves": game.list_moves,
+        "_apply": game.apply,
+        "_score": game.score or _no_measure,
+        "_progress": game.progress or _no_measure,
+        "_hide": game.hide or _nothing_to_hide,
+        "_guess": game.guess or _nothing_to_guess,
+    }
+    states = ("view", "world", "kept_view", "trial", "_laid")
+    fields = {"rules": REF[game.rules]} | dict.fromkeys(states, REF[game.state])
+    body = {name: staticmethod(hook) for name, hook in hooks.items()}
+    extras = {"__annotations__": fields, "HAS_SCORE": game.score is not None}
+    return game.shape(type("Referee", (Referee,), body | extras))
+
+
+def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = False) -> Any:
+    """A referee for one thread. With `logged`, the states that it deals must have a log."""
+    game, layout, sides = variant.game, variant.layout, variant.sides
+    laid = variant.new_state(logged=logged)
+    for pile, stock in zip(variant.piles(laid), variant.stocks, strict=True):
+        pile._size = len(stock)
+        np.asarray(pile._cards())[:] = stock
+    stocked = np.bincount(
+        [card for stock in variant.stocks for card in stock] or [0], None, len(variant.rows)
+    )
+    restricted = [(pile.offset, pile.holds) for pile in layout.piles if pile.holds]
+    counts = [row["count"] for row in variant.rows]
+    return new(
+        referee_shape(game),
+        rules=variant.rules,
+        view=variant.new_state(),
+        world=variant.new_state(),
+        options=new_moves(game),
+        kept_view=variant.new_state(),
+        trial=variant.new_state(),
+        trial_options=new_moves(game),
+        seats=variant.seats,
+        sides=[bit_mask(seat for seat, side in enumerate(sides) if side == own) for own in sides],
+        cooperative=len(set(sides)) == 1,
+        _laid=laid,
+        _pile=new(game.shape(Pile)),
+        _piles=[pile.offset for pile in layout.piles],
+        _stocked=[pile.offset for pile in layout.piles if pile.deck is not None],
+        _secrets=[(place.offset, place.shape.size, place.seen_by) for place in layout.secrets],
+        _copies=stocked if any(variant.stocks) else np.array(counts, int),
+        _deck_of=np.array(variant.deck_of, int),
+        _decks=len(variant.decks) * bool(variant.rows),
+        _restricted=[offset for offset, _ in restricted],
+        _holds=[holds.test(card) for _, holds in restricted for card in variant.rules.cards],
+        _spare_at=variant.spare_at,
+        _stop=stop or new(game.shape(Flag)),
+    )
+
+
+def new_moves(game: Game) -> Any:
+    return new(game.shape(Moves))
+
+
+def bit_mask(members: Iterable[int]) -> int:
+    return sum(1 << member for member in members)
+
+
+def new_job(match: Match, players: Sequence[Sequence[Any]], **fields: object) -> Any:
+    """A job with no rows yet. `players` are by bot and role."""
+    variant, game = match.variant, match.variant.game
+    seated = [index for lineup in match.lineups for index in lineup]
+    return new(
+        game.shape(Job),
+        seed=match.seed,
+        rotations=match.rotations,
+        roles=game.roles,
+        players=[player for index in seated for player in players[index]],
+        lineups=[match.names.index(match.bots[index].name) for index in seated],
+        metric_offsets=[place.offset for place in variant.layout.metrics],
+        metric_is_float=[place.shape.code == "d" for place in variant.layout.metrics],
+        label_offsets=[at for label in variant.layout.labels.values() for at in label.offsets],
+        **fields,
+    )

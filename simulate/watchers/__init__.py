@@ -1,0 +1,1 @@
+"""What observes play and takes notes for a study."""

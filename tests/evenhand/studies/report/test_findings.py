@@ -1,0 +1,164 @@
+"""The review finds what was planted in a game, and stays quiet where nothing was."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import evenhand as eh
+from evenhand.studies.report import habits
+from reports.review.tipping import half_point
+from reports.stats.estimates import Ratio
+
+DICE = str(Path(__file__).with_name("loaded_dice.py"))
+
+
+@cache
+def reviewed(games=12_000, **rules):
+    return eh.report(DICE, quick=True, games=games, seed=1, rules=rules, jobs=1)
+
+
+def finding(report, words):
+    (found,) = (one for one in report.findings if re.match(words, one["text"]))
+    return found
+
+
+def answer(report, words):
+    (found,) = (one["text"] for one in report.to_dict()["answers"] if words in one["question"])
+    return found
+
+
+def test_a_healthy_game_has_no_findings():
+    report = reviewed()
+    assert report.findings == []
+    assert list(report.table) == ["severity", "text", "command"]
+    assert "Nothing serious was found" in repr(report)
+
+
+def test_a_part_that_does_not_apply_is_said_in_a_line():
+    report = reviewed()
+    assert answer(report, "cards") == "The game has no cards."
+    assert "no `progress`" in answer(report, "come back")
+    assert answer(report, "even the seats") == "No seat is shown to need making up for."
+
+
+@pytest.mark.parametrize("edge", [18, -9])
+def test_an_edge_comes_first_and_then_the_value_that_evens_it_on_fresh_deals(edge):
+    first, second, *_ = reviewed(edge=edge).findings
+    assert first["severity"] == "high"
+    assert first["text"].startswith(f"Seat {int(edge < 0)} has an edge of")
+    proposed = re.match(r"head_start=(-?\d+) evens the seats", second["text"])
+    assert abs(int(proposed[1]) - edge) <= 1
+    assert "--seed 1 " in first["command"]
+    assert "--seed 2 " in second["command"]
+
+
+def test_findings_are_ranked_by_severity():
+    order = [["high", "medium", "low"].index(one["severity"]) for one in reviewed(edge=18).findings]
+    assert order == sorted(order)
+    assert len(set(order)) > 1
+
+
+def test_other_table_sizes_are_judged_and_remedied():
+    report = reviewed(edge=18)
+    assert "--seats 3" in finding(report, "At a table of 3, seat 0 has an edge")["command"]
+    assert finding(report, r"head_start=1[789] evens the seats at a table of 3")
+
+
+def test_a_finding_that_another_reading_undoes_is_marked():
+    report = reviewed(edge=18)
+    assert "goes away under edge_counts=false" in report.findings[0]["text"]
+    assert "--with edge_counts=false" in finding(report, "How edge_counts is read")["command"]
+
+
+def test_a_finding_that_no_reading_changes_is_not_marked():
+    stalls = finding(reviewed(stall=0.1), r"[\d.]+% of games never finish")
+    assert stalls["severity"] == "high"
+    assert "reading" not in stalls["text"]
+    assert "invented" not in stalls["text"]
+
+
+def test_a_reading_that_breaks_the_game_is_reported_and_the_review_goes_on():
+    doubt = reviewed(games=100, brittle=True).to_dict()["undecided"][-1]
+    assert re.match(
+        r"The reading edge_counts=false makes the game fail.*loaded_dice", doubt["text"]
+    )
+    assert "--with edge_counts=false" in doubt["command"]
+
+
+def test_a_review_of_games_that_never_finish_says_so(tmp_path):
+    report = reviewed(games=200, stall=1.0)
+    assert report.findings[0]["text"].startswith("100% of games never finish")
+    assert report.save(tmp_path).is_file()
+
+
+def test_a_dominant_habit_is_found_and_set_against_search():
+    text = finding(reviewed(bold=20), 'The habit "(always bold|never steady)" beats greedy')["text"]
+    assert "Against search it wins" in text
+
+
+def test_a_habit_that_the_screen_is_too_small_for_is_proven_on_fresh_deals(monkeypatch):
+    screen = habits.try_habits
+    monkeypatch.setattr(habits, "try_habits", lambda *given: screen(*given[:2], 60, given[3]))
+    found = finding(reviewed(games=4000, bold=7), "The habit")
+    assert "On fresh deals" in found["text"]
+    assert re.search(r"probe .* --set bold=7 --seed 2 .*-n 4000$", found["command"])
+    gain = eh.probe(DICE, games=4000, seed=2, rules={"bold": 7}).table["gain"].max()
+    assert f"gains {100 * gain:+.1f} (" in found["text"]
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_habit_that_only_the_screen_flatters_is_no_finding(monkeypatch, together):
+    screen = habits.try_habits
+
+    def lucky(*given):
+        probing = screen(*given)
+        first, *rest = probing.trials
+        flattered = replace(first, gain=Ratio.of(np.arange(100) % 2))
+        return replace(probing, trials=[flattered, *rest])
+
+    monkeypatch.setattr(habits, "try_habits", lucky)
+    report = eh.report(DICE, quick=True, games=600, seed=1, rules={"together": together}, jobs=1)
+    assert not [one for one in report.findings if one["text"].startswith("The habit")]
+    assert answer(report, "habit").startswith("No habit clearly beats greedy")
+
+
+def test_a_game_of_pure_luck_is_called_one():
+    assert "-p greedy -p random" in finding(reviewed(bold=0), "Skill counts for little")["command"]
+
+
+def test_what_stays_undecided_comes_with_a_command_that_settles_it():
+    doubt = reviewed(games=100).to_dict()["undecided"][0]
+    assert doubt["text"].startswith("Whether 2 seats are fair with random")
+    games = int(doubt["command"].rpartition(" -n ")[2])
+    assert eh.run(DICE, "random", games=games, seed=1).verdict == "fair"
+
+
+def test_a_team_gets_its_difficulty_and_its_half_win_pace():
+    report = reviewed(games=600, together=True)
+    assert not any("fair" in one["question"] for one in report.to_dict()["answers"])
+    assert finding(report, "The team nearly always wins")
+    half = finding(report, "The team wins half of its games")["text"]
+    assert float(re.search(r"pace=(\d+(\.\d+)?)", half)[1]) == pytest.approx(4, rel=0.03)
+    assert answer(report, "levels").startswith("No level is shown to be easier")
+    assert "about half of its games" in answer(report, "habit")
+
+
+def test_levels_out_of_order_are_found_where_the_win_rate_hides_them(tmp_path):
+    report = reviewed(games=600, together=True, swapped=True)
+    assert finding(report, "level=3 is easier than level=2 at a table of 3")
+    assert sum("is easier than" in one["text"] for one in report.findings) == 1
+    assert eh.load(report.save(tmp_path).parent).to_dict() == report.to_dict()
+
+
+def test_the_half_win_interval_covers_the_truth_about_95_times_in_100():
+    rng, values = np.random.default_rng(1), np.array([1, 4, 2.4, 1.7, 2.1, 2.3])
+    covered = 0
+    for _ in range(300):
+        wins = rng.binomial(40, 1 / (1 + (values / 2) ** 8))
+        found = half_point(list(zip(values, wins, [40] * 6, strict=True)))
+        covered += found.low <= 2 <= found.high
+    assert 0.92 <= covered / 300 <= 0.985

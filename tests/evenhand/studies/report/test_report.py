@@ -1,0 +1,189 @@
+"""A review of a real game: its commands, its budget, its saved folder and its page."""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+
+import numpy as np
+import pytest
+from browser import PHONE, opened
+from toys import RACE
+
+import evenhand as eh
+from evenhand import cli
+from evenhand.execution.runner import Runner
+from evenhand.plans.plan import make_plan
+from evenhand.studies import report as study
+from reports.review.evidence import Evidence
+from reports.review.findings import reviewed
+from reports.stats.cards.luck import LuckSums
+
+NASTY = '</script><img src=x onerror="window.hit=1"> & $x$'
+WORK = 25_000_000
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_budget():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(study, "QUICK_WORK", WORK)
+        yield
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """Protege, made more unfair, with a card whose name is HTML."""
+    folder = tmp_path_factory.mktemp("review")
+    cards = eh.deck("protege").table.replace({"Agent Smith": NASTY})
+    cards.to_csv(folder / "cards.csv", index=False)
+    options = {"seed": 1, "deck": folder / "cards.csv", "rules": {"head_start": 8}}
+    return eh.report("protege", quick=True, out=folder / "out", **options), folder / "out"
+
+
+@pytest.fixture
+def typed(monkeypatch, capsys):
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["evenhand", *map(str, words)])
+        with pytest.raises(SystemExit) as leaving:
+            cli.main()
+        return leaving.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_each_findings_command_shows_its_figure_again(saved, typed):
+    findings = saved[0].findings
+    studies = {shlex.split(one["command"])[1] for one in findings}
+    assert studies >= {"run", "cards", "compare"}
+    for one in findings:
+        status, shown, _ = typed(*shlex.split(one["command"])[1:], "--json")
+        assert status == 0
+        value, percent, low, high = re.search(
+            r"([+-]?[\d.]+)(%?) \((\S+) to (\S+)\)", one["text"].replace("−", "-")
+        ).groups()
+        told, digits = np.array([value, low, high], float), len(value.partition(".")[2])
+        estimates = re.findall(r'"value": (\S+),\s+"low": (\S+),\s+"high": (\S+)', shown)
+        again = np.array([row for row in estimates if "null" not in row], float)
+        scales = [100] if percent else [1, 100]
+        misses = [np.abs(again * scale - told).max(axis=1).min() for scale in scales]
+        assert min(misses) <= 0.501 * 10**-digits, one["text"]
+
+
+def test_the_json_is_strict_and_the_seed_fixes_it_on_any_number_of_cores(typed):
+    words = ["report", "protege", "--quick", "-n", 300, "--seed", 5, "--json", "--jobs"]
+    one, two = (json.loads(typed(*words, jobs)[1], parse_constant=pytest.fail) for jobs in (1, 2))
+    assert one == two
+    assert (one["game"], one["games"], one["seed"]) == ("protege", 300, 5)
+    assert one["findings"]
+    for finding in one["findings"]:
+        assert list(finding) == ["severity", "text", "command"]
+        assert finding["text"].endswith("It rests on an invented deck.")
+
+
+def test_the_designers_own_deck_is_not_called_invented(saved):
+    assert not any("invented" in one["text"] for one in saved[0].findings)
+
+
+def test_the_moves_really_played_come_near_the_budget(monkeypatch):
+    done, play = [], Runner.columns
+
+    def counted(runner, plan, *rest):
+        columns = play(runner, plan, *rest)
+        done.append(columns.moves * plan.cost)
+        return columns
+
+    monkeypatch.setattr(Runner, "columns", counted)
+    monkeypatch.setattr(study, "QUICK_WORK", WORK / 2)
+    eh.report("protege", quick=True, seed=2)
+    assert 0.55 < sum(done) / (WORK / 2) < 1
+
+
+def test_python_gets_a_far_smaller_budget_and_says_what_it_left_out():
+    plan = make_plan(RACE, "runner", seed=1)
+    evidence = Evidence(plan.setting)
+    with Runner(1, False, interpreted=True) as runner:
+        study.review(runner, plan, evidence, 3_000_000)
+    assert 20 <= runner.progress.done < 1000
+    assert any("no room" in doubt.text for doubt in reviewed(evidence).doubts)
+
+
+def test_a_saved_review_is_drawn_again_without_playing(saved, typed, tmp_path, monkeypatch):
+    result, folder = saved
+    monkeypatch.delattr(Runner, "columns")
+    status, shown, _ = typed("report", folder, "--out", tmp_path, "--json")
+    assert (status, json.loads(shown)) == (0, result.to_dict())
+    assert (tmp_path / "report.html").read_bytes() == (folder / "report.html").read_bytes()
+    assert {"seats.png", "remedy0.png", "values.png", "leader.png", "ladder.png"} <= {
+        file.name for file in tmp_path.iterdir()
+    }
+
+
+def test_any_other_saved_study_is_drawn_again_in_its_own_folder(typed, tmp_path):
+    eh.run("protege", games=50, seed=1, out=tmp_path)
+    page = (tmp_path / "report.html").read_bytes()
+    (tmp_path / "report.html").unlink()
+    assert typed("report", tmp_path)[0] == 0
+    assert (tmp_path / "report.html").read_bytes() == page
+
+
+def test_bad_input_is_refused_before_play(saved, typed, tmp_path, monkeypatch):
+    monkeypatch.delattr(Runner, "columns")
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(saved[1], "protege")
+    for words, cause in [
+        ([saved[1], "--seed", 3, "--quick"], "--quick and --seed cannot apply"),
+        ([tmp_path], "holds no saved results"),
+        (["protgee"], "protege"),
+        (["protege", "--margin", 2], "margin"),
+        # The name means the game, although a folder has it too.
+        (["protege", "--out", "protege"], "holds another study"),
+    ]:
+        status, _, error = typed("report", *words)
+        assert (status, cause in error) == (2, True), error
+
+
+@pytest.mark.parametrize("share", [0, 0.4])
+def test_the_share_that_draws_explain_is_the_one_planted(share):
+    rng, sums = np.random.default_rng(1), LuckSums(50, 30, 1, 1, 3000)
+    for block in range(50):
+        luck = rng.normal(size=(60, 1, 30))
+        result = share**0.5 * luck[..., :1] + (1 - share) ** 0.5 * rng.normal(size=(60, 1, 1))
+        sums.add(block, luck, np.zeros((1, 1), int), result)
+    found = sums.explained()
+    assert found.low <= share <= found.high < share + 0.05
+    assert found.value == pytest.approx(share, abs=0.005 + share / 15)
+
+
+def test_games_are_stepped_through_by_keyboard_and_users_text_stays_text(saved):
+    stories = saved[0]._evidence.stories
+    assert stories["longest"]["turns"] == max(saved[0]._evidence.main.lengths["turns"].counts)
+    with opened(saved[1] / "report.html", PHONE) as tab:
+        page, seen = tab.page, []
+        for name in ("typical", "longest", "comeback"):
+            stepper, moves = page.locator(f"#{name}-game"), stories[name]["moves"]
+
+            def after(*keys, stepper=stepper):
+                for key in keys:
+                    page.keyboard.press(key)
+                return stepper.locator(".move").text_content()
+
+            said = [f"Seat {move['seat']}: {move['text']}" for move in moves]
+            stepper.focus()
+            assert after("ArrowLeft") == ""
+            assert after("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft") == said[1]
+            assert stepper.locator(".table").text_content() == moves[1]["picture"]
+            assert after("End", "ArrowRight") == said[-1]
+            assert after("Home", "PageDown", "PageDown", "PageUp") == said[0]
+            # Past the slider to the buttons: Start, Back, Next.
+            assert after("Tab", "Tab", "Tab", "Tab", "Enter") == said[1]
+            stepper.get_by_role("button", name="End").click()
+            assert after() == said[-1]
+            for step in [step for step, text in enumerate(said) if NASTY in text][:1]:
+                stepper.get_by_role("slider").fill(str(step + 1))
+                seen.append(after())
+        assert seen
+        assert all(NASTY in text for text in seen)
+        assert NASTY in page.locator("header").text_content()
+        assert page.evaluate("window.hit") is None
+        assert (tab.errors, tab.requests, tab.scrolls_sideways()) == ([], [], False)

@@ -1,0 +1,92 @@
+import struct
+
+import pytest
+from sample_deck import CSV, ROWS, TABLE, ods, ods_row, xlsx, zipped
+
+
+def test_the_one_sheet_with_the_right_columns_is_found(read):
+    stock = [["name", "count"], ["Sleeves", 50]]
+    deck = read(xlsx(Notes=[["Print it"]], Stock=stock, Blank=TABLE[:1], Deck=TABLE), "a.xlsx")
+    assert deck.rows == ROWS
+    assert deck.notes == ("Read the sheet 'Deck', and skipped: 'Notes', 'Stock', 'Blank'.",)
+
+
+def test_several_decks_need_a_choice(read, refusal):
+    book = xlsx(Old=TABLE[:2], New=TABLE)
+    assert "'Old', 'New'. Pick one with --sheet" in refusal(book)
+    assert read(book, sheet="new").rows == ROWS
+    assert "Did you mean 'New'?" in refusal(book, sheet="Neww")
+    assert "no sheet 'New'" in refusal(CSV, sheet="New")
+
+
+def test_a_hidden_sheet_gives_way(read):
+    assert read(xlsx(lambda sheet: sheet.hide(), New=TABLE, Old=TABLE[:2])).rows == ROWS
+
+
+def test_hidden_rows_are_read_and_told(read):
+    deck = read(xlsx(lambda sheet: sheet.set_row(2, options={"hidden": True})))
+    assert deck.rows == ROWS
+    assert deck.notes == ("Hidden rows were read like the others: 3.",)
+
+
+def test_rows_keep_their_numbers_when_the_table_starts_lower(refusal):
+    table = [[], [], *([None, *row] for row in TABLE), [None, "Odd", 1, "stael"]]
+    assert "sheet 'Deck', row 7 ('Odd')" in refusal(xlsx(Deck=table))
+
+
+def test_a_merged_cell_holds_for_each_card_beside_it(read):
+    table = [*TABLE[:2], ["A", 1, "steal"], ["B", 1, "steal"]]
+    deck = read(xlsx(lambda sheet: sheet.merge_range("D3:D4", 7), Deck=table))
+    assert [row["amount"] for row in deck.rows] == [1, 7, 7]
+
+
+def test_a_formula_gives_its_saved_result(read):
+    assert read(xlsx(lambda sheet: sheet.write_formula("B2", "=2+3", None, 5))).rows == ROWS
+
+
+@pytest.mark.parametrize(
+    ("result", "cause"),
+    [("#REF!", "error #REF!"), ("", "without its result"), (0, "without its result")],
+)
+def test_a_formula_without_a_result_is_not_an_empty_cell(refusal, result, cause):
+    message = refusal(xlsx(lambda sheet: sheet.write_formula("D3", "=1+2", None, result)))
+    assert "row 3 ('Mr. Fox'), column 'amount'" in message
+    assert cause in message
+
+
+def test_ods_is_read_despite_its_million_empty_rows(read):
+    padding = '<table:table-cell table:number-columns-repeated="16384"/>'
+    assert read(ods(ods_row([padding], 'table:number-rows-repeated="1048572"'))).rows == ROWS
+
+
+def test_ods_errors_and_merged_cells_are_seen(read, refusal):
+    error = (
+        '<table:table-cell office:value-type="string" office:string-value="" '
+        'calcext:value-type="error"><text:p>#DIV/0!</text:p></table:table-cell>'
+    )
+    assert "error #DIV/0!" in refusal(ods(ods_row(["A", 1, "steal", error])))
+    merged = (
+        '<table:table-cell office:value-type="float" office:value="7" '
+        'table:number-rows-spanned="2"/>'
+    )
+    deck = read(ods(ods_row(["A", 1, "steal", merged]), ods_row(["B", 1, "steal"])))
+    assert deck.rows[-1]["amount"] == 7
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: xlsx(lambda sheet: sheet.write("XFD1048576", "stray")),
+        lambda: ods(ods_row(["A", 1], 'table:number-rows-repeated="999999999"')),
+        lambda: zipped({"xl/workbook.xml": " " * (33 << 20)}),
+        lambda: b"\xd0\xcf\x11\xe0" + struct.pack("<HHIIHHH", 0x200, 14, 0, 65536, 0, 256, 0),
+    ],
+    ids=["far cell", "repeated row", "zip bomb", "far cell in XLS"],
+)
+def test_a_small_file_that_would_fill_memory_is_refused(refusal, make):
+    assert "too large" in refusal(make())
+
+
+def test_other_archives_and_damaged_ones_are_refused(refusal):
+    assert "Export it as XLSX or CSV" in refusal(zipped({"Index/Document.iwa": "x"}), "a.numbers")
+    assert "damaged" in refusal(xlsx()[:2000], "a.xlsx")
