@@ -269,7 +269,7 @@ def _caption(found: Strengths, shown: Sequence[CardRow]) -> str:
 
 def _plot(name: str, title: str, about: str, drawer: str, *parts: Any) -> Plot:
     def draw() -> "Chart":
-        from reports import card_charts
+        from reports.charts import cards as card_charts
 
         chart: Chart = getattr(card_charts, drawer)(title, *parts)
         return chart
