@@ -35,6 +35,7 @@ from simulate import (
     invented,
     label,
     metric,
+    series,
     stated,
 )
 from simulate.errors import InputError, PlayError
@@ -81,6 +82,7 @@ __all__ = [
     "invented",
     "label",
     "metric",
+    "series",
     "stated",
     "tuned_search",
 ]

@@ -2,12 +2,13 @@
 
 from simulate.model.cards import GameCard, column
 from simulate.model.game import Game
+from simulate.model.measures import label, metric, series
 from simulate.model.moves import Move, Moves
 from simulate.model.piles import HIDDEN, NO_CARD, DrawPile, Hand, Holds, Pile
 from simulate.model.rules import GameRules, interpreted, invented, stated
 from simulate.model.strategy import Strategy
 from simulate.model.streams import Stream
-from simulate.model.table import HIGHEST_SCORE, NOBODY, UNFINISHED, Table, label, metric
+from simulate.model.table import HIGHEST_SCORE, NOBODY, UNFINISHED, Table
 from simulate.play.referee import Referee
 from simulate.records.declare import (
     Array,
@@ -58,5 +59,6 @@ __all__ = [
     "invented",
     "label",
     "metric",
+    "series",
     "stated",
 ]

@@ -38,6 +38,7 @@ def tables_of(match: Match, columns: Columns) -> Tables:
         "win": arrays["win"],
         "score": arrays["score"],
     }
+    seats |= dict(zip(layout.seat_metrics, arrays["seat_metrics"], strict=True))
     for label, row in zip(layout.labels.values(), arrays["labels"], strict=True):
         seats[label.name] = _categories(row, _names(label.values))
     return Tables(pd.DataFrame(games, copy=False), pd.DataFrame(seats, copy=False))

@@ -11,6 +11,7 @@ from typing import Any, get_args
 from simulate.decks import Schema
 from simulate.errors import InputError
 from simulate.model.cards import GameCard, schema_of
+from simulate.model.layout import Layout
 from simulate.model.moves import Move, Moves
 from simulate.model.piles import MOST_SEATS
 from simulate.model.rules import GameRules, Rule, Source, rules_of
@@ -46,6 +47,8 @@ class Game:
     """A seat's score. By default its share of the win."""
     progress: Callable[[Any, Any, int], float] | None = None
     """How well a seat stands, on any scale on which more is better."""
+    series: Sequence[Callable[[Any, Any, int], float]] = ()
+    """Numbers of a seat to follow by turn. Each goes by its function's name and docstring."""
     hide: Callable[[Any, Any, int], object] | None = None
     """Blank out of a seat's view any secret that `Seen` marks cannot describe."""
     guess: Callable[[Any, Any, int, Stream], object] | None = None
@@ -110,6 +113,13 @@ class Game:
                 "A game's `strategies` must be a list of functions, as in `strategies=[greedy]`. "
                 "Each goes by its function's name."
             )
+        if not isinstance(self.series, Sequence) or not all(
+            inspect.isfunction(one) and one.__name__.isidentifier() for one in self.series
+        ):
+            raise InputError(
+                "A game's `series` must be a list of named functions of (state, rules, seat), as "
+                "in `series=[cards_in_hand]`."
+            )
         own = [cls for cls in self.state.__mro__ if cls not in Table.__mro__]
         names = {name for cls in own for name in inspect.get_annotations(cls)}
         if taken := sorted(names & {*hints_of(Table), *vars(Table)}):
@@ -149,6 +159,9 @@ class Game:
         """The columns of the deck's sheet."""
         card: Any = self.card
         return schema_of(card) if card else None
+
+    def layout(self, seats: int) -> Layout:
+        return Layout(self.shape(self.state), seats, self.series)
 
     def shape(self, annotation: Any) -> Any:
         """The layout of a record in this game."""

@@ -1,13 +1,15 @@
-"""A survey of a game's state: where its piles, secrets, metrics and labels lie."""
+"""A survey of a game's state: where its piles, secrets, metrics, labels and series lie."""
 
-from collections.abc import Iterator
+import inspect
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 from simulate.errors import InputError
+from simulate.model.measures import ByTurn, Label, Metric
 from simulate.model.piles import EVERYONE, Holds, Pile, Stocked
-from simulate.model.table import NOBODY, Label, Metric
+from simulate.model.table import NOBODY
 from simulate.records.declare import Seats, Seen
 from simulate.records.shapes import HEAD, Items, Number, Shape, Struct
 
@@ -22,11 +24,16 @@ class Place(NamedTuple):
     shape: Any
     owner: int
     marks: tuple[object, ...]
-    default: object = None
+    default: Any = None
 
     @property
     def name(self) -> str:
-        return self.path.rpartition(".")[2]
+        return self.path.rpartition(".")[2].partition("[")[0]
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the state has just one of it, or each seat has."""
+        return self.path.count("[") == (self.owner != NOBODY)
 
     @property
     def seen_by(self) -> int:
@@ -58,15 +65,27 @@ class SeatLabel(NamedTuple):
     offsets: list[int]  # One for each seat.
 
 
+class Series(NamedTuple):
+    """A number that is followed by turn. `Referee.series` reads it."""
+
+    name: str
+    meaning: str
+    by_seat: bool
+    source: Place | Callable[[Any, Any, int], float]  # For a seat's field, that of seat 0.
+
+
 @dataclass
 class Layout:
     shape: Struct
     seats: int
+    series_functions: Sequence[Callable[[Any, Any, int], float]] = ()
     places: list[Place] = field(default_factory=list)
     piles: list[Place] = field(default_factory=list)
     secrets: list[Place] = field(default_factory=list)
     metrics: list[Place] = field(default_factory=list)
+    seat_metrics: dict[str, list[Place]] = field(default_factory=dict)  # A place for each seat.
     labels: dict[str, SeatLabel] = field(default_factory=dict)
+    series: list[Series] = field(default_factory=list)
     seat_lists: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -78,6 +97,22 @@ class Layout:
                 self.secrets.append(place)
             if isinstance(place.default, Metric | Label):
                 self._add_column(place)
+            elif isinstance(place.default, ByTurn):
+                self._add_series(place)
+        for function in self.series_functions:
+            meaning = (inspect.getdoc(function) or "").partition("\n")[0].rstrip(".")
+            self.series.append(Series(function.__name__, meaning, True, function))
+        _refuse_repeats("series", [one.name for one in self.series])
+        columns = [place for place in self.places if isinstance(place.default, Metric | Label)]
+        _refuse_repeats("columns", [place.name for place in columns if place.owner in (NOBODY, 0)])
+
+    def _add_series(self, place: Place) -> None:
+        if not (place.is_own and (isinstance(place.shape, Number) or _is_pile(place.shape))):
+            raise InputError(
+                f"The series `{place.path}` must be a number or a pile, of the state or of a seat."
+            )
+        if place.owner in (NOBODY, 0):
+            self.series.append(Series(place.name, place.default.meaning, place.owner == 0, place))
 
     def _add_column(self, place: Place) -> None:
         number = place.shape if isinstance(place.shape, Number) and place.shape.size == 8 else None
@@ -86,11 +121,16 @@ class Layout:
                 f"The results have a column `{place.name}` already: rename that field."
             )
         if not isinstance(place.default, Label):
-            if not number or place.name != place.path:
+            if not (number and place.is_own):
                 raise InputError(
-                    f"The metric `{place.path}` must be an int or float of the state itself."
+                    f"The metric `{place.path}` must be an int or float, of the state or of a seat."
                 )
-            self.metrics.append(place)
+            if number.code != "d" and not isinstance(place.default.missing, int | None):
+                raise InputError(f"The metric `{place.path}` is an int, so `missing` must be one.")
+            if place.owner == NOBODY:
+                self.metrics.append(place)
+            else:
+                self.seat_metrics.setdefault(place.name, []).append(place)
         elif not (number and number.enum) or place.owner == NOBODY or place.path.count("[") > 1:
             raise InputError(f"The label `{place.path}` must be an IntEnum field of a seat.")
         else:
@@ -100,7 +140,7 @@ class Layout:
 
     def _within(self, place: Place) -> Iterator[Place]:
         """The piles, numbers and arrays of numbers in a place."""
-        path, offset, shape, owner, marks, _ = place
+        path, offset, shape, owner, marks, declared = place
         if _is_pile(shape) or _is_flat(shape):
             yield place
         elif isinstance(shape, Struct):
@@ -118,11 +158,18 @@ class Layout:
                 at = offset + HEAD * shape.grows + index * shape.item.size
                 # What a seat notes about each rival is still its own.
                 whose = index if by_seat and owner == NOBODY else owner
-                yield from self._within(Place(f"{path}[{index}]", at, shape.item, whose, marks))
+                item = Place(f"{path}[{index}]", at, shape.item, whose, marks, declared)
+                yield from self._within(item)
         else:
             raise InputError(
                 f"The state cannot hold `{path}`: text and shared data go in the rules."
             )
+
+
+def _refuse_repeats(what: str, names: list[str]) -> None:
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"The results would have two {what} named `{name}`: rename one.")
 
 
 def _is_pile(shape: Shape) -> bool:

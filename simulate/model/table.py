@@ -1,8 +1,7 @@
 """What the state of every game starts with: whose move it is, how it ended, and moving cards."""
 
-from dataclasses import dataclass
 from enum import IntEnum
-from typing import Annotated, Any
+from typing import Annotated
 
 from simulate.model.piles import EVERYONE, NO_CARD, Pile
 from simulate.model.streams import Stream
@@ -28,27 +27,6 @@ LOG_COLUMNS = ("event", "card", "source", "target", "before", "after", "seat", "
 LOG_WIDTH = len(LOG_COLUMNS)
 LOG_LENGTH = 1 << 21
 NO_PILE = -1
-
-
-@dataclass(frozen=True)
-class Metric:
-    meaning: str
-
-
-@dataclass(frozen=True)
-class Label:
-    meaning: str
-    chosen: bool
-
-
-def metric(meaning: str) -> Any:
-    """Make an int or float field of the state a column of the results."""
-    return Metric(meaning)
-
-
-def label(meaning: str = "", *, chosen: bool) -> Any:
-    """Give results by an enum field of each seat. `chosen` says that players pick it."""
-    return Label(meaning, chosen)
 
 
 class Table(Record):

@@ -12,7 +12,7 @@ from simulate.decks.schema import copies
 from simulate.errors import InputError, PlayError, located
 from simulate.model.cards import fields_of
 from simulate.model.game import Game
-from simulate.model.layout import Layout
+from simulate.model.measures import Metric
 from simulate.model.piles import Pile
 from simulate.model.rules import settle
 from simulate.model.table import LOG_LENGTH, LOG_WIDTH
@@ -50,7 +50,7 @@ class Variant:
         self._ask(game.check)
         self._fill(**self._ask(game.prepare) or {})
         self.sides: tuple[int, ...] = self._sides()
-        self.layout = Layout(game.shape(game.state), self.seats)
+        self.layout = game.layout(self.seats)
         self.card_count = sum(copies(row) for row in self.rows)
         self.decks, self.deck_of = self._sort_into_decks()
         # Any pile has room for every card in the game.
@@ -69,7 +69,7 @@ class Variant:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self.rules = new(self.game.shape(self.game.rules), **self._fields)
-        self.layout = Layout(self.game.shape(self.game.state), self.seats)
+        self.layout = self.game.layout(self.seats)
 
     def _ask(self, hook: Callable[[Any], Any] | None) -> Any:
         """What one of the game's functions makes of the rules."""
@@ -159,6 +159,9 @@ class Variant:
         )
         for offset in self.layout.seat_lists:
             write(interned(Number, "q", None), state._block, state._at + offset, self.seats)
+        for place in self.layout.places:
+            if isinstance(place.default, Metric) and place.default.missing is not None:
+                write(place.shape, state._block, state._at + place.offset, place.default.missing)
         for number, (place, pile) in enumerate(
             zip(self.layout.piles, self.piles(state), strict=True)
         ):

@@ -31,6 +31,7 @@ class Columns:
             "player": (lines, np.int8),
             "win": (lines, np.float64),
             "score": (lines, np.float64),
+            "seat_metrics": ((len(layout.seat_metrics), lines), np.float64),
             "labels": ((len(layout.labels), lines), np.int16),
         }
         return cls(first_game, {name: np.empty(*shape) for name, shape in shapes.items()})

@@ -1,6 +1,7 @@
 """The batch loop: it plays games and writes their rows, with no Python inside."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 from simulate.model.moves import Moves
 from simulate.model.streams import FIRST_SEAT, deal_key
@@ -10,6 +11,12 @@ from simulate.play.referee import Referee
 from simulate.records.declare import Int8, Int16, Record, Ref, Shared
 from simulate.records.raw import float_at, int_at
 from simulate.records.routine import Routine
+
+
+class MetricField(NamedTuple):
+    offset: int
+    is_float: bool
+    missing: float  # The value that is recorded as NaN.
 
 
 class Job(Record):
@@ -26,8 +33,8 @@ class Job(Record):
     all_moves: int  # Moves in all finished rows.
     players: Shared[Ref[Player]]  # By rotation, seat and role.
     lineups: Shared[int]  # The code of each player's name, by rotation and seat.
-    metric_offsets: Shared[int]
-    metric_is_float: Shared[bool]
+    metric_fields: Shared[MetricField]
+    seat_metric_fields: Shared[MetricField]  # By metric and seat.
     label_offsets: Shared[int]  # By label and seat.
     # Each is of (job, referee, state, moves, notes).
     before_move: Routine
@@ -44,6 +51,7 @@ class Job(Record):
     player: Shared[Int8]
     win: Shared[float]
     score: Shared[float]
+    seat_metrics: Shared[float]  # By metric, row and seat.
     labels: Shared[Int16]  # By label, row and seat.
 
 
@@ -104,9 +112,11 @@ def record_game(job: Job, referee: Referee, state: Table) -> None:
     job.all_moves += job.made
     job.game[row], job.deal[row] = job.first_game + row, deal
     job.turns[row], job.end[row] = state.turns, state.end
-    for metric, offset in enumerate(job.metric_offsets):
-        value = float_at(state, offset) if job.metric_is_float[metric] else int_at(state, offset)
-        job.metrics[metric * rows + row] = value
+    for metric, field in enumerate(job.metric_fields):
+        job.metrics[metric * rows + row] = _read_metric(state, field)
+    for place, field in enumerate(job.seat_metric_fields):
+        metric, seat = divmod(place, seats)
+        job.seat_metrics[(metric * rows + row) * seats + seat] = _read_metric(state, field)
     for seat in range(seats):
         line = row * seats + seat
         job.seat_game[line], job.seat[line] = job.first_game + row, seat
@@ -115,3 +125,8 @@ def record_game(job: Job, referee: Referee, state: Table) -> None:
     for place, offset in enumerate(job.label_offsets):
         label, seat = divmod(place, seats)
         job.labels[(label * rows + row) * seats + seat] = int_at(state, offset)
+
+
+def _read_metric(state: Table, field: MetricField) -> float:
+    value = float_at(state, field.offset) if field.is_float else float(int_at(state, field.offset))
+    return math.nan if value == field.missing else value

@@ -74,6 +74,7 @@ class Referee(Frozen):
     _apply: ClassVar[Callable[..., object]]
     _score: ClassVar[Callable[..., float]]
     _progress: ClassVar[Callable[..., float]]
+    _series: ClassVar[Callable[..., float]]
     _hide: ClassVar[Callable[..., object]]
     _guess: ClassVar[Callable[..., object]]
 
@@ -125,6 +126,10 @@ class Referee(Frozen):
 
     def progress(self, state: Table, seat: int) -> float:
         return float(self._progress(state, self.rules, seat))
+
+    def series(self, state: Table, number: int, seat: int) -> float:
+        """The present value of `layout.series[number]`. One of the state's own ignores `seat`."""
+        return self._series(state, self.rules, number, seat)
 
     def score(self, state: Table, seat: int) -> float:
         return (

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from simulate.model.game import Game
+from simulate.model.layout import Place
 from simulate.model.moves import Moves
 from simulate.model.piles import Pile
 from simulate.model.variant import Variant
-from simulate.play.driver import Job
+from simulate.play.driver import Job, MetricField
 from simulate.play.match import Match
 from simulate.play.referee import Flag, Referee
 from simulate.records.declare import Ref
@@ -32,6 +33,22 @@ def _no_measure(state: object, rules: object, seat: int) -> float:
     return math.nan
 
 
+def _series_reader(game: Game) -> Callable[..., float]:
+    """One function for all of a game's series, as compiled code cannot hold a list of them."""
+    scope: dict[str, Any] = {"math": math, "__name__": __name__}
+    lines = ["def read_series(state, rules, number, seat):"]
+    layout = game.layout(game.usual_seats)
+    for number, (_, _, _, source) in enumerate(layout.series):
+        if isinstance(source, Place):
+            value = "state." + source.path.replace("[0]", "[seat]")
+            value = f"len({value})" if source in layout.piles else value
+        else:
+            scope[f"series_{number}"], value = source, f"series_{number}(state, rules, seat)"
+        lines.append(f"    if number == {number}: return float({value})")
+    exec(compile("\n".join([*lines, "    return math.nan"]), "<evenhand series>", "exec"), scope)
+    return scope["read_series"]  # type: ignore[no-any-return]
+
+
 @lru_cache(maxsize=64)
 def referee_shape(game: Game) -> Any:
     """The referee's record, with this game's functions and types in it."""
@@ -41,6 +58,7 @@ def referee_shape(game: Game) -> Any:
         "_apply": game.apply,
         "_score": game.score or _no_measure,
         "_progress": game.progress or _no_measure,
+        "_series": _series_reader(game),
         "_hide": game.hide or _nothing_to_hide,
         "_guess": game.guess or _nothing_to_guess,
     }
@@ -98,6 +116,13 @@ def bit_mask(members: Iterable[int]) -> int:
     return sum(1 << member for member in members)
 
 
+def _metric_field(place: Place) -> MetricField:
+    missing = place.default.missing
+    return MetricField(
+        place.offset, place.shape.code == "d", math.nan if missing is None else missing
+    )
+
+
 def new_job(match: Match, players: Sequence[Sequence[Any]], **fields: object) -> Any:
     """A job with no rows yet. `players` are by bot and role."""
     variant, game = match.variant, match.variant.game
@@ -109,8 +134,10 @@ def new_job(match: Match, players: Sequence[Sequence[Any]], **fields: object) ->
         roles=game.roles,
         players=[player for index in seated for player in players[index]],
         lineups=[match.names.index(match.bots[index].name) for index in seated],
-        metric_offsets=[place.offset for place in variant.layout.metrics],
-        metric_is_float=[place.shape.code == "d" for place in variant.layout.metrics],
+        metric_fields=[_metric_field(place) for place in variant.layout.metrics],
+        seat_metric_fields=[
+            _metric_field(place) for row in variant.layout.seat_metrics.values() for place in row
+        ],
         label_offsets=[at for label in variant.layout.labels.values() for at in label.offsets],
         **fields,
     )

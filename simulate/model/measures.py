@@ -1,0 +1,40 @@
+"""What a game declares for its results: metrics, labels and series."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Metric:
+    meaning: str
+    missing: float | None = None
+
+
+@dataclass(frozen=True)
+class Label:
+    meaning: str
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class ByTurn:
+    meaning: str
+
+
+def metric(meaning: str, *, missing: float | None = None) -> Any:
+    """Make an int or float field of the state, or of each seat, a column of the results.
+
+    For something that may not happen, `missing` is the value that says so. The field starts at
+    that value, and a game that ends on it is left out of the average.
+    """
+    return Metric(meaning, missing)
+
+
+def label(meaning: str = "", *, chosen: bool) -> Any:
+    """Give results by an enum field of each seat. `chosen` says that players pick it."""
+    return Label(meaning, chosen)
+
+
+def series(meaning: str) -> Any:
+    """Follow a number of the state, or of each seat, from turn to turn. A pile gives its size."""
+    return ByTurn(meaning)
