@@ -8,7 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+from reports.stats.saved import Floats as Floats
+from reports.stats.saved import Real, SavedAs, real
+
 ALPHA = 0.05
 MARGIN = 0.02
 
@@ -17,9 +19,9 @@ MARGIN = 0.02
 class Estimate:
     """A value and its interval. What cannot be estimated is NaN here, and null in JSON."""
 
-    value: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
+    value: Real = math.nan
+    low: Real = math.nan
+    high: Real = math.nan
 
     @property
     def known(self) -> bool:
@@ -81,6 +83,12 @@ def around(value: float, error: float, units: float, alpha: float = ALPHA) -> Es
     return Estimate(value, value - half, value + half)
 
 
+def _read_ratio(saved: Any, _: object) -> "Ratio":
+    deals, *sums = saved.values() if isinstance(saved, dict) else saved
+    return Ratio(deals, *map(real, sums))
+
+
+@SavedAs(_read_ratio, lambda ratio, _: list(vars(ratio).values()))
 @dataclass(frozen=True)
 class Ratio:
     """Sums over deals from which `sum(y) / sum(x)` and its interval follow. Ratios add up.

@@ -1,19 +1,26 @@
 """The points of a sweep, and what can be read from them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from reports.stats.estimates import ALPHA, MARGIN, Estimate
 from reports.stats.fairness import Verdict, judge
 from reports.stats.figures import Measure, measures
+from reports.stats.saved import dump, restore, upgraded
 from reports.stats.setting import UNFINISHED, Setting
 from reports.stats.tally import Tally
 
-_SEATING = ("seats", "sides", "players", "rotations", "metrics")
+
+def _upgrade(saved: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Version 0.1 kept the changes to a tally's setting beside the tally."""
+    if "seating" not in saved:
+        return saved
+    return {**saved, "tally": {**saved["tally"], "setting": saved["seating"]}}
 
 
+@upgraded(_upgrade)
 @dataclass(frozen=True)
 class Point:
     """The varied values, and either a tally of the named figures or why there is none."""
@@ -43,20 +50,12 @@ class Point:
         fairness = judge(self.tally, margin) if self.tally else None
         return fairness.verdict if fairness else None
 
-    def to_dict(self, setting: Setting) -> dict[str, Any]:
-        """The sums, and the seating where it is not that of `setting`."""
-        if self.tally is None:
-            return {"rules": self.rules, "error": self.error}
-        own = {name: getattr(self.tally.setting, name) for name in _SEATING}
-        seating = {name: value for name, value in own.items() if value != getattr(setting, name)}
-        return {"rules": self.rules, "seating": seating, "tally": self.tally.to_dict()}
+    def to_dict(self, setting: Setting) -> Any:
+        return dump(self, setting)
 
     @classmethod
     def from_dict(cls, setting: Setting, data: Mapping[str, Any]) -> "Point":
-        if "error" in data:
-            return cls(data["rules"], error=data["error"])
-        own = replace(setting, **data["seating"]) if data["seating"] else setting
-        return cls(data["rules"], Tally.from_dict(own, data["tally"]))
+        return restore(cls, data, setting)
 
     def row(self, figures: Sequence[str]) -> dict[str, Any]:
         """For a tidy table. A rule that shares its name with another column becomes `rule_x`."""

@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from reports.stats.estimates import Estimate, Floats, wilson
+from reports.stats.saved import SavedAs
 
 # A bin is a float32 without its last bits: exact for whole numbers to 4,096, and within 0.05%.
 _DROPPED_BITS = 12
 
 
+@SavedAs(lambda pairs, _: Lengths(dict(pairs)), lambda lengths, _: sorted(lengths.counts.items()))
 @dataclass(frozen=True)
 class Lengths:
     """The number of games of each length."""

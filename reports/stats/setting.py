@@ -1,12 +1,26 @@
 """What was played, as plain data: all that a report knows beyond the tables."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
+
+from reports.stats.saved import SavedAs
 
 UNFINISHED = "unfinished"
 
 
+def _read(fields: Mapping[str, Any], base: "Setting | None") -> "Setting":
+    if base is None:
+        return Setting(**fields)
+    return replace(base, **fields) if fields else base
+
+
+def _write(setting: "Setting", base: "Setting | None") -> dict[str, Any]:
+    fields = vars(setting).items()
+    return {name: value for name, value in fields if not base or value != getattr(base, name)}
+
+
+@SavedAs(_read, _write)
 @dataclass(frozen=True, kw_only=True)
 class Setting:
     """A game, its rules and its players. Every field survives a trip through JSON."""

@@ -12,6 +12,7 @@ import pandas as pd
 from reports.stats.estimates import ALPHA, Estimate, Ratio
 from reports.stats.figures import Measure, by_deal, measures, per_deal, player_figures
 from reports.stats.lengths import Lengths
+from reports.stats.saved import dump, restore, upgraded
 from reports.stats.setting import UNFINISHED, Setting
 
 BLOCK = 32_768
@@ -32,6 +33,7 @@ class LabelResult:
     share: Estimate
 
 
+@upgraded(lambda saved: {"setting": {}, **saved})
 @dataclass(frozen=True)
 class Tally:
     """Everything that a run's summary needs. `Tally(setting)` is empty, and `+` merges two."""
@@ -148,33 +150,12 @@ class Tally:
         wins = [self.figure(name) for name in names]
         return max(win.reach if win.known else np.inf for win in wins)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The sums, without the setting."""
-        return {
-            "games": self.games,
-            "ratios": _packed(self.ratios),
-            "ties": _packed(self.ties),
-            "outrights": _packed(self.outrights),
-            "label_wins": {name: _packed(part) for name, part in self.label_wins.items()},
-            "label_scores": {name: _packed(part) for name, part in self.label_scores.items()},
-            "lengths": {
-                name: [list(pair) for pair in sorted(part.counts.items())]
-                for name, part in self.lengths.items()
-            },
-        }
+    def to_dict(self) -> Any:
+        return dump(self, self.setting)
 
     @classmethod
     def from_dict(cls, setting: Setting, data: Mapping[str, Any]) -> Self:
-        return cls(
-            setting,
-            data["games"],
-            _unpacked(data["ratios"]),
-            _unpacked(data["ties"]),
-            _unpacked(data["outrights"]),
-            {name: _unpacked(part) for name, part in data["label_wins"].items()},
-            {name: _unpacked(part) for name, part in data["label_scores"].items()},
-            {name: Lengths(dict(pairs)) for name, pairs in data["lengths"].items()},
-        )
+        return restore(cls, data, setting)
 
 
 def _block(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> Tally:
@@ -229,15 +210,3 @@ def _merged_labels(
     left: dict[str, dict[str, Ratio]], right: dict[str, dict[str, Ratio]]
 ) -> dict[str, dict[str, Ratio]]:
     return {name: _merged(left.get(name, {}), right.get(name, {})) for name in left | right}
-
-
-def _packed(ratios: dict[str, Ratio]) -> dict[str, list[float]]:
-    return {name: list(vars(ratio).values()) for name, ratio in ratios.items()}
-
-
-def _unpacked(data: Mapping[str, list[Any]]) -> dict[str, Ratio]:
-    # A sum that overflowed is saved as null.
-    return {
-        name: Ratio(deals, *(np.nan if part is None else part for part in sums))
-        for name, (deals, *sums) in data.items()
-    }
