@@ -3,8 +3,9 @@
 Every string here is plain text, and is shown as typed. Only `Embed.html` is trusted.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -36,13 +37,17 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Finding:
+class FindingBox:
     severity: str
     """The page has colours for "high", "medium" and "low"."""
     text: str
     command: str = ""
     title: str = ""
     """The opening words of `text`, if they are to stand out."""
+    badge: str = ""
+    """A word or two beside the severity, such as "depends on skill"."""
+    section: str = ""
+    """The title of the section that has its evidence."""
 
     @property
     def rest(self) -> str:
@@ -50,12 +55,21 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     caption: str = ""
     prose: bool = False
     """Whether the last column holds sentences, which a phone shows under the rest of the row."""
+    sortable: bool = False
+    """Whether a click on a heading sorts the rows, on a page. A `Number` sorts by its value."""
+    page_only: Collection[str] = ()
+    """Columns that a terminal has no room for, such as those of the user's sheet."""
+
+    def for_terminal(self) -> "DataTable":
+        kept = [place for place, name in enumerate(self.columns) if name not in self.page_only]
+        rows = [[row[place] for place in kept] for row in self.rows]
+        return replace(self, columns=[self.columns[place] for place in kept], rows=rows)
 
     @property
     def numeric(self) -> list[bool]:
@@ -64,6 +78,9 @@ class Table:
             any(isinstance(row[column], Number | int | float) for row in self.rows)
             for column in range(len(self.columns))
         ]
+
+
+Table = DataTable
 
 
 @dataclass(frozen=True)
@@ -92,7 +109,7 @@ class Embed:
     """Pixels for its frame in a notebook."""
 
 
-Block = str | Note | Command | Picture | Finding | Table | Plot | Embed
+Block = str | Note | Command | Picture | FindingBox | DataTable | Plot | Embed
 """A string is a paragraph."""
 
 
@@ -102,6 +119,9 @@ class Section:
     blocks: Sequence[Block]
     terminal: bool = True
     """False for reference matter, which would bury the answer in a terminal."""
+    folded: bool = False
+    """Whether a page shows only its title and `summary` until it is clicked."""
+    summary: str = ""
 
 
 @dataclass(frozen=True)
@@ -120,8 +140,29 @@ class Document:
         for section in self.sections:
             yield from section.blocks
 
+    @property
+    def has_contents(self) -> bool:
+        """Whether the page lists its sections, as it does when some are folded away."""
+        return any(section.folded for section in self.sections)
+
+    @property
+    def needs_script(self) -> bool:
+        tables = (block for block in self.blocks() if isinstance(block, DataTable))
+        return self.has_contents or any(table.sortable for table in tables)
+
+    def anchor(self, title: str) -> str:
+        """The id on the page of the first section with this title, or "" if there is none."""
+        titles = [section.title for section in self.sections]
+        return f"section-{titles.index(title) + 1}" if title in titles else ""
+
     def plots(self) -> list[Plot]:
         return [block for block in self.blocks() if isinstance(block, Plot)]
+
+
+def sort_key(cell: Cell) -> str:
+    """What a page sorts a cell by. An empty one goes last, whichever way the rows run."""
+    value = cell.estimate.value if isinstance(cell, Number) else cell
+    return "" if value is None or (isinstance(value, float) and math.isnan(value)) else str(value)
 
 
 def cell_text(cell: Cell) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from reports.documents.document import Document, cell_text
+from reports.documents.document import Document, cell_text, sort_key
 from reports.text.wording import visible
 
 
@@ -37,4 +37,5 @@ def _templates() -> Environment:
     templates.filters["kind"] = lambda block: type(block).__name__
     templates.filters["base64"] = lambda data: b64encode(data).decode()
     templates.filters["cell_text"] = cell_text
+    templates.filters["sort_key"] = sort_key
     return templates

@@ -6,23 +6,23 @@ from io import StringIO
 from typing import NamedTuple
 
 from rich import box
+from rich import table as rich_table
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.segment import Segment
-from rich.table import Table as Grid
 from rich.text import Text
 
 from reports.documents.document import (
     Block,
     Cell,
     Command,
+    DataTable,
     Document,
     Embed,
-    Finding,
+    FindingBox,
     Note,
     Picture,
     Plot,
-    Table,
     cell_text,
 )
 from reports.text.wording import Number, visible
@@ -71,7 +71,7 @@ def _parts(document: Document) -> Iterator[RenderableType]:
     yield Text()
     yield _text(document.headline, "bold")
     for block in document.lead:
-        if isinstance(block, Note | Finding | Table):
+        if isinstance(block, Note | FindingBox | DataTable):
             yield Text()
         yield from _block(block)
     for section in document.sections:
@@ -80,10 +80,10 @@ def _parts(document: Document) -> Iterator[RenderableType]:
             yield Text()
             yield _text(section.title, "bold underline")
             for index, block in enumerate(blocks):
-                if index and isinstance(block, Table):
+                if index and isinstance(block, DataTable):
                     yield Text()
                 yield from _block(block)
-    tables = (block for block in document.blocks() if isinstance(block, Table))
+    tables = (block for block in document.blocks() if isinstance(block, DataTable))
     if any(isinstance(cell, Number) for table in tables for row in table.rows for cell in row):
         yield Text()
         yield Text("The range beside a figure is its 95% interval.", "dim")
@@ -99,15 +99,16 @@ def _block(block: Block) -> Iterator[RenderableType]:
             yield _Unbroken(block.text)
         case Picture():
             yield Text("\n").join(map(_text, block.text.splitlines()))
-        case Finding():
-            severity = _text(f"{block.severity}: ", _SEVERITIES.get(block.severity, "bold"))
+        case FindingBox():
+            badge = f" ({block.badge})" if block.badge else ""
+            severity = _text(f"{block.severity}{badge}: ", _SEVERITIES.get(block.severity, "bold"))
             yield Text.assemble(severity, _text(block.title, "bold"), _text(block.rest))
             if block.command:
                 yield _Unbroken(f"  {block.command}")
-        case Table():
+        case DataTable():
             if block.caption:
                 yield _text(block.caption, "italic")
-            yield _Fitted(block)
+            yield _Fitted(block.for_terminal())
         case Embed():
             yield _text(block.text)
 
@@ -116,7 +117,7 @@ def _block(block: Block) -> Iterator[RenderableType]:
 class _Fitted:
     """A table that never breaks an interval. Its words wrap, and then intervals get a line each."""
 
-    table: Table
+    table: DataTable
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for stacked in (False, True):
@@ -127,7 +128,9 @@ class _Fitted:
         widths = [column.most for column in columns]
         if any(column.has_intervals for column in columns):
             _narrow(widths, columns, room)
-        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="")
+        grid = rich_table.Table(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style=""
+        )
         for column, width, numeric in zip(columns, widths, self.table.numeric, strict=True):
             grid.add_column(
                 column.heading,
@@ -149,7 +152,7 @@ class _Column(NamedTuple):
     most: int
 
 
-def _columns(table: Table, stacked: bool) -> list[_Column]:
+def _columns(table: DataTable, stacked: bool) -> list[_Column]:
     columns = []
     for place, name in enumerate(table.columns):
         given = [row[place] for row in table.rows]

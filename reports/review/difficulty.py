@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reports.documents.document import Block, Cell, Command, Note, Section, Table
+from reports.documents.document import Block, Cell, Command, DataTable, Note, Section
 from reports.documents.run import seats_section
 from reports.documents.sweep import grid_plot
 from reports.review.answer import Answer, Claim, Doubt, Severity, intervals, run_gauge, with_games
@@ -168,4 +168,6 @@ def _halves(evidence: Evidence, grid: Grid | None) -> Section:
         f"A win rate near 0 or 100% hides how far apart two games are, and the {dial} at which the "
         f"team wins half does not. The lower it is, the harder the game."
     )
-    return Section(f"The half-win {dial}", [about, Table(columns, rows, f"The half-win {dial}")])
+    return Section(
+        f"The half-win {dial}", [about, DataTable(columns, rows, f"The half-win {dial}")]
+    )

@@ -1,6 +1,6 @@
 """Does the lead change hands, and can a seat that is behind still win?"""
 
-from reports.documents.document import Block, Cell, Section, Table
+from reports.documents.document import Block, Cell, DataTable, Section
 from reports.review.answer import Answer, Claim, Gauge, intervals
 from reports.review.evidence import Drama, Evidence
 from reports.stats.estimates import Estimate, wilson
@@ -43,7 +43,7 @@ def drama_answer(evidence: Evidence) -> Answer:
         "game's own measure of progress after each round, when every seat has had as many turns. "
         "Unfinished games are left out, and so is a stage at which the lead is shared.",
         intervals("leader", title, stages, "Win rate of the leader", fair=even, limits=(0, 1)),
-        Table(["Measure", "Value"], rows),
+        DataTable(["Measure", "Value"], rows),
     ]
     line = f"{title}. The lead changes {Number(changes).value} times in an average game."
     return Answer(QUESTION, line, [Section(QUESTION, blocks)], _claims(evidence, drama, even))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reports.charts.palette import BLUE, GREY, RED
-from reports.documents.document import Block, Cell, Command, Section, Table
+from reports.documents.document import Block, Cell, Command, DataTable, Section
 from reports.documents.run import players_section, seats_section
 from reports.documents.sweep import grid_plot
 from reports.review.answer import (
@@ -207,7 +207,7 @@ def _compared(
     options = {"fair": 0, "fair_label": band, "margin": margin, "colours": colours}
     return [
         intervals(plot, title, edges, axis, unit="points", **options),
-        Table([heading, "Seat", "Wins", "Turns", "Games", "Verdict"], rows),
+        DataTable([heading, "Seat", "Wins", "Turns", "Games", "Verdict"], rows),
         *["Each row gives the seat that is furthest from an even share."]
         * any(len(evidence.runs[key].setting.teams) > 2 for key in names),
     ]

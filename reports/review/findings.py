@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from reports.documents.document import Finding
+from reports.documents.document import FindingBox
 from reports.review import difficulty, fairness
 from reports.review.answer import SEVERITIES, Answer, Claim, Doubt
 from reports.review.cards import cards_answer
@@ -23,7 +23,7 @@ class Review:
     evidence: Evidence
     answers: list[Answer]
     claims: list[Claim]
-    findings: list[Finding]
+    findings: list[FindingBox]
     """One for each claim, in the same order: the gravest first."""
     doubts: list[Doubt]
 
@@ -34,7 +34,7 @@ def reviewed(evidence: Evidence) -> Review:
     claims = _ranked(answers)
     invented = [INVENTED] * (evidence.setting.deck_source == "invented")
     findings = [
-        Finding(
+        FindingBox(
             claim.severity,
             " ".join(
                 filter(None, [f"{claim.title}.", claim.detail, mark(evidence, claim), *invented])

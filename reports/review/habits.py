@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from reports.documents import probe as probe_document
-from reports.documents.document import Block, Cell, Command, Section, Table
+from reports.documents.document import Block, Cell, Command, DataTable, Section
 from reports.review.answer import Answer, Claim, Doubt, Gauge, Severity, at_even_odds, with_games
 from reports.review.evidence import Evidence
 from reports.stats.estimates import Estimate
@@ -59,7 +59,7 @@ def _follow_up(probing: Probing | None, fresh: list[Judged]) -> list[Block]:
         "The best of many habits always looks better than it is, so the likeliest played "
         f"{count(probing.games, 'game')} more, on fresh deals. Those games decide "
         "which are dominant.",
-        Table(["Habit", "Gain on fresh deals, in points"], rows),
+        DataTable(["Habit", "Gain on fresh deals, in points"], rows),
         *map(Command, dict.fromkeys(trial.command for trial in probing.trials)),
     ]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reports.documents.background import framed
-from reports.documents.document import Block, Command, Document, Note, Section, Table
+from reports.documents.document import Block, Command, DataTable, Document, Note, Section
 from reports.review.findings import Review
 from reports.review.stepper import stories_section
 from reports.text.phrases import players_text
@@ -40,7 +40,7 @@ def review_document(review: Review, games: int, quick: bool, notes: Sequence[str
     ]
     details = [section for answer in review.answers for section in answer.sections]
     sections = [
-        Section("At a glance", [Table(["Question", "Answer"], glance, prose=True)]),
+        Section("At a glance", [DataTable(["Question", "Answer"], glance, prose=True)]),
         Section("Still undecided", doubts),
         *(replace(one, terminal=False) for one in (*details, stories_section(review.evidence))),
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from reports.documents.document import Block, Cell, Section, Table
+from reports.documents.document import Block, Cell, DataTable, Section
 from reports.review.answer import Answer, Claim, Doubt, Gauge, Severity, with_games
 from reports.review.evidence import Evidence
 from reports.stats.comparison import Comparison
@@ -74,8 +74,8 @@ def readings_answer(evidence: Evidence, claims: Sequence[Claim]) -> Answer:
     blocks: list[Block] = [
         "The same deals were played again under each other reading of an interpreted rule, and so "
         "were the measurements behind the findings.",
-        Table(["Reading", *headings], rows),
-        Table(
+        DataTable(["Reading", *headings], rows),
+        DataTable(
             ["Reading", "What it does"],
             [
                 [name, f"It {listed(words)}." if words else "Nothing is shown to change much."]

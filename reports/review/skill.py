@@ -1,6 +1,6 @@
 """Skill or luck: what each step up in play is worth, and what the draw explains."""
 
-from reports.documents.document import Block, Cell, Section, Table
+from reports.documents.document import Block, Cell, DataTable, Section
 from reports.review.answer import Answer, Claim, Doubt, intervals, run_gauge, with_games
 from reports.review.evidence import MAIN, Evidence
 from reports.stats.tally import Tally
@@ -41,7 +41,7 @@ def skill_answer(evidence: Evidence) -> Answer:
         "seats rotate. Each search has four times the playouts of the last. The more steps that "
         "pay, the more there is to learn.",
         intervals("ladder", title, plotted, "Win rate of the first", fair=even),
-        Table(["Match", "The first wins", "Games"], rows),
+        DataTable(["Match", "The first wins", "Games"], rows),
         *_luck(evidence),
     ]
     claims = []
@@ -101,7 +101,7 @@ def _teams(evidence: Evidence) -> Answer:
     ]
     blocks: list[Block] = [
         intervals("ladder", title, wins, "Win rate of a whole team", limits=(0, 1)),
-        Table(["Team", "Wins", evidence.setting.score_name.capitalize(), "Games"], rows),
+        DataTable(["Team", "Wins", evidence.setting.score_name.capitalize(), "Games"], rows),
         *_luck(evidence),
     ]
     return Answer(QUESTION, f"{title}.", [Section(QUESTION, blocks)])

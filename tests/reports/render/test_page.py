@@ -5,13 +5,15 @@ import made_up
 import pytest
 from browser import PHONE, opened
 
-from reports.documents.document import Document, Embed, Finding, Table
+from reports.documents.document import DataTable, Document, Embed, FindingBox, Section
 from reports.render.page import fragment, page
 from reports.render.terminal import plain_text
+from reports.stats.estimates import Estimate
+from reports.text.wording import Number
 
 BUTTON = Embed('<button onclick="this.textContent=2">1</button>', "A counter")
 REVIEW = Document(
-    "Duel", "", "Fine.", [Finding("high", made_up.MARKUP, "evenhand run duel"), BUTTON]
+    "Duel", "", "Fine.", [FindingBox("high", made_up.MARKUP, "evenhand run duel"), BUTTON]
 )
 
 
@@ -69,10 +71,39 @@ def test_without_a_browser_a_test_skips_except_in_ci(monkeypatch, tmp_path, ci, 
 
 def test_tables_keep_their_layout_under_jupyterlabs_styles(tmp_path):
     theirs = ".out table { table-layout: fixed } :not(.markdown).out td { text-align: right }"
-    table = Table(["Rule", "Meaning"], [["target", "Chips that win"]], prose=True)
+    table = DataTable(["Rule", "Meaning"], [["target", "Chips that win"]], prose=True)
     shown = fragment(Document("Duel", "", "Fine.", [table]))
     (tmp_path / "cell.html").write_text(f"<style>{theirs}</style><div class=out>{shown}", "utf-8")
     with opened(tmp_path / "cell.html") as tab:
         style = "(tag) => getComputedStyle(document.querySelector(tag))"
         assert tab.page.evaluate(f"{style}.tableLayout", "table") == "auto"
         assert tab.page.evaluate(f"{style}.textAlign", "td") == "left"
+
+
+def test_sections_unfold_from_links_and_on_paper_and_tables_sort_by_value(tmp_path):
+    values = {"Ant": -0.02, "Bee": None, "Cat": 0.1, made_up.MARKUP: 0.09, "Eel": -0.3}
+    rows = [
+        [name, Number(Estimate(value, value, value) if value else Estimate(), "points"), "flies"]
+        for name, value in values.items()
+    ]
+    table = DataTable(["Card", "Value", "Text"], rows, sortable=True, page_only=["Text"])
+    sections = [Section("Cards", [table], folded=True), Section("More", ["Tail."], folded=True)]
+    document = Document("Duel", "", "Fine.", [FindingBox("low", "Hm.", section="Cards")], sections)
+    assert "Ant" in plain_text(document) and "flies" not in plain_text(document)
+    (tmp_path / "page.html").write_text(page(document), "utf-8")
+    with opened(tmp_path / "page.html", PHONE) as tab:
+        assert tab.page.locator("nav a").all_inner_texts() == ["Cards", "More"]
+        assert not tab.page.is_visible("table")
+        tab.page.get_by_text("Evidence").click()
+
+        def sorted_by(heading):
+            tab.page.get_by_role("button", name=heading).click()
+            return [name[0] for name in tab.page.locator("td:first-child").all_inner_texts()]
+
+        assert sorted_by("Value") == list("C<AEB")
+        assert sorted_by("Value") == list("EA<CB")
+        assert sorted_by("Card") == list("<ABCE")
+        assert not tab.page.get_by_text("Tail.").is_visible()
+        tab.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+        assert tab.page.get_by_text("Tail.").is_visible()
+        assert (tab.errors, tab.requests, tab.scrolls_sideways()) == ([], [], False)
