@@ -80,7 +80,7 @@ class DataTable:
         ]
 
 
-Table = DataTable
+Table, Finding = DataTable, FindingBox
 
 
 @dataclass(frozen=True)
