@@ -69,6 +69,7 @@ SHARED: dict[str, tuple[Any, object]] = {
         None,
     ),
     "force": (Force, False),
+    "interpreted": (Interpreted, False),
     "as_json": (Json, False),
 }
 
@@ -86,6 +87,8 @@ def plays(command: Callable[..., Any]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_shared(as_json: bool, rules: list[str] | None, **options: Any) -> None:
+        if not options["interpreted"] and "interpreted" not in [one.name for one in own]:
+            del options["interpreted"]  # OLD
         # What a user's game or strategy prints is not part of the result.
         with redirect_stdout(sys.stderr):
             result = command(rules=pairs(rules, "--set"), **options)

@@ -1,11 +1,12 @@
 """Finished work, kept in the saved folder as a study goes, so that it can go on from there.
 
-The ledger is a file of lines that are only ever appended. Each has a checksum, so a line that a
-kill or a full disk tore is ignored, and its games are played again.
+The file's lines are only ever appended. Each has a checksum, so a line that a kill or a full disk
+tore is ignored, and its games are played again.
 """
 
 import json
 import os
+import shutil
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,69 +15,91 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evenhand.storage.manifest import Study
+from evenhand.storage.manifest import Request
 from evenhand.storage.result import Result, strict
 from evenhand.storage.saving import WAY_OUT, Folder, check_folder, locked
 from reports.stats.setting import Setting
 from reports.text.wording import listed
 from simulate.errors import InputError
 
-LEDGER = Path("checkpoint", "ledger.jsonl")
-FORMAT_VERSION = 1
+CHECKPOINT = LEDGER = Path("checkpoint", "ledger.jsonl")
+FORMAT_VERSION = 2
 SYNC_SECONDS = 5.0
-_STUDY, _FINISHED = "study", "finished"
-_GO_ON = "The work done so far is kept: run the same command again to go on."
+GO_ON = "The work done so far is kept: run the same command again to go on."
+_STUDY, _FINISHED, _FILES = "study", "finished", "files"
 
 
-class Ledger:
-    """Values by key, of which the last stands. Without a folder, nothing is kept."""
+class Checkpoint:
+    """JSON values by key, of which the last stands. Without a folder, nothing is kept."""
 
-    def __init__(self, study: Study, folder: Path | None = None, force: bool = False) -> None:
-        self._study, self._folder, self._force = study, folder, force
-        self._earlier: dict[str, Any] = {}
+    def __init__(self, folder: Path | None = None, force: bool = False) -> None:
+        """Read what the folder holds. Nothing is taken from it, or written, before `claim`."""
+        self._folder, self._force = folder, force
+        self._entries: dict[str, Any] = {}
         self._length = 0  # Of the whole lines in the file. At 0, it is begun afresh.
         self._finished = False
         self._synced = time.monotonic()
-
-    @property
-    def seed(self) -> int:
-        """The seed to play with: the saved one, if this goes on from earlier work."""
-        return self._study.setting.seed
+        if folder is not None and (folder / CHECKPOINT).exists():
+            self._entries, self._length, self._finished = _read(folder / CHECKPOINT)
+        self._earlier = _request_in(self._entries.get(_STUDY))
 
     @property
     def keeps(self) -> bool:
         return self._folder is not None
 
+    def chosen_seed(self, study: str, game: str) -> int | None:
+        """The seed that was chosen for an earlier run of this study here, if it may go on."""
+        was = self._earlier
+        if was is None or (was.name, was.setting.game) != (study, game):
+            return None
+        may_go_on = was.setting.seed_chosen and not (self._finished and self._force)
+        return was.setting.seed if may_go_on else None
+
+    def claim(self, request: Request, say: Callable[[str], object]) -> None:
+        """Take up the folder's earlier work if it is this study's, and never destroy any other."""
+        self._request, folder, earlier = request, self._folder, self._earlier
+        if folder is None:
+            return
+        check_folder(folder, request, self._force)
+        path = folder / CHECKPOINT
+        if path.parent.is_file():
+            raise InputError(f"Cannot save in {folder}: {path.parent} is a file, not a folder.")
+        if earlier is None and path.exists() and not self._force:
+            raise InputError(f"{path} is not a checkpoint that this evenhand can read. {WAY_OUT}")
+        if earlier is None or not self._can_go_on(earlier, say):
+            self._entries, self._length, self._finished = {}, 0, False
+
+    def _can_go_on(self, earlier: Request, say: Callable[[str], object]) -> bool:
+        request, folder, seed = self._request, self._folder, earlier.setting.seed
+        differences = request.differences(earlier)
+        if not differences and (request.setting.seed != seed or (self._finished and self._force)):
+            return False
+        if not differences and self._entries[_STUDY]["format_version"] < FORMAT_VERSION:
+            say(f"An earlier evenhand saved {folder}, so all is played again, with seed {seed}.")
+            return False
+        if not differences and earlier.setting.digest == request.setting.digest:
+            say(f"Going on from the work saved in {folder}, with seed {seed}.")
+            return True
+        if not (self._finished or self._force):
+            raise InputError(
+                f"{folder} holds an unfinished {earlier.name} of {earlier.setting.game}, which "
+                f"differs in its {listed(differences or ['code'])}, so the two cannot be mixed. "
+                f"{WAY_OUT}"
+            )
+        if not differences:
+            say(f"The code has changed since {folder} was saved, so all is played again.")
+        return False
+
     def get(self, key: str) -> Any:
         """What an earlier run left under this key, or None."""
-        return self._earlier.get(key)
+        return self._entries.get(key)
 
-    def put(self, key: str, value: Any) -> None:
+    def put(self, key: str, value: Any) -> int:
+        """Returns the bytes that it took."""
         if self._folder is None:
-            return
-        try:
-            self._append(self._folder / LEDGER, _line(key, value))
-        except OSError as error:
-            cause = f"Cannot save in {self._folder}: {error.strerror or error}."
-            raise InputError(f"{cause} {_GO_ON}" if self._length else cause) from error
-        self._finished = key == _FINISHED
-
-    def finish(self, result: Result) -> None:
-        """Save the result beside the ledger."""
-        if self._folder is None:
-            return
-        try:
-            result.save(self._folder, self._force)
-        except InputError as error:
-            raise InputError(f"{error} {_GO_ON}") from error
-        if not self._finished:
-            with suppress(InputError):  # The result is safe, and the mark is only a courtesy.
-                self.put(_FINISHED, True)
-
-    def _append(self, path: Path, line: bytes) -> None:
-        if not self._length:
-            self._begin(path)
-        with path.open("r+b") as file:
+            return 0
+        line = _line(key, value)
+        with self._writing(self._folder) as path, path.open("r+b") as file:
             file.truncate(self._length)
             file.seek(self._length)
             file.write(line)
@@ -85,68 +108,99 @@ class Ledger:
                 os.fsync(file.fileno())
                 self._synced = time.monotonic()
         self._length += len(line)
+        self._finished = key == _FINISHED
+        return len(line)
 
-    def _begin(self, path: Path) -> None:
-        study = self._study
-        about = {"name": study.name, "setting": study.setting.to_dict(), "options": study.options}
-        line = _line(_STUDY, strict({"format_version": FORMAT_VERSION, **about}))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".new")
+    def get_bytes(self, key: str) -> bytes | None:
+        """What an earlier run gave to `put_bytes`, or None if that is missing or damaged."""
+        if self._folder is not None and (checksum := self.get(key)) is not None:
+            with suppress(OSError):
+                content = _file_for(self._folder, key).read_bytes()
+                return content if zlib.crc32(content) == checksum else None
+        return None
+
+    def put_bytes(self, key: str, content: bytes) -> None:
+        """Keep something large, such as arrays, in a file of its own, in place of the last."""
+        if self._folder is not None:
+            with self._writing(self._folder):
+                _write_whole(_file_for(self._folder, key), content)
+            self.put(key, zlib.crc32(content))
+
+    def close(self, keep: bool) -> None:
+        """Once the study has ended: delete the work, or mark it as free to be replaced."""
+        if self._folder is None or not self._length:
+            return
+        path = self._folder / CHECKPOINT
+        with suppress(InputError, OSError):  # The result is safe, and this is only tidying.
+            if not self._finished:
+                self.put(_FINISHED, True)
+            shutil.rmtree(path.with_name(_FILES), ignore_errors=True)
+            if not keep:
+                path.unlink()
+                path.parent.rmdir()
+
+    @contextmanager
+    def _writing(self, folder: Path) -> Iterator[Path]:
+        """The file, begun with a line that says which study it is of."""
         try:
-            with draft.open("wb") as file:
-                file.write(line)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-        self._length = len(line)
+            if not self._length:
+                asked = self._request
+                about = {"name": asked.name, "setting": asked.setting.to_dict()}
+                about |= {"options": asked.options, "format_version": FORMAT_VERSION}  # type: ignore[dict-item]
+                _write_whole(folder / CHECKPOINT, line := _line(_STUDY, strict(about)))
+                self._length = len(line)
+            yield folder / CHECKPOINT
+        except OSError as error:
+            cause = f"Cannot save in {folder}: {error.strerror or error}."
+            raise InputError(f"{cause} {GO_ON}" if self._length else cause) from error
 
-    def _take_up(self, folder: Path, say: Callable[[str], object]) -> None:
-        """Adopt the folder's earlier work if it is this study's, and never destroy any other."""
-        path = folder / LEDGER
-        if path.parent.is_file():
-            raise InputError(f"Cannot save in {folder}: {path.parent} is a file, not a folder.")
-        if not path.exists():
-            return
-        entries, length, finished = _read(path)
-        earlier = _study_in(entries.get(_STUDY))
-        if earlier is None:
-            if not self._force:
-                raise InputError(f"{path} is not a ledger that this evenhand can read. {WAY_OUT}")
-            return
-        differences = self._study.differences(earlier)
-        if not differences and earlier.setting.digest != self._study.setting.digest:
-            differences = ["code"]
-        if not differences and not (finished and self._force):
-            seed = earlier.setting.seed
-            self._study = replace(self._study, setting=replace(self._study.setting, seed=seed))
-            self._earlier, self._length, self._finished = entries, length, finished
-            say(f"Going on from the work saved in {folder}, with seed {seed}.")
-        elif not (finished or self._force):
-            raise InputError(
-                f"{folder} holds an unfinished {earlier.name} of {earlier.setting.game}, which "
-                f"differs in its {listed(differences)}, so the two cannot be mixed. {WAY_OUT}"
-            )
-        elif differences == ["code"]:
-            say(f"The code has changed since {folder} was saved, so all is played again.")
+    # OLD
+    @property
+    def seed(self) -> int:
+        return self._request.setting.seed
+
+    def finish(self, result: Result) -> None:
+        if self._folder is not None:
+            try:
+                result.save(self._folder, self._force)
+            except InputError as error:
+                raise InputError(f"{error} {GO_ON}") from error
+            self.close(keep=True)
 
 
 @contextmanager
 def open_ledger(
-    out: Folder | None, study: Study, force: bool, say: Callable[[str], object]
-) -> Iterator[Ledger]:
-    """The study's ledger. The folder is this run's alone until the block ends."""
+    out: Folder | None, study: Request, force: bool, say: Callable[[str], object]
+) -> Iterator[Checkpoint]:
     if out is None:
-        yield Ledger(study)
+        (checkpoint := Checkpoint()).claim(study, say)
+        yield checkpoint
         return
     folder = Path(out).expanduser()
-    check_folder(folder, study, force)
     with locked(folder, lambda: say(f"Another run is using {folder}. Waiting for it to end.")):
-        check_folder(folder, study, force)  # That run may have saved something else.
-        ledger = Ledger(study, folder, force)
-        ledger._take_up(folder, say)
-        yield ledger
+        checkpoint = Checkpoint(folder, force)
+        seed = checkpoint.chosen_seed(study.name, study.setting.game)
+        if study.setting.seed_chosen and seed is not None:
+            study = replace(study, setting=replace(study.setting, seed=seed))
+        checkpoint.claim(study, say)
+        yield checkpoint
+
+
+def _file_for(folder: Path, key: str) -> Path:
+    return (folder / CHECKPOINT).with_name(_FILES) / f"{zlib.crc32(key.encode()):08x}"
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".new")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _line(key: str, value: Any) -> bytes:
@@ -170,8 +224,8 @@ def _read(path: Path) -> tuple[dict[str, Any], int, bool]:
     return entries, length, key == _FINISHED
 
 
-def _study_in(header: Any) -> Study | None:
+def _request_in(header: Any) -> Request | None:
     with suppress(AttributeError, KeyError, TypeError, ValueError):
-        if header["format_version"] == FORMAT_VERSION:
-            return Study(header["name"], Setting.from_dict(header["setting"]), header["options"])
+        if header["format_version"] <= FORMAT_VERSION:
+            return Request(header["name"], Setting.from_dict(header["setting"]), header["options"])
     return None

@@ -15,11 +15,13 @@ TRIAL_SECONDS = 0.5
 class Chunks:
     """Hands rows out in chunks that take a moment each, whatever a game costs.
 
-    With `patience`, it gives up after a trial if the rest would take longer than that many seconds.
+    It gives up after a trial if the rest would take longer than `most_seconds`.
     """
 
-    def __init__(self, columns: Columns, workers: list[Worker], patience: float = math.inf) -> None:
-        self._columns, self._workers, self._patience = columns, workers, patience
+    def __init__(
+        self, columns: Columns, workers: list[Worker], most_seconds: float = math.inf
+    ) -> None:
+        self._columns, self._workers, self._most_seconds = columns, workers, most_seconds
         self._lock = threading.Lock()
         self._faults: dict[int, PlayError] = {}
         self._began = time.perf_counter()
@@ -29,14 +31,8 @@ class Chunks:
     def games_a_second(self) -> float:
         return self.done / (time.perf_counter() - self._began)
 
-    def play(self) -> None:
-        if len(self._workers) == 1:
-            self._work(self._workers[0])
-        else:
-            from joblib import Parallel, delayed
-
-            parallel = Parallel(len(self._workers), backend="threading", batch_size=1)
-            parallel(map(delayed(self._work), self._workers))
+    def finish(self) -> None:
+        """Once every worker is done: raise the first fault, or count the moves."""
         if self._faults:
             raise self._faults[min(self._faults)]
         self._columns.moves += sum(worker.job.all_moves for worker in self._workers)
@@ -45,13 +41,13 @@ class Chunks:
         with self._lock:
             left = len(self._columns) - self._next
             is_tried = self.done and time.perf_counter() - self._began > TRIAL_SECONDS
-            if self._faults or (is_tried and left > self._patience * self.games_a_second):
+            if self._faults or (is_tried and left > self._most_seconds * self.games_a_second):
                 left = 0
             size = min(wanted, -(-left // len(self._workers)))
             self._next += size
             return range(self._next - size, self._next)
 
-    def _work(self, worker: Worker) -> None:
+    def play(self, worker: Worker) -> None:
         size = worker.least_rows
         while chunk := self._take(size):
             began = time.perf_counter()

@@ -40,7 +40,7 @@ def _cached(function: Any, parameters: dict[str, Any]) -> Any:
     return lru_cache(**parameters)(function)
 
 
-@cache  # It is asked of every module for every parcel.
+@cache  # It is asked of every module for every plan.
 def _is_users(module: str, file: str) -> bool:
     return module.partition(".")[0] not in OURS and not is_engine_file(file)
 
@@ -84,8 +84,8 @@ def pack(thing: object) -> bytes:
 
 
 @lru_cache(maxsize=8)
-def unpack(parcel: bytes) -> Any:
-    version, python, sources, body = pickle.loads(parcel)
+def unpack(packed: bytes) -> Any:
+    version, python, sources, body = pickle.loads(packed)
     if (version, python) != (evenhand.__version__, sys.version_info[:2]):
         raise InputError(
             f"A worker has evenhand {evenhand.__version__} on Python {sys.version_info[:2]}, but "

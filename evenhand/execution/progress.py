@@ -30,6 +30,14 @@ class Progress:
         self.total += games
         self.label = label or self.label
 
+    def expect_at_least(self, games: int) -> None:
+        """Make room for games that are about to be played, unless they were expected."""
+        self.total = max(self.total, self.done + games)
+
+    def advance(self, games: int) -> None:
+        self.done += games
+        self.refresh()
+
     def say(self, text: str) -> None:
         if not self._silent:
             self.close()

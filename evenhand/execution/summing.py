@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.execution.abreast import Abreast
-from evenhand.execution.checkpoint import Ledger
-from evenhand.execution.runner import BLOCK, PATIENCE_SECONDS, PYTHON_COST, USUAL_COST, Runner
+from evenhand.execution.checkpoint import Checkpoint as Ledger
+from evenhand.execution.dispatcher import BLOCK, PROCESS_SECONDS
+from evenhand.execution.runner import PYTHON_COST, USUAL_COST, Runner
 from evenhand.execution.tables import Tables
 from evenhand.plans.plan import Plan
 from evenhand.plans.varying import identity
@@ -49,7 +49,6 @@ class BlockSummer:
         self.runner, self._away = runner, away
         self._ledger = ledger if ledger and ledger.keeps else None
         self._settings: dict[object, Setting] = {}
-        self._abreast = Abreast(runner)
         self._units = 1
 
     def setting(self, plan: Plan) -> Setting:
@@ -66,7 +65,7 @@ class BlockSummer:
         most = max(BLOCK // (unit * max(setting.rotations for setting in settings)), 1)
         # The runner shares Python's play among processes only if it is long enough.
         is_compiled = self.runner.program(plans[0]).is_compiled
-        aim = STRETCH_SECONDS if is_compiled else 1.5 * PATIENCE_SECONDS
+        aim = STRETCH_SECONDS if is_compiled else 1.5 * PROCESS_SECONDS
         while stretch := account.left[: unit * min(self._units, most)]:
             began = time.monotonic()
             tables = [self.runner.tables(plan, len(stretch), stretch.start) for plan in plans]
@@ -82,7 +81,7 @@ class BlockSummer:
     def each(self, wanted: Sequence[tuple[Plan, range]], summarise: Summariser) -> Iterator[Sums]:
         """The sums for each plan and its deals, in order. A cluster works on many at once."""
         if self._away:
-            yield from self._at_once(self.runner, wanted, summarise)
+            yield from self._at_once(self.runner.each, wanted, summarise)
             return
         runner = self.runner
         for index, (plan, deals) in enumerate(wanted, 1):
@@ -93,15 +92,15 @@ class BlockSummer:
             yield sums
             is_worth_it = is_short and 1 < runner.jobs <= (len(wanted) - index) / 4
             if is_worth_it and runner.program(plan).is_compiled:
-                yield from self._at_once(self._abreast, wanted[index:], summarise)
+                yield from self._at_once(runner.each_in_a_thread, wanted[index:], summarise)
                 return
 
     def _at_once(
-        self, crew: Runner | Abreast, wanted: Sequence[tuple[Plan, range]], summarise: Summariser
+        self, crew: Any, wanted: Sequence[tuple[Plan, range]], summarise: Summariser
     ) -> Iterator[Sums]:
         work = [(plan, self._open([plan], deals), self._unit(plan)) for plan, deals in wanted]
         lefts = [account.left for _, account, _ in work]
-        results = crew.each(
+        results = crew(
             _task,
             (
                 (plan, self.setting(plan), stretch, unit, summarise)

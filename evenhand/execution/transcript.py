@@ -84,7 +84,7 @@ def transcribe(runner: Runner, plan: Plan, index: int) -> Transcript:
     scribe = _Scribe(plan.variant)
     worker = runner.worker(plan, Watcher(scribe.before_move, scribe.write_down, compiles=False))
     columns = Columns.empty(plan.variant, index, 1)
-    runner.patiently(lambda: worker.play(columns))
+    runner.in_background(lambda: worker.play(columns))
     games, seats = tables_of(plan.match, columns)
     return Transcript(
         index,

@@ -49,6 +49,8 @@ class Plan:
     deck: DeckSource | None = None
     sheet: str | None = None
     rotate: bool = True
+    origin: Plan | None = field(default=None, repr=False)
+    """The plan as the user gave it. Every plan that is made from that one keeps it."""
 
     @cached_property
     def match(self) -> Match:
@@ -75,6 +77,10 @@ class Plan:
     def changed(self, changes: Mapping[str, Any]) -> Plan:
         """The same deals under more changes to the rules or the deck's cells."""
         return replace(self, changes={**self.changes, **changes})
+
+    def seeded(self, seed: int) -> Plan:
+        """The plan, and the one that it was made from, with another seed."""
+        return replace(self, seed=seed, origin=self.origin and replace(self.origin, seed=seed))
 
     def deals(self, games: object) -> int:
         """The whole deals that hold so many games."""
@@ -210,6 +216,7 @@ def make_plan(
         sheet,
         rotate,
     )
+    plan = replace(plan, origin=plan)
     if playable:
         plan.match  # noqa: B018
     return plan

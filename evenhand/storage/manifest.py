@@ -17,14 +17,14 @@ _PRODUCT = "evenhand"
 
 
 @dataclass(frozen=True)
-class Study:
+class Request:
     """What was asked: the command, the setting, and the options beyond it, such as `games`."""
 
     name: str
     setting: Setting
     options: Mapping[str, Any] = field(default_factory=dict)
 
-    def differences(self, other: "Study") -> list[str]:
+    def differences(self, other: "Request") -> list[str]:
         """What makes the other a different study. Two seeds that nobody asked for do not."""
         if self.name != other.name:
             return ["command"]
@@ -42,9 +42,12 @@ class Study:
         )
 
 
+Study = Request
+
+
 @dataclass(frozen=True)
 class Manifest:
-    study: Study
+    study: Request
     state: dict[str, Any]
     files: dict[str, str]
     """The SHA-256 of each file that was written."""
@@ -97,7 +100,7 @@ def read_manifest(folder: Path) -> Manifest:
         if version != FORMAT_VERSION or any(Path(name).name != name for name in data["files"]):
             raise ValueError
         known = {name: data[name] for name in Setting.__dataclass_fields__ if name in data}
-        study = Study(str(data["study"]), Setting.from_dict(known), dict(data["options"]))
+        study = Request(str(data["study"]), Setting.from_dict(known), dict(data["options"]))
         return Manifest(study, dict(data["state"]), dict(data["files"]))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise damaged(path) from error

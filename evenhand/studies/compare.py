@@ -10,32 +10,30 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
-from evenhand.execution.checkpoint import open_ledger
+from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
-from evenhand.execution.summing import BlockSummer, Sums, added, packed, unpacked
-from evenhand.plans.plan import GameName, Plan, Players, make_plan
+from evenhand.execution.tasks import Batch, Task, added
+from evenhand.plans.plan import GameName, Plan, Players
 from evenhand.plans.varying import identity, knob, player_notes, set_apart, varied
-from evenhand.storage.manifest import Study
 from evenhand.storage.result import Result, Saved
 from evenhand.storage.saving import Folder
 from reports.documents.compare import compare_document, sentence
 from reports.documents.document import Document
 from reports.stats.comparison import Comparison, Outcome, deciding_figures, shared_measures
-from reports.stats.estimates import MARGIN, Floats, Paired
-from reports.stats.figures import Parts
+from reports.stats.estimates import MARGIN, Paired
 from reports.stats.setting import Setting
+from reports.stats.stored import from_stored, to_stored
 from reports.text.phrases import assigned
 from reports.text.wording import listed
 from simulate.decks import DeckSource
 from simulate.errors import InputError, unknown
-from simulate.values import Between, checked, plain
+from simulate.values import checked, plain
 
 FIRST_LOOK = 400
 LOOK_GROWTH = 1.25
-PATIENCE = 100
+MOST_TIMES = 100
 """With no `games` to cap it, play ends at this many times the usual number."""
 
 
@@ -68,54 +66,41 @@ def compare(
     `games` is for each arm. With `until_decided` it is a cap, and play stops once the difference
     in the win rates, or in `figure`, is clear or lies within `margin`.
     """
-    given = make_plan(game, players, seats, seed, rules, deck, sheet, rotate)
-    margin = checked("margin", margin, float, Between(0, 0.5))
-    changes = _changes(changes, with_deck is not None or with_sheet is not None)
-    base, changed = _arms(given, changes, with_deck, with_sheet)
-    if figure is not None and figure not in (
-        known := shared_measures(base.setting, changed.setting)
-    ):
-        raise unknown("figure", str(figure), known)
-    deals = None if games is None else base.deals(games)
-    asked = {
-        "games": deals and deals * base.match.rotations,
-        "changes": changes,
-        "changed_deck": changed.setting.deck,
-        "until_decided": until_decided and {"margin": margin, "figure": figure},
-    }
-    study = Study("compare", base.setting, asked)
-    with (
-        Runner(jobs, progress, scheduler, interpreted=interpreted) as runner,
-        open_ledger(out, study, force, runner.progress.say) as ledger,
-    ):
-        given, base, changed = (replace(plan, seed=ledger.seed) for plan in (given, base, changed))
-        deals = deals or runner.usual_deals(base) * (PATIENCE if until_decided else 1)
+    with Study("compare", locals(), keeps_checkpoint=True) as study:
+        has_deck = with_deck is not None or with_sheet is not None
+        changes = _changes(changes, has_deck)
+        base, changed = _arms(study.plan, changes, with_deck, with_sheet)
+        known = shared_measures(base.setting, changed.setting)
+        if figure is not None and figure not in known:
+            raise unknown("figure", str(figure), known)
+        asked = {
+            "games": games and base.deals(games) * base.match.rotations,
+            "changes": changes,
+            "changed_deck": changed.setting.deck,
+            "until_decided": until_decided and {"margin": study.margin, "figure": figure},
+        }
+        runner = study.start(asked, base)
+        deals = base.deals(games) if games else study.deals() * (MOST_TIMES if until_decided else 1)
         comparison = compare_plans(
-            BlockSummer(runner, ledger), base, changed, deals, margin, figure, until_decided
+            runner, base, changed, deals, study.margin, figure, until_decided
         )
         file = fspath(with_deck) if isinstance(with_deck, str | PathLike) else None
-        command = given.command(
-            "compare",
+        setting = study.setting(
             **{"with": assigned(changes)},
             with_deck=file or (with_deck is not None and "YOUR-OTHER-DECK.csv"),
             with_sheet=with_sheet,
             until_decided=bool(until_decided),
             figure=figure,
-            margin=margin != MARGIN and margin,
             games=deals * base.match.rotations,
         )
-        comparison = replace(comparison, base=replace(comparison.base, command=command))
-        decks = with_deck is not None or with_sheet is not None
-        words = [with_sheet or (Path(file).name if file else "the other deck")] * decks
+        words = [with_sheet or (Path(file).name if file else "the other deck")] * has_deck
         change = listed([*words, *assigned(changes)] or ["Playing it twice"])
-        notes = [*base.notes, *changed.notes, *player_notes(base, changes), *runner.notices]
-        result = Compare(comparison, change, list(dict.fromkeys(notes)), asked)
-        ledger.finish(result)
-    return result
+        notes = dict.fromkeys([*changed.notes, *player_notes(base, changes), *study.notes])
+        return study.finish(Compare(replace(comparison, base=setting), change, [*notes], asked))
 
 
 def compare_plans(
-    summer: BlockSummer,
+    runner: Runner,
     base: Plan,
     changed: Plan,
     deals: int,
@@ -131,12 +116,10 @@ def compare_plans(
     comparison = Comparison(
         base.setting, changed.setting, 0, {}, deciding, margin, bool(until_decided), identical
     )
-    sums: Sums = {}
+    runner = getattr(runner, "runner", runner)  # OLD
     for look in _looks(deals) if until_decided else [deals]:
-        more = range(comparison.deals, look)
-        summer.runner.progress.expect(len(more) * (base.match.rotations + changed.match.rotations))
-        sums = added(sums, summer.sums([base, changed], more, _paired_sums))
-        pairs = {name: _paired(part) for name, part in sums.items()}
+        more = runner.sum(Task([base, changed], range(comparison.deals, look), paired))
+        pairs = added(dict(comparison.pairs), more)
         comparison = replace(comparison, deals=look, pairs=pairs)
         no_results = not any(math.isfinite(pairs[name].value) for name in deciding)
         if comparison.outcome != "undecided" or no_results:
@@ -180,16 +163,10 @@ def _arms(
     return base, changed
 
 
-def _paired_sums(first_deal: int, base: Mapping[str, Parts], changed: Mapping[str, Parts]) -> Sums:
-    pairs = {name: Paired.of(base[name], changed[name]) for name in base if name in changed}
-    return {
-        name: np.r_[packed(pair.base), packed(pair.changed), pair.deals, pair.products.ravel()]
-        for name, pair in pairs.items()
-    }
-
-
-def _paired(sums: Floats) -> Paired:
-    return Paired(unpacked(sums[:6]), unpacked(sums[6:12]), int(sums[12]), sums[13:].reshape(4, 4))
+def paired(base: Batch, changed: Batch) -> dict[str, Paired]:
+    """The summariser for every figure that two plans share."""
+    shared = [name for name in base.parts if name in changed.parts]
+    return {name: Paired.of(base.parts[name], changed.parts[name]) for name in shared}
 
 
 class Compare(Result):
@@ -250,7 +227,7 @@ class Compare(Result):
             "change": self._change,
             "notes": self._notes,
             "changed": comparison.changed.to_dict(),
-            "pairs": {name: pair.to_dict() for name, pair in comparison.pairs.items()},
+            "pairs": to_stored(comparison.pairs),
             "judging": {
                 name: getattr(comparison, name)
                 for name in ("deals", "deciding", "margin", "peeked", "identical")
@@ -260,7 +237,7 @@ class Compare(Result):
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
         state = saved.state
-        pairs = {name: Paired.from_dict(pair) for name, pair in state["pairs"].items()}
+        pairs = from_stored(dict[str, Paired], state["pairs"])
         changed = Setting.from_dict(state["changed"])
         comparison = Comparison(saved.setting, changed, pairs=pairs, **state["judging"])
         return cls(comparison, state["change"], state["notes"], saved.options)

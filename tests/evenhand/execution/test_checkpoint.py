@@ -62,13 +62,13 @@ def start():
 @pytest.fixture
 def played(monkeypatch):
     """The first deal and the number of deals of each stretch that this process plays."""
-    stretches, tables = [], Runner.tables
+    stretches, tables = [], Runner.columns
 
-    def counted(runner, plan, deals, first_deal=0):
+    def counted(runner, plan, deals, first_deal=0, *more):
         stretches.append((first_deal, deals))
-        return tables(runner, plan, deals, first_deal)
+        return tables(runner, plan, deals, first_deal, *more)
 
-    monkeypatch.setattr(Runner, "tables", counted)
+    monkeypatch.setattr(Runner, "columns", counted)
     return stretches
 
 
@@ -81,7 +81,7 @@ def halted(child, folder):
 
 def break_off(monkeypatch, study, stretches):
     """Interrupt a study in this process, once it has played so many stretches."""
-    left, tables = iter(range(stretches)), Runner.tables
+    left, tables = iter(range(stretches)), Runner.columns
 
     def interrupted(*arguments):
         if next(left, None) is None:
@@ -89,7 +89,7 @@ def break_off(monkeypatch, study, stretches):
         return tables(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Runner, "tables", interrupted)
+        patch.setattr(Runner, "columns", interrupted)
         study()
 
 
@@ -196,7 +196,7 @@ def test_an_edited_deck_is_noticed(monkeypatch, folder):
 
 
 def test_a_deck_that_is_edited_during_a_sweep_changes_none_of_it(monkeypatch, folder):
-    sheet, tables = folder / "cards.csv", Runner.tables
+    sheet, tables = folder / "cards.csv", Runner.columns
     options = {"vary": {"target": "3,4"}, "games": 4, "seed": 1, "interpreted": True, "deck": sheet}
     sheet.write_text("name,count,effect,amount\nOne,40,add,1\n")
     undisturbed = eh.sweep("protege", "random", **options).to_dict()
@@ -206,7 +206,7 @@ def test_a_deck_that_is_edited_during_a_sweep_changes_none_of_it(monkeypatch, fo
         return tables(*arguments)
 
     monkeypatch.setattr("evenhand.studies.sweep.BATCH", 1)
-    monkeypatch.setattr(Runner, "tables", meddling)
+    monkeypatch.setattr(Runner, "columns", meddling)
     assert eh.sweep("protege", "random", **options).to_dict() == undisturbed
 
 
@@ -223,6 +223,6 @@ def test_a_file_that_is_not_our_ledger_is_left_alone(folder):
     ledger = folder / "out" / LEDGER
     ledger.parent.mkdir(parents=True)
     ledger.write_text("mine\n")
-    with pytest.raises(InputError, match="not a ledger"):
+    with pytest.raises(InputError, match="not a checkpoint"):
         sweep(out="out")
     assert ledger.read_text() == "mine\n"

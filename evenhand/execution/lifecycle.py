@@ -1,0 +1,128 @@
+"""The life cycle of every study: check the options, choose a seed, claim the folder, play, save.
+
+def example(game, players=None, *, games=None, seed=None, ...) -> Example:
+    with Study("example", locals()) as study:
+        study.start({"games": study.games})
+        found = study.runner.sum(Task([study.plan], range(study.deals()), summarise))
+        return study.finish(Example(study.setting(), study.asked, found, study.notes))
+"""
+
+import inspect
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from evenhand.execution.checkpoint import GO_ON, Checkpoint
+from evenhand.execution.runner import USUAL_GAMES, Runner
+from evenhand.plans.plan import MOST_GAMES, Plan, make_plan
+from evenhand.storage.manifest import Request
+from evenhand.storage.result import Result
+from evenhand.storage.saving import locked
+from reports.stats.estimates import MARGIN
+from reports.stats.setting import Setting
+from simulate.errors import InputError, PlayError
+from simulate.values import Between, checked
+
+R = TypeVar("R", bound=Result)
+
+
+class Study:
+    """One call of a study's function. Use it in a `with` block."""
+
+    def __init__(
+        self,
+        name: str,
+        options: Mapping[str, Any],
+        *,
+        playable: bool = True,
+        keeps_checkpoint: bool = False,
+        uses_cluster: bool = True,
+    ) -> None:
+        """`options` is the function's `locals()`, of which the shared ones are read here.
+
+        Without `playable`, the plan as given need not be one that can be played. With
+        `keeps_checkpoint`, asking again for a finished study plays nothing.
+        """
+        self.name, self._options, self._keeps_checkpoint = name, dict(options), keeps_checkpoint
+        given, known = self._options, inspect.signature(make_plan).parameters
+        self.plan = make_plan(
+            **{key: given[key] for key in known if key in given}, playable=playable
+        )
+        self.margin: float = checked("margin", given.get("margin", MARGIN), float, Between(0, 0.5))
+        self.games: int | None = given.get("games")
+        """As asked for. In whole deals, if the plan is playable."""
+        if self.games is not None:
+            self.games = checked("games", self.games, int, Between(1, MOST_GAMES))
+            if playable:
+                self.games = self.plan.deals(self.games) * self.plan.match.rotations
+        self._folder = None if given["out"] is None else Path(given["out"]).expanduser()
+        scheduler = given["scheduler"] if uses_cluster else None
+        self.runner = Runner(
+            given["jobs"], given["progress"], scheduler, interpreted=given["interpreted"]
+        )
+        if not uses_cluster:
+            self.runner.stay_here(name, given["scheduler"])
+        self.asked: dict[str, Any] = {}
+        self._exits = ExitStack()
+
+    def __enter__(self) -> Self:
+        """Lock the folder, and take the seed of the work in it. Make other plans after this."""
+        with ExitStack() as exits:
+            runner, folder = exits.enter_context(self.runner), self._folder
+            if folder is not None:
+                waiting = f"Another run is using {folder}. Waiting for it to end."
+                exits.enter_context(locked(folder, lambda: runner.progress.say(waiting)))
+                runner.checkpoint = Checkpoint(folder, self._options["force"])
+                seed = runner.checkpoint.chosen_seed(self.name, self.plan.typed)
+                if self.plan.seed_chosen and seed is not None:
+                    self.plan = self.plan.seeded(seed)
+            self._exits = exits.pop_all()
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        with self._exits:
+            # The user's code has to change, so this work must not stand in the next run's way.
+            if isinstance(error, PlayError) and self.asked:
+                self.runner.checkpoint.close(self._keeps_checkpoint)
+
+    def start(self, asked: Mapping[str, Any], plan: Plan | None = None) -> Runner:
+        """Claim the folder, once the study's own options are checked and before anything is played.
+
+        `asked` is those of them that change what is played. `plan` is the one whose setting the
+        result will have, if that is not the plan as given.
+        """
+        self.plan = plan or self.plan
+        request = Request(self.name, self.plan.setting, asked)
+        self.runner.checkpoint.claim(request, self.runner.progress.say)
+        self.asked = dict(asked)
+        return self.runner
+
+    def deals(self, usual_games: int = USUAL_GAMES) -> int:
+        """As many as were asked for, or else as suit the cost of the game."""
+        if self.games is None:
+            return self.runner.usual_deals(self.plan, usual_games)
+        return self.plan.deals(self.games)
+
+    def setting(self, **options: object) -> Setting:
+        """The plan's setting, with the command that makes this study again with these options."""
+        margin = self.margin != MARGIN and self.margin
+        command = (self.plan.origin or self.plan).command(self.name, **options, margin=margin)
+        return replace(self.plan.setting, command=command)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the result should say about the deck, the players and slow code."""
+        return list(dict.fromkeys([*self.plan.notes, *self.runner.notices]))
+
+    def finish(self, result: R) -> R:
+        """Save the result, if there is a folder."""
+        if self._folder is not None:
+            self.runner.progress.close()
+            try:
+                result.save(self._folder, self._options["force"])
+            except InputError as error:
+                raise InputError(f"{error} {GO_ON}") from error
+            self.runner.checkpoint.close(self._keeps_checkpoint)
+        return result
