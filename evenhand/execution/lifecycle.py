@@ -108,7 +108,7 @@ class Study:
     def setting(self, **options: object) -> Setting:
         """The plan's setting, with the command that makes this study again with these options."""
         margin = self.margin != MARGIN and self.margin
-        command = (self.plan.origin or self.plan).command(self.name, **options, margin=margin)
+        command = (self.plan.original or self.plan).command(self.name, **options, margin=margin)
         return replace(self.plan.setting, command=command)
 
     @property

@@ -19,8 +19,8 @@ from evenhand.execution.tasks import Batch, Task, added, rows_of, tally
 from evenhand.execution.threads import POLL_SECONDS as POLL_SECONDS
 from evenhand.plans.plan import Plan
 from evenhand.plans.varying import identity
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
-from reports.stats.stored import from_stored, to_stored
 from reports.stats.tally import BLOCK as LARGEST_BATCH
 from reports.stats.tally import Tally
 from reports.text.wording import roughly
@@ -130,7 +130,7 @@ class Runner(Dispatcher):
             one.key = f"{key}/{self._keys[key]}"
             if saved := self.checkpoint.get(one.key):
                 one.left = range(saved["done"], task.deals.stop)
-                one.total = from_stored(task.sum_type, saved["sum"])
+                one.total = restore(task.sum_type, saved["sum"], self.setting(task.plans[0]))
                 self.progress.done += (len(task.deals) - len(one.left)) * task.rotations
         return one
 
@@ -175,7 +175,8 @@ class Runner(Dispatcher):
         one.total = reduce(added, results, one.total)
         one.left = one.left[len(step) :]
         if self.checkpoint.keeps and (not one.left or time.monotonic() >= one.save_after):
-            size = self.checkpoint.put(one.key, {"done": step.stop, "sum": to_stored(one.total)})
+            total = dump(one.total, self.setting(one.task.plans[0]), kind=one.task.sum_type)
+            size = self.checkpoint.put(one.key, {"done": step.stop, "sum": total})
             one.save_after = time.monotonic() + size / SAVED_BYTES_A_SECOND
 
 

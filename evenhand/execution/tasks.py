@@ -35,7 +35,7 @@ class Task(Generic[T]):
     """From a `Batch` for each plan to something that `added` can add.
 
     It is a module's function, or a `partial` of one. Its return annotation says how to read its
-    sums back from a checkpoint, with `from_stored`.
+    sums back from a checkpoint, with `reports.stats.saved`.
     """
     batch_size: int | None = None
     """In deals. By default it follows the cost of play."""

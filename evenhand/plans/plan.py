@@ -49,7 +49,7 @@ class Plan:
     deck: DeckSource | None = None
     sheet: str | None = None
     rotate: bool = True
-    origin: Plan | None = field(default=None, repr=False)
+    original: Plan | None = field(default=None, repr=False)
     """The plan as the user gave it. Every plan that is made from that one keeps it."""
 
     @cached_property
@@ -80,7 +80,9 @@ class Plan:
 
     def seeded(self, seed: int) -> Plan:
         """The plan, and the one that it was made from, with another seed."""
-        return replace(self, seed=seed, origin=self.origin and replace(self.origin, seed=seed))
+        return replace(
+            self, seed=seed, original=self.original and replace(self.original, seed=seed)
+        )
 
     def deals(self, games: object) -> int:
         """The whole deals that hold so many games."""
@@ -216,7 +218,7 @@ def make_plan(
         sheet,
         rotate,
     )
-    plan = replace(plan, origin=plan)
+    plan = replace(plan, original=plan)
     if playable:
         plan.match  # noqa: B018
     return plan

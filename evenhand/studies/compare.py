@@ -23,8 +23,8 @@ from reports.documents.compare import compare_document, sentence
 from reports.documents.document import Document
 from reports.stats.comparison import Comparison, Outcome, deciding_figures, shared_measures
 from reports.stats.estimates import MARGIN, Paired
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
-from reports.stats.stored import from_stored, to_stored
 from reports.text.phrases import assigned
 from reports.text.wording import listed
 from simulate.decks import DeckSource
@@ -227,7 +227,7 @@ class Compare(Result):
             "change": self._change,
             "notes": self._notes,
             "changed": comparison.changed.to_dict(),
-            "pairs": to_stored(comparison.pairs),
+            "pairs": dump(comparison.pairs, kind=dict[str, Paired]),
             "judging": {
                 name: getattr(comparison, name)
                 for name in ("deals", "deciding", "margin", "peeked", "identical")
@@ -237,7 +237,7 @@ class Compare(Result):
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
         state = saved.state
-        pairs = from_stored(dict[str, Paired], state["pairs"])
+        pairs = restore(dict[str, Paired], state["pairs"])
         changed = Setting.from_dict(state["changed"])
         comparison = Comparison(saved.setting, changed, pairs=pairs, **state["judging"])
         return cls(comparison, state["change"], state["notes"], saved.options)

@@ -9,12 +9,12 @@ from reports.documents.document import (
     Block,
     Cell,
     Command,
+    DataTable,
     Document,
-    Finding,
+    FindingBox,
     Note,
     Plot,
     Section,
-    Table,
 )
 from reports.stats.probes import Judged, Probing, Trial, judge
 from reports.stats.setting import Setting
@@ -72,11 +72,11 @@ def sections(
     ]
 
 
-def findings(probing: Probing, margin: float) -> list[Finding]:
+def findings(probing: Probing, margin: float) -> list[FindingBox]:
     """The habits that a designer should look into, each with the run that shows it."""
     judged, usual = judge(probing.trials, margin), percent(probing.unfinished.value)
     stalls = [
-        Finding(
+        FindingBox(
             "high",
             f"One seat that {does(one.trial)} leaves "
             f"{Number(one.trial.unfinished.share(), 'share')} of games unfinished, "
@@ -86,7 +86,7 @@ def findings(probing: Probing, margin: float) -> list[Finding]:
         for one in stallers(judged)
     ]
     gains = [
-        Finding(
+        FindingBox(
             "medium",
             f"A seat that {does(one.trial)} gains {points(one.gain.value)} of win rate "
             f"({Number(one.gain, 'points').interval}) over {probing.honest}.",
@@ -162,7 +162,7 @@ def _caveats(probing: Probing, judged: Sequence[Judged], margin: float) -> list[
     return caveats
 
 
-def _table(judged: Sequence[Judged]) -> Table:
+def _table(judged: Sequence[Judged]) -> DataTable:
     rows: list[list[Cell]] = [
         [
             one.trial.habit,
@@ -172,7 +172,7 @@ def _table(judged: Sequence[Judged]) -> Table:
         for one in judged
     ]
     width = 3 if any(row[2] for row in rows) else 2
-    return Table(["Habit", "Gain, in points", "Verdict"][:width], [row[:width] for row in rows])
+    return DataTable(["Habit", "Gain, in points", "Verdict"][:width], [row[:width] for row in rows])
 
 
 def _gains_plot(title: str, judged: Sequence[Judged], margin: float) -> Plot:
@@ -229,6 +229,6 @@ def _stalls(probing: Probing, judged: Sequence[Judged]) -> list[Block]:
     caption = "Unfinished games" + f": the worst {len(shown)} habits" * (len(shown) < len(stalled))
     return [
         Plot("stalls", f"The share of games left unfinished. {title}.", draw),
-        Table(["Habit", "In one seat", "In every seat"], rows, caption),
+        DataTable(["Habit", "In one seat", "In every seat"], rows, caption),
         "A stall that needs every seat's help is no fault by itself: any player can end it.",
     ]

@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import evenhand as eh
-from evenhand.execution import runner
+from evenhand.execution import dispatcher
 
 BOTS = Path(__file__).parents[2] / "examples" / "pig_bots.py"
 
@@ -222,10 +222,12 @@ def test_a_player_that_cannot_be_seated_is_refused(player, words):
 
 def test_python_players_give_the_same_games_on_several_processes(monkeypatch):
     pools = []
-    monkeypatch.setattr(runner, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(dispatcher, "PROCESS_SECONDS", 0)
     monkeypatch.setattr("evenhand.execution.chunks.TRIAL_SECONDS", 0)
     monkeypatch.setattr(
-        runner, "Processes", lambda jobs, real=runner.Processes: pools.append(jobs) or real(jobs)
+        dispatcher,
+        "Processes",
+        lambda jobs, real=dispatcher.Processes: pools.append(jobs) or real(jobs),
     )
     shared = games_of("pig", f"{BOTS}:ThreeRolls", Dicey(), jobs=2)
     assert pools == [2]

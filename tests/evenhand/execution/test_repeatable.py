@@ -12,7 +12,7 @@ from built_ins import GAMES, RUNNER, players_of
 from scipy.stats import chisquare
 
 import evenhand as eh
-from evenhand.execution import runner
+from evenhand.execution import dispatcher
 from evenhand.execution.transcript import transcribe
 from evenhand.plans.plan import make_plan
 from evenhand.studies.check.checks import Trial
@@ -30,7 +30,7 @@ def mixed(name):
 
 @every_game
 def test_tables_do_not_depend_on_jobs_or_on_the_length_of_the_run(name, monkeypatch):
-    monkeypatch.setattr(runner, "SMALL_WORK", 0)
+    monkeypatch.setattr(dispatcher, "SMALL_WORK", 0)
     for player in players_of(name):
         short = eh.run(name, player, games=6, seed=3, jobs=1)
         long = eh.run(name, player, games=18, seed=3, jobs=3)

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import evenhand as eh
 from evenhand.cli import app
-from evenhand.execution import runner
+from evenhand.execution import dispatcher
 from evenhand.plans.axes import axes_for
 from evenhand.plans.plan import make_plan
 from simulate.errors import InputError, PlayError
@@ -65,15 +65,15 @@ def test_values_are_read_in_their_declared_type_with_both_ends(game, name, given
 def test_bad_input_is_refused_before_anything_is_compiled_or_written(
     options, words, tmp_path, monkeypatch
 ):
-    monkeypatch.delattr(runner, "Program")
+    monkeypatch.delattr(dispatcher, "Program")
     with pytest.raises(InputError, match=words):
         eh.sweep("pig", out=tmp_path / "out", **options)
     assert not list(tmp_path.iterdir())
 
 
 def test_each_point_is_the_run_of_its_rules_from_one_program(monkeypatch):
-    made, program = [], runner.Program
-    monkeypatch.setattr(runner, "Program", lambda *a, **k: made.append(a) or program(*a, **k))
+    made, program = [], dispatcher.Program
+    monkeypatch.setattr(dispatcher, "Program", lambda *a, **k: made.append(a) or program(*a, **k))
     options = {"players": [HOLD, "random"], "games": 70_001, "seed": 2}
     table = eh.sweep("pig", vary={"goal": [8, 12], "sides": "4,6"}, **options).table
     assert len(made) == 1
