@@ -131,7 +131,7 @@ def identity(plan: Plan) -> str:
     """A hash of all the data that decides a plan's games. `Setting.digest` covers the code."""
     variant, prepare = plan.variant, plan.game.prepare
     bots = [
-        (bot.strategy.name, bot.mistakes, bot.habit, [*map(bot.setting, bot.strategy.parameters)])
+        (bot.strategy.name, bot.mistakes, [bot.setting(name) for name in bot.strategy.parameters])
         for bot in with_advisers(plan.match.bots)
     ]
     # What a game prepares may come from a file, such as a list of words.
