@@ -1,6 +1,6 @@
 """The document of a run: who wins, how, and how long it takes. Other studies reuse its sections."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from reports.documents.background import framed
 from reports.documents.document import Block, Cell, Document, Note, Plot, Section, Table
 from reports.stats.estimates import Estimate
 from reports.stats.fairness import Fairness
-from reports.stats.figures import player_figures, side_name
+from reports.stats.figures import holders, player_figures, side_name
 from reports.stats.setting import UNFINISHED, Setting
 from reports.stats.tally import Tally
 from reports.text import answers
@@ -179,13 +179,33 @@ def label_section(tally: Tally, index: int) -> Section:
 
 
 def metrics_section(tally: Tally) -> Section:
-    rows: list[list[Cell]] = [
-        [name, Number(tally.figure(name)), meaning]
-        for name, meaning in tally.setting.metrics.items()
-        if name != tally.setting.clock
+    setting = tally.setting
+    of_game = {name: words for name, words in setting.metrics.items() if name != setting.clock}
+    blocks: list[Block] = [
+        *_metrics_table(tally, of_game, "games"),
+        *_metrics_table(tally, setting.seat_metrics, "seats"),
     ]
-    table = Table(["Metric", "Mean", "Meaning"], rows, prose=True)
-    return Section("In an average game", [table] if rows else [])
+    if setting.seat_metrics:
+        whose = {words: holder for holder, words in reversed(holders(setting).items())}
+        rows: list[list[Cell]] = [
+            [words, *(Number(tally.figure(f"{whose[words]}_{one}")) for one in setting.seat_metrics)]
+            for words in dict.fromkeys(holders(setting).values())
+        ]
+        blocks.append(Table(["Whose", *setting.seat_metrics], rows))
+    return Section("In an average game", blocks)
+
+
+def _metrics_table(tally: Tally, meanings: Mapping[str, str], unit: str) -> list[Table]:
+    """Where a metric did not always happen, the share that its mean is of stands beside it."""
+    shares = {name: tally.happened(name) for name in meanings}
+    partial = any(share.value < 1 for share in shares.values())
+    rows: list[list[Cell]] = [
+        [name, Number(tally.figure(name)), *[Number(shares[name], "share")] * partial, meaning]
+        for name, meaning in meanings.items()
+    ]
+    first = "Metric" if unit == "games" else "Metric of a seat"
+    middle = ["Mean, if it happened", f"Share of {unit}"] if partial else ["Mean"]
+    return [Table([first, *middle, "Meaning"], rows, prose=True)] if rows else []
 
 
 def _team_evidence(tally: Tally) -> str:

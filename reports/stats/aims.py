@@ -8,7 +8,8 @@ from typing import Any, Literal
 import numpy as np
 
 from reports.stats.estimates import Floats
-from reports.stats.grid import Point, is_win
+from reports.stats.figures import measures
+from reports.stats.grid import Point
 from reports.stats.setting import UNFINISHED, Setting
 from reports.stats.tally import TOLERATED_UNFINISHED
 from reports.text.wording import percent
@@ -57,10 +58,10 @@ def distances(aims: Sequence[Aim], setting: Setting, figures: Mapping[str, Any])
     Where games stall, a win rate must meet its aim whichever way they would have gone.
     """
     stalled = np.where(figures[STALLED] > TOLERATED_UNFINISHED, figures[STALLED], 0.0)
-    rows = []
+    rows, wins = [], [name for name, one in measures(setting).items() if one.is_win]
     for aim in aims:
         value = figures.get(aim.figure, math.nan)
-        doubt = stalled if is_win(setting, aim.figure) else 0 * stalled
+        doubt = stalled if aim.figure in wins else 0 * stalled
         least = value * (1 - doubt)
         rows.append(np.maximum(aim.distance(least), aim.distance(least + doubt)))
     return np.where(np.isnan(rows), math.inf, rows)

@@ -51,16 +51,11 @@ class Estimate:
 
 def critical(alpha: float = ALPHA, freedom: float = math.inf) -> float:
     """The two-sided critical value of Student's t, which by default is the normal one."""
-    if freedom < 100:
-        from scipy.special import stdtrit
+    if math.isinf(freedom):
+        return -NormalDist().inv_cdf(alpha / 2)
+    from scipy.special import stdtrit
 
-        return float(stdtrit(freedom, 1 - alpha / 2))
-    # Fisher's expansion is good to five decimals here, and spares a short run SciPy's import.
-    z = -NormalDist().inv_cdf(alpha / 2)
-    first = (z**3 + z) / 4
-    second = (5 * z**5 + 16 * z**3 + 3 * z) / 96
-    third = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
-    return z + (first + (second + third / freedom) / freedom) / freedom
+    return -float(stdtrit(freedom, alpha / 2))
 
 
 def wilson(wins: float, trials: float, alpha: float = ALPHA) -> Estimate:

@@ -12,6 +12,8 @@ from reports.stats.setting import Setting
 
 Parts = tuple[Floats, Floats]
 """A figure's numerator and denominator in each deal."""
+MOST_LABEL_VALUES = 100
+"""A label with more values has no figures of its own."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Measure:
     unit: Literal["share", "number"]
     telling: bool = True
     """False where it only repeats another figure, so that a summary can leave it out."""
+    is_win: bool = False
 
 
 def measures(setting: Setting) -> dict[str, Measure]:
@@ -29,15 +32,45 @@ def measures(setting: Setting) -> dict[str, Measure]:
     found = {}
     for seat in range(setting.seats):
         first = setting.sides.index(setting.sides[seat]) == seat
-        found[f"seat{seat}_win"] = Measure(f"{side_name(setting, seat)}: wins", "share", first)
+        found[f"seat{seat}_win"] = Measure(f"{side_name(setting, seat)}: wins", "share", first, True)
     for seat in range(setting.seats):
         found[f"seat{seat}_score"] = Measure(f"Seat {seat}: {setting.score_name}", "number")
     for index, player in enumerate(setting.players):
-        first = setting.players.index(player) == index
-        found[f"player{index}_win"] = Measure(f"{player}: wins", "share", setting.rivalry and first)
+        first = setting.rivalry and setting.players.index(player) == index
+        found[f"player{index}_win"] = Measure(f"{player}: wins", "share", first, True)
+    for name, (label, value) in label_figures(setting).items():
+        found[name] = Measure(f"{label.capitalize()} {value}: wins", "share", True, True)
     found["turns"] = Measure("Turns", "number")
     found |= {f"end_{end}": Measure(f"Ending: {end}", "share") for end in setting.ends}
-    return found | {name: Measure(name, "number") for name in setting.metrics}
+    for metric in (*setting.metrics, *setting.seat_metrics):
+        found[metric] = Measure(metric, "number")
+        if metric in setting.optional_metrics:
+            found.setdefault(f"{metric}_happened", Measure(f"{metric}: happened", "share"))
+        for holder, words in holders(setting).items() if metric in setting.seat_metrics else ():
+            found.setdefault(f"{holder}_{metric}", Measure(f"{words}: {metric}", "number", False))
+    return found
+
+
+def label_figures(setting: Setting) -> dict[str, tuple[str, str]]:
+    """The label and the value of each figure such as `faction_grave_win`.
+
+    Only a dealt label has them: the win rate of a choice shows no cause.
+    """
+    found = {
+        f"{label['name']}_{value}_win": (label["name"], value)
+        for label in setting.labels
+        if not label.get("chosen") and len(label.get("values", ())) <= MOST_LABEL_VALUES
+        for value in label.get("values", ())
+    }
+    taken = {*setting.metrics, *setting.seat_metrics}
+    return {name: whose for name, whose in found.items() if name not in taken}
+
+
+def holders(setting: Setting) -> dict[str, str]:
+    """Who has a seat's metric: `seat0` and so on, and among rivals `player0`, each in words."""
+    seats = {f"seat{seat}": f"Seat {seat}" for seat in range(setting.seats)}
+    players = enumerate(setting.players if len(setting.strategies) > 1 else ())
+    return seats | {f"player{index}": player for index, player in players}
 
 
 def player_figures(setting: Setting) -> dict[str, str]:
@@ -53,7 +86,9 @@ def side_name(setting: Setting, seat: int) -> str:
     return f"Seats {', '.join(map(str, others))} and {last}" if others else f"Seat {last}"
 
 
-def per_deal(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> dict[str, Parts]:
+def per_deal(
+    setting: Setting, games: pd.DataFrame, seats: pd.DataFrame, *, labels: bool = True
+) -> dict[str, Parts]:
     """Every figure's parts, from tables of whole deals. Treat the arrays as read-only."""
     each = setting.rotations
     if len(games) % each or len(seats) != len(games) * setting.seats:
@@ -73,7 +108,48 @@ def per_deal(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> dict
     parts |= {f"player{index}_win": players[name] for index, name in enumerate(setting.players)}
     parts["turns"] = by_deal(games["turns"].to_numpy(), each)
     parts |= {f"end_{end}": by_deal(_is(games["end"], end), each) for end in setting.ends}
-    return parts | {name: by_deal(games[name].to_numpy(), each) for name in setting.metrics}
+    if labels:
+        parts |= _label_parts(setting, seats)
+    for metric in (*setting.metrics, *setting.seat_metrics):
+        made = _metric_parts(setting, metric, games, seats)
+        parts = made | parts | {metric: made[metric]}
+    return parts
+
+
+def _label_parts(setting: Setting, seats: pd.DataFrame) -> dict[str, Parts]:
+    figures, each = label_figures(setting), setting.rotations * setting.seats
+    by_value: dict[tuple[str, str], Parts] = {}
+    for label in dict.fromkeys(label for label, _ in figures.values()):
+        values, deals = seats[label].cat.categories, len(seats) // each
+        # A seat that has none of the values has the code -1, and goes in a first row of its own.
+        codes = seats[label].cat.codes.to_numpy(np.int64) + 1
+        cells, win = codes * deals + np.arange(len(seats)) // each, seats["win"].to_numpy()
+        won, finished = (
+            np.bincount(cells, part, (len(values) + 1) * deals).reshape(-1, deals)[1:]
+            for part in (np.nan_to_num(win), ~np.isnan(win))
+        )
+        by_value |= {(label, value): (won[row], finished[row]) for row, value in enumerate(values)}
+    nobody = np.zeros(len(seats) // each)
+    return {name: by_value.get(whose, (nobody, nobody)) for name, whose in figures.items()}
+
+
+def _metric_parts(
+    setting: Setting, metric: str, games: pd.DataFrame, seats: pd.DataFrame
+) -> dict[str, Parts]:
+    """A metric's mean and how often it happened, and each seat's and player's if they have it."""
+    is_seats = metric in setting.seat_metrics
+    values = (seats if is_seats else games)[metric].to_numpy()
+    each = setting.rotations * (setting.seats if is_seats else 1)
+    parts = {metric: by_deal(values, each)}
+    if metric in setting.optional_metrics:
+        parts[f"{metric}_happened"] = by_deal(~np.isnan(values), each)
+    if is_seats:
+        for seat in range(setting.seats):
+            parts[f"seat{seat}_{metric}"] = by_deal(values[seat :: setting.seats], setting.rotations)
+        for index, player in enumerate(setting.players if len(setting.strategies) > 1 else ()):
+            own = np.where(_is(seats["player"], player), values, np.nan)
+            parts[f"player{index}_{metric}"] = by_deal(own, each)
+    return parts
 
 
 def by_deal(values: NDArray[Any], rotations: int) -> Parts:

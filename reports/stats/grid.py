@@ -7,10 +7,12 @@ from typing import Any
 
 from reports.stats.estimates import ALPHA, MARGIN, Estimate
 from reports.stats.fairness import Verdict, judge
-from reports.stats.figures import Measure, measures
+from reports.stats.figures import Measure, label_figures, measures
 from reports.stats.saved import dump, restore, upgraded
 from reports.stats.setting import UNFINISHED, Setting
 from reports.stats.tally import Tally
+
+MOST_LEADING_LABELS = 4
 
 
 def _upgrade(saved: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -42,7 +44,7 @@ class Point:
 
     def even(self, name: str) -> float | None:
         """What is fair for a win figure: an even share, or half of the games for one team."""
-        if self.tally is None or name not in self.figures or not is_win(self.tally.setting, name):
+        if self.tally is None or name not in self.figures or not self.tally.measures[name].is_win:
             return None
         return 1 / max(len(self.tally.setting.teams), 2)
 
@@ -66,11 +68,6 @@ class Point:
         return {
             f"rule_{name}" if name in taken else name: value for name, value in self.rules.items()
         } | columns
-
-
-def is_win(setting: Setting, name: str) -> bool:
-    seats = range(setting.seats)
-    return any(name in (f"seat{seat}_win", f"player{seat}_win") for seat in seats)
 
 
 def measures_of(points: Sequence[Point]) -> dict[str, Measure]:
@@ -120,7 +117,9 @@ class Grid:
         wins = [f"{(varied or players)[0]}_win"] if self.setting.rivalry else []
         stalls = any(point.tally and point.tally.stalls for point in self.points)
         length = self.setting.clock or "turns"
-        return [*wins, "seat0_win", length, *[f"end_{UNFINISHED}"] * stalls]
+        labels = list(label_figures(self.setting))
+        labels *= len(labels) <= MOST_LEADING_LABELS
+        return [*wins, "seat0_win", *labels, length, *[f"end_{UNFINISHED}"] * stalls]
 
     def extremes(self, name: str) -> tuple[Point, Point] | None:
         """The points with the least and the greatest value of a figure."""

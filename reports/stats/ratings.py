@@ -210,6 +210,7 @@ class League:
     @cached_property
     def _fit(self) -> tuple[Floats, Floats]:
         """Bradley-Terry strengths in log odds, with a mean of zero, and their covariance."""
+        from scipy.optimize import root
         from scipy.special import expit
 
         players = np.eye(len(self.names))
@@ -217,17 +218,16 @@ class League:
         # Half a deal each way keeps the rating of an unbeaten player finite.
         wins = (self._wins * self.deals + 1 / self.sides) / (self.deals + 1)
         outnumbered = math.log(self.sides - 1)
-        strengths = np.zeros(len(players))
-        for _ in range(200):
+
+        def slope_and_curvature(strengths: Floats) -> tuple[Floats, Floats]:
             expected = expit(design @ strengths - outnumbered)
             curvature = design.T @ (design * (expected * (1 - expected))[:, None])
-            # The ratings' common level is free. Adding a constant pins their mean.
-            response = np.linalg.solve(curvature + 1, design.T)
-            step = response @ (wins - expected)
-            strengths += step / max(1.0, np.abs(step).max())
-            if np.abs(step).max() < 1e-11:
-                break
-        swings = response @ self._noise
+            # The ratings' common level is free. Adding their sum pins their mean at zero.
+            return design.T @ (expected - wins) + strengths.sum(), curvature + 1
+
+        fit = root(slope_and_curvature, np.zeros(len(players)), method="lm", jac=True, tol=1e-14)
+        strengths = fit.x
+        swings = np.linalg.solve(slope_and_curvature(strengths)[1], design.T) @ self._noise
         return strengths, swings @ swings.T
 
 

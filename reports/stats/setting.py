@@ -54,8 +54,14 @@ class Setting:
     """The ways a game can end. "unfinished" is put last, whether or not it is given."""
     metrics: Mapping[str, str] = field(default_factory=dict)
     """Each metric's name and meaning."""
+    seat_metrics: Mapping[str, str] = field(default_factory=dict)
+    """The same for the metrics that each seat has."""
+    optional_metrics: tuple[str, ...] = ()
+    """Those of either kind that may not happen."""
     labels: list[dict[str, Any]] = field(default_factory=list)
-    """`{name, meaning, chosen}` for each label. One that players choose shows no cause."""
+    """`{name, meaning, chosen, values}` for each label. One that players choose shows no cause."""
+    series: list[dict[str, Any]] = field(default_factory=list)
+    """`{name, meaning, by_seat}` for each number that is followed by turn."""
     score_name: str = "score"
     seconds_per_turn: float | None = None
     clock: str | None = None
@@ -75,7 +81,9 @@ class Setting:
             "rule_notes": _listed(self.rule_notes),
             "assumptions": _listed(self.assumptions),
             "ends": (*(end for end in self.ends if end != UNFINISHED), UNFINISHED),
+            "optional_metrics": tuple(self.optional_metrics),
             "labels": _listed(self.labels),
+            "series": _listed(self.series),
         }
         for name, value in tidy.items():
             object.__setattr__(self, name, value)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from reports.stats.estimates import ALPHA, Estimate, Ratio
-from reports.stats.figures import Measure, by_deal, measures, per_deal, player_figures
+from reports.stats.figures import Measure, by_deal, label_figures, measures, per_deal, player_figures
 from reports.stats.lengths import Lengths
 from reports.stats.saved import dump, restore, upgraded
 from reports.stats.setting import UNFINISHED, Setting
@@ -95,18 +95,25 @@ class Tally:
 
     def labels(self, alpha: float = ALPHA) -> list[LabelResult]:
         """A result for each value of each label that some seat had."""
-        each = self.setting.rotations * self.setting.seats
         found = []
         for label, scores in self.label_scores.items():
             for value, score in scores.items():
                 if score.deals:
-                    seen, every = score.x, self.deals * each
-                    share = Ratio(self.deals, seen, every, score.xx, each * seen, each * every)
                     win = self.label_wins[label][value].share(alpha)
-                    found.append(
-                        LabelResult(label, value, win, score.mean(alpha), share.share(alpha))
-                    )
+                    share = self._share_of(score, self.setting.seats, alpha)
+                    found.append(LabelResult(label, value, win, score.mean(alpha), share))
         return found
+
+    def happened(self, metric: str) -> Estimate:
+        """The share of games, or for a seat's metric of seats, over which its mean is taken."""
+        seats = self.setting.seats if metric in self.setting.seat_metrics else 1
+        return self._share_of(self.ratios.get(metric, Ratio()), seats)
+
+    def _share_of(self, counted: Ratio, each_game: int, alpha: float = ALPHA) -> Estimate:
+        """What a ratio counts in its denominator, as a share of so many in each game."""
+        each = self.setting.rotations * each_game
+        seen, every = counted.x, self.deals * each
+        return Ratio(self.deals, seen, every, counted.xx, each * seen, each * every).share(alpha)
 
     def percentiles(self, name: str = "turns") -> dict[str, Estimate]:
         """`p5`, `median` and `p95` of the turns, or of the game's clock."""
@@ -159,7 +166,7 @@ class Tally:
 
 
 def _block(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> Tally:
-    parts = per_deal(setting, games, seats)
+    parts = per_deal(setting, games, seats, labels=False)
     ratios = {name: Ratio.of(*pair) for name, pair in parts.items()}
     win = seats["win"].to_numpy(np.float64).reshape(-1, setting.seats)
     tied, finished = (win > 0) & (win < 1), parts["seat0_win"][1]
@@ -182,6 +189,8 @@ def _block(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> Tally:
         for value, won, scored in _by_label(seats, label, setting.rotations * setting.seats):
             wins.setdefault(label, {})[value] = won
             scores.setdefault(label, {})[value] = scored
+    for name, (label, value) in label_figures(setting).items():
+        ratios[name] = wins[label].get(value, Ratio())
     lengths = {name: Lengths.of(games[name]) for name in ("turns", setting.clock) if name}
     return Tally(setting, len(games), ratios, ties, outrights, wins, scores, lengths)
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from reports.stats.figures import measures, side_name
+from reports.stats.figures import label_figures, side_name
 from reports.stats.setting import UNFINISHED, Setting
-from reports.text.wording import Number, listed
+from reports.text.wording import Number, listed, spaced
 
 
 class Brief(Number):
@@ -28,12 +28,18 @@ def subject(setting: Setting, name: str) -> str:
             return f"seat {seat}'s {setting.score_name}"
         if name == f"player{seat}_win":
             return f"the win rate of {setting.players[seat]}"
+    if whose := label_figures(setting).get(name):
+        return f"the win rate of {spaced(whose[0])} {whose[1]}"
     if name == f"end_{UNFINISHED}":
         return "the share of unfinished games"
-    if name in measures(setting) and name not in setting.metrics:
-        ending = name.removeprefix("end_")
-        return "the length in turns" if name == "turns" else f"the share of {ending} endings"
-    return f"the mean of {name}"
+    if name in setting.metrics or name in setting.seat_metrics:
+        return f"the mean of {name}"
+    if (metric := name.removesuffix("_happened")) in setting.optional_metrics:
+        whole = "seats" if metric in setting.seat_metrics else "games"
+        return f"the share of {whole} that have a {metric}"
+    if name.startswith("end_") and name[4:] in setting.ends:
+        return f"the share of {name[4:]} endings"
+    return "the length in turns" if name == "turns" else f"the mean of {name}"
 
 
 def assigned(values: Mapping[str, Any]) -> list[str]:
