@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from reports.charts.palette import BLUE, ORANGE
 from reports.documents.background import framed
 from reports.documents.document import Block, Cell, Document, Note, Plot, Section, Table
+from reports.documents.series import series_plot_names, series_sections
 from reports.stats.estimates import Estimate
 from reports.stats.fairness import Fairness
 from reports.stats.figures import holders, player_figures, side_name
@@ -40,6 +41,7 @@ def run_document(tally: Tally, fairness: Fairness | None, notes: Sequence[str] =
         ends_section(tally),
         *(label_section(tally, index) for index in range(len(setting.labels))),
         metrics_section(tally),
+        *series_sections(tally),
     ]
     return framed(setting, headline, lead, sections, played=count(tally.games, "game"))
 
@@ -47,7 +49,14 @@ def run_document(tally: Tally, fairness: Fairness | None, notes: Sequence[str] =
 def plot_names(setting: Setting) -> list[str]:
     """The plots that a run of this setting may have."""
     labels = [f"label{index}" for index in range(len(setting.labels))]
-    return ["seats", *["players"] * setting.rivalry, "length", "endings", *labels]
+    return [
+        "seats",
+        *["players"] * setting.rivalry,
+        "length",
+        "endings",
+        *labels,
+        *series_plot_names(setting),
+    ]
 
 
 def seats_section(tally: Tally, fairness: Fairness | None) -> Section:
@@ -188,7 +197,10 @@ def metrics_section(tally: Tally) -> Section:
     if setting.seat_metrics:
         whose = {words: holder for holder, words in reversed(holders(setting).items())}
         rows: list[list[Cell]] = [
-            [words, *(Number(tally.figure(f"{whose[words]}_{one}")) for one in setting.seat_metrics)]
+            [
+                words,
+                *(Number(tally.figure(f"{whose[words]}_{one}")) for one in setting.seat_metrics),
+            ]
             for words in dict.fromkeys(holders(setting).values())
         ]
         blocks.append(Table(["Whose", *setting.seat_metrics], rows))

@@ -32,7 +32,9 @@ def measures(setting: Setting) -> dict[str, Measure]:
     found = {}
     for seat in range(setting.seats):
         first = setting.sides.index(setting.sides[seat]) == seat
-        found[f"seat{seat}_win"] = Measure(f"{side_name(setting, seat)}: wins", "share", first, True)
+        found[f"seat{seat}_win"] = Measure(
+            f"{side_name(setting, seat)}: wins", "share", first, True
+        )
     for seat in range(setting.seats):
         found[f"seat{seat}_score"] = Measure(f"Seat {seat}: {setting.score_name}", "number")
     for index, player in enumerate(setting.players):
@@ -145,7 +147,9 @@ def _metric_parts(
         parts[f"{metric}_happened"] = by_deal(~np.isnan(values), each)
     if is_seats:
         for seat in range(setting.seats):
-            parts[f"seat{seat}_{metric}"] = by_deal(values[seat :: setting.seats], setting.rotations)
+            parts[f"seat{seat}_{metric}"] = by_deal(
+                values[seat :: setting.seats], setting.rotations
+            )
         for index, player in enumerate(setting.players if len(setting.strategies) > 1 else ()):
             own = np.where(_is(seats["player"], player), values, np.nan)
             parts[f"player{index}_{metric}"] = by_deal(own, each)

@@ -10,15 +10,24 @@ import numpy as np
 import pandas as pd
 
 from reports.stats.estimates import ALPHA, Estimate, Ratio
-from reports.stats.figures import Measure, by_deal, label_figures, measures, per_deal, player_figures
+from reports.stats.figures import (
+    Measure,
+    by_deal,
+    label_figures,
+    measures,
+    per_deal,
+    player_figures,
+)
 from reports.stats.lengths import Lengths
 from reports.stats.saved import dump, restore, upgraded
+from reports.stats.series import CurveSums
 from reports.stats.setting import UNFINISHED, Setting
 
 BLOCK = 32_768
 """Deals summed at a time: few enough to stay in the processor's cache."""
 TOLERATED_UNFINISHED = 0.01
 
+Key = TypeVar("Key")
 Summed = TypeVar("Summed", Ratio, Lengths)
 
 
@@ -49,6 +58,8 @@ class Tally:
     label_scores: dict[str, dict[str, Ratio]] = field(default_factory=dict)
     lengths: dict[str, Lengths] = field(default_factory=dict)
     """Of `turns`, and of the game's clock if it has one."""
+    series: CurveSums = field(default_factory=dict)
+    """Empty unless the games were watched for them."""
 
     @classmethod
     def of(cls, setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> "Tally":
@@ -66,9 +77,10 @@ class Tally:
             _merged(self.ratios, other.ratios),
             _merged(self.ties, other.ties),
             _merged(self.outrights, other.outrights),
-            _merged_labels(self.label_wins, other.label_wins),
-            _merged_labels(self.label_scores, other.label_scores),
+            _merged_nested(self.label_wins, other.label_wins),
+            _merged_nested(self.label_scores, other.label_scores),
             _merged(self.lengths, other.lengths),
+            _merged_nested(self.series, other.series),
         )
 
     @property
@@ -209,13 +221,13 @@ def _by_label(seats: pd.DataFrame, label: str, each: int) -> Iterator[tuple[str,
         yield str(value), Ratio.of(won[own], finished[own]), Ratio.of(scored[own], present[own])
 
 
-def _merged(left: dict[str, Summed], right: dict[str, Summed]) -> dict[str, Summed]:
+def _merged(left: dict[Key, Summed], right: dict[Key, Summed]) -> dict[Key, Summed]:
     return left | {
         name: left[name] + part if name in left else part for name, part in right.items()
     }
 
 
-def _merged_labels(
-    left: dict[str, dict[str, Ratio]], right: dict[str, dict[str, Ratio]]
-) -> dict[str, dict[str, Ratio]]:
+def _merged_nested(
+    left: dict[str, dict[Key, Ratio]], right: dict[str, dict[Key, Ratio]]
+) -> dict[str, dict[Key, Ratio]]:
     return {name: _merged(left.get(name, {}), right.get(name, {})) for name in left | right}
