@@ -20,7 +20,7 @@ from reports.stats.figures import (
 )
 from reports.stats.lengths import Lengths
 from reports.stats.saved import dump, restore, upgraded
-from reports.stats.series import CurveSums
+from reports.stats.series import CurveSums, curves
 from reports.stats.setting import UNFINISHED, Setting
 
 BLOCK = 32_768
@@ -115,6 +115,17 @@ class Tally:
                     share = self._share_of(score, self.setting.seats, alpha)
                     found.append(LabelResult(label, value, win, score.mean(alpha), share))
         return found
+
+    def metrics_of(self, holder: str) -> dict[str, Estimate]:
+        """The means of the seats' metrics for `seat0` or `player0`. A lone strategy has all."""
+        names = {metric: f"{holder}_{metric}" for metric in self.setting.seat_metrics}
+        return {
+            metric: self.figure(name if name in self.measures else metric)
+            for metric, name in names.items()
+        }
+
+    def series_rows(self) -> list[dict[str, Any]]:
+        return [row for curve in curves(self.series) for row in curve.rows()]
 
     def happened(self, metric: str) -> Estimate:
         """The share of games, or for a seat's metric of seats, over which its mean is taken."""
