@@ -11,9 +11,9 @@ import pandas as pd
 
 from evenhand.plans.plan import GameName, make_plan
 from evenhand.storage.result import Shown, strict
-from reports.documents.document import Block, Document, Note, Section, Table
+from reports.documents.document import Block, DataTable, Document, Note, Section
 from reports.text.wording import count, listed
-from simulate.decks import Column, Deck, DeckSource, Schema, write_deck
+from simulate.decks import Column, Deck, DeckSource, Schema, Sheets, write_deck
 from simulate.decks.grid import as_text
 from simulate.decks.schema import DECK, copies
 from simulate.errors import InputError
@@ -25,7 +25,7 @@ def deck(
     game: GameName,
     deck: DeckSource | None = None,
     *,
-    sheet: str | None = None,
+    sheet: Sheets = None,
     rules: Mapping[str, Any] | None = None,
     seats: int | None = None,
     out: str | PathLike[str] | None = None,
@@ -110,7 +110,7 @@ class DeckListing(Shown):
             [cell if type(cell) is int else as_text(cell) for cell in row.values()]
             for row in self._rows()
         ]
-        lead: list[Block] = [Table([column.name for column in self._columns], cells)]
+        lead: list[Block] = [DataTable([column.name for column in self._columns], cells)]
         if deck.spare:
             lead.append(Note(f"Not dealt: {listed(str(row['name']) for row in deck.spare)}."))
         lead += map(Note, deck.notes)
@@ -120,7 +120,7 @@ class DeckListing(Shown):
             else "Write it out with --out cards.xlsx, edit it, and play it with --deck cards.xlsx."
         )
         meanings = [[column.name, _meaning(column)] for column in self._columns]
-        sections = [Section("Columns", [Table(["Column", "Holds"], meanings, prose=True)])]
+        sections = [Section("Columns", [DataTable(["Column", "Holds"], meanings, prose=True)])]
         if self._source in _SOURCES:
             sections.append(Section("Source", [f"{_SOURCES[self._source]} {advice}"]))
         origin = deck.origin if self._source == "yours" else "its own deck"

@@ -1,22 +1,38 @@
 """Collects the cards of a sheet or a list into a deck, along with every fault in them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from simulate.decks.cells import DATE, listed, quoted, read_cell
+from simulate.decks.cells import DATE, listed, plain_name, quoted, read_cell
+from simulate.decks.grid import as_text
 from simulate.decks.schema import COUNT, DECK, MAX_CARDS, NAME, Deck, Row, Schema, copies
 from simulate.errors import InputError, suggest
 
 MAX_FAULTS = 500
 # Finding the nearest of thousands of names is slow, and a few examples make the point.
 _MAX_SUGGESTIONS = 20
+# What differs between two faults of one kind.
+_PARTICULARS = re.compile(r""" Did you mean .*?\?|'.*?'|".*?"|[\d.]+""")
 
 Faults = list[tuple[str, str]]
 """The column of each fault, or "" for the whole row, and its cause."""
 
 
+class _Fault(NamedTuple):
+    number: int
+    name: str
+    column: str
+    cause: str
+
+
+def _folded(name: str) -> str:
+    return plain_name(name).casefold()
+
+
 def named(word: str, names: Iterable[str]) -> str | None:
-    """The name that is this word: exactly, or else in another letter case if only one is."""
-    alike = [name for name in names if name.casefold() == word.casefold()]
+    """The name that is this word: exactly, or else spelt a little differently if only one is."""
+    alike = [name for name in names if _folded(name) == _folded(word)]
     return word if word in alike else alike[0] if len(alike) == 1 else None
 
 
@@ -64,7 +80,7 @@ def finish(rows: list[Row], spare: list[Row], notes: Iterable[str], origin: str)
 def _by_folded_name(names: Iterable[str]) -> dict[str, list[str]]:
     alike: dict[str, list[str]] = {}
     for name in names:
-        alike.setdefault(name.casefold(), []).append(name)
+        alike.setdefault(_folded(name), []).append(name)
     return alike
 
 
@@ -85,36 +101,48 @@ def _doubts(rows: list[Row]) -> Iterator[str]:
 
 
 class Cards:
-    """The cards read so far. `unit` is what the source numbers: a row or a line."""
+    """The cards read so far. `unit` is what the source numbers: a row, a line or a sheet.
 
-    def __init__(self, schema: Schema, origin: str, known: Deck | None, unit: str = "row") -> None:
+    `labels` are shown in place of those numbers.
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        origin: str,
+        known: Deck | None,
+        unit: str = "row",
+        labels: Sequence[str] = (),
+    ) -> None:
         self.schema, self.origin, self.unit = schema, origin, unit
+        self._labels = dict(enumerate(labels))
+        self.sideboard = 0
+        """While a sideboard is being read, where its heading is."""
         self.notes: list[str] = []
         self.total = 0
         self.known = {str(row["name"]): row for row in known.rows + known.spare} if known else {}
         self._known_alike = _by_folded_name(self.known)
         self._entries: list[tuple[int, Row]] = []
         self._skipped: dict[str, list[str]] = {}
-        self._faults: list[tuple[int, str]] = []
+        self._faults: list[_Fault] = []
 
     def own_card(self, name: str) -> Row | None:
         """The game's own card of this name."""
-        found = named(name, self._known_alike.get(name.casefold(), ()))
+        found = named(name, self._known_alike.get(_folded(name), ()))
         return None if found is None else self.known[found]
 
     def unknown_card(self, number: int, name: str) -> None:
         hint = suggest(name, self.known) if len(self._faults) < _MAX_SUGGESTIONS else ""
         columns = ", ".join(column.name for column in self.schema.columns)
-        cause = f"the game has no such card.{hint} A new card needs a sheet that gives: {columns}."
-        self.fault(number, name, NAME.name, cause)
+        needs = f"a sheet that gives: {columns}" if columns else "a count before its name"
+        advice = "" if self.schema.closed else f" A new card needs {needs}."
+        self.fault(number, name, NAME.name, f"the game has no such card.{hint}{advice}")
 
     def skip(self, what: str, number: int, text: str) -> None:
-        self._skipped.setdefault(what, []).append(f"{self.unit} {number} ({quoted(text)})")
+        self._skipped.setdefault(what, []).append(self._place(number, text))
 
     def fault(self, number: int, name: str, column: str, cause: str) -> None:
-        where = f"{self.unit} {number}" + (f" ({quoted(name)})" if name else "")
-        where += f", column {column!r}" if column else ""
-        self._faults.append((number, f"{where}: {cause}"))
+        self._faults.append(_Fault(number, name, column, cause))
         if len(self._faults) >= MAX_FAULTS:
             raise self._refusal(f"\nReading stopped after {MAX_FAULTS} faults.")
 
@@ -126,23 +154,32 @@ class Cards:
             self.fault(number, str(row["name"]), COUNT.name, cause)
             raise self._refusal()
 
-    def deck(self, *, keep_zeros: bool = False) -> Deck:
-        """The deck, or the refusal of every fault. Rows of one name that agree add up."""
-        dealt = [entry for entry in self._entries if keep_zeros or copies(entry[1])]
+    def deck(self, *, exact: bool = False) -> Deck:
+        """The deck, or the refusal of every fault. Rows of one name that agree add up.
+
+        An `exact` deck keeps its cards with a count of 0, and its names just as they are spelt.
+        """
+        dealt = [entry for entry in self._entries if exact or copies(entry[1])]
         first: dict[object, tuple[int, Row]] = {}
         repeated = {}
         for number, row in dealt:
-            earlier, card = first.setdefault(row["name"], (number, row))
+            name = str(row["name"])
+            earlier, card = first.setdefault(name if exact else plain_name(name), (number, row))
             if card is not row and self._agree(earlier, card, number, row):
                 card["count"] = copies(card) + copies(row)
-                repeated[quoted(str(row["name"]))] = True
+                repeated[quoted(str(card["name"]))] = True
         if self._faults:
             raise self._refusal()
+        if self.sideboard and not dealt:
+            raise InputError(
+                f"{self.origin} has no cards to deal: all follow the sideboard's heading on "
+                f"{self.unit} {self.sideboard}. Put the heading 'Deck' above those to deal."
+            )
         spare: dict[object, Row] = {}
         for number, row in self._entries:
-            if not (keep_zeros or copies(row)):
+            if not (exact or copies(row)):
                 self.skip("cards with a count of 0, which are not dealt", number, str(row["name"]))
-                if row["name"] not in first:
+                if plain_name(str(row["name"])) not in first:
                     spare.setdefault(row["name"], row)
         notes = self.notes + [
             f"Skipped {what}: {listed(places)}." for what, places in self._skipped.items()
@@ -153,21 +190,42 @@ class Cards:
         return finish(rows, [*spare.values()], [*notes, *_doubts(rows)], self.origin)
 
     def _agree(self, earlier: int, card: Row, number: int, row: Row) -> bool:
-        def shown(value: object) -> str:
-            return "nothing" if value is None else quoted(str(value))
+        """Whether two rows mean the same card. An empty cell stands for its column's default."""
+        places = " and ".join(str(self._labels.get(at, at)) for at in (earlier, number))
+        faults = len(self._faults)
+        for column in (*self.schema.columns, DECK):
+            values = card.get(column.name), row.get(column.name)
+            if len({as_text(column.default if each is None else each) for each in values}) > 1:
+                shown = ("nothing" if each is None else quoted(str(each)) for each in values)
+                cause = (
+                    f"{self.unit}s {places} give this card two meanings, {' and '.join(shown)}. "
+                    "Make them agree, or rename one."
+                )
+                self.fault(number, str(row["name"]), column.name, cause)
+        return len(self._faults) == faults
 
-        columns = [name for name in row if name != COUNT.name and row[name] != card[name]]
-        for column in columns:
-            cause = (
-                f"{self.unit}s {earlier} and {number} give this card two meanings, "
-                f"{shown(card[column])} and {shown(row[column])}. Make them agree, or rename one."
-            )
-            self.fault(number, str(row["name"]), column, cause)
-        return not columns
+    def _place(self, number: int, name: str) -> str:
+        return f"{self.unit} {self._labels.get(number, number)}" + f" ({quoted(name)})" * bool(name)
 
     def _refusal(self, ending: str = "") -> InputError:
-        faults = [text for _, text in sorted(self._faults, key=lambda fault: fault[0])]
-        if len(faults) == 1:
-            return InputError(f"{self.origin}, {faults[0]}")
-        lines = "".join(f"\n  {fault}" for fault in faults)
-        return InputError(f"{self.origin} has {len(faults)} faults:{lines}{ending}")
+        """Every fault in order. One that several rows share is said once."""
+        faults = sorted(self._faults, key=lambda fault: fault.number)
+        numbers = {entry[0] for entry in self._entries} | {fault.number for fault in faults}
+        kinds = [(fault.column, _PARTICULARS.sub("", fault.cause)) for fault in faults]
+        rows_with: dict[tuple[str, str], set[int]] = {}
+        for fault, kind in zip(faults, kinds, strict=True):
+            rows_with.setdefault(kind, set()).add(fault.number)
+        groups: dict[tuple[str, str], list[_Fault]] = {}
+        shared = {kind for kind, found in rows_with.items() if found == numbers and len(found) > 2}
+        for fault, kind in zip(faults, kinds, strict=True):
+            said = kind if kind in shared else (fault.column, fault.cause)
+            groups.setdefault(said, []).append(fault)
+        lines = []
+        for said, group in groups.items():
+            places = [self._place(fault.number, fault.name) for fault in group]
+            where = f"every {self.unit}, such as {places[0]}" if said in shared else listed(places)
+            column = f", column {group[0].column!r}" if group[0].column else ""
+            lines.append(f"{where}{column}: {group[0].cause}")
+        if len(lines) == 1:
+            return InputError(f"{self.origin}, {lines[0]}{ending}")
+        return InputError("\n  ".join([f"{self.origin} has {len(lines)} faults:", *lines]) + ending)

@@ -1,4 +1,4 @@
-"""From the text of one cell to its value."""
+"""From the text of one cell to its value, and back to text that no spreadsheet will run."""
 
 import math
 import re
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from enum import Enum
 from functools import cache
+from typing import Literal
 
 from simulate.decks.schema import COUNT, MAX_CARDS, NAME, Column
 from simulate.errors import suggest
@@ -20,7 +21,7 @@ _MAX_WHOLE = 10**15
 _TRUE = ("true", "yes", "y", "1", "x", "t", "on", "✓", "✔", "wahr", "vrai", "verdadero", "ja")
 _FALSE = ("false", "no", "n", "0", "f", "off", "✗", "falsch", "faux", "falso", "nein")
 _NOTHING = frozenset(("-", "--", "–", "—", "n/a", "na", "none", "null", "nan", "\\n"))
-_SPREADSHEET_ERROR = re.compile(
+SPREADSHEET_ERROR = re.compile(
     r"#(N/A|NV|NAME\?|DIV/0!|(REF|VALUE|NUM|NULL|SPILL|CALC|FIELD|ERROR|BEZUG|WERT)!)|Err:5\d\d"
 )
 UNCALCULATED = "#FORMULA!"
@@ -30,11 +31,29 @@ DATE = re.compile(r"\d{4}-\d\d-\d\d( [\d:.]+)?")
 
 _SPACES = re.compile(r"[ \t\r\n\v\f\x85\xa0\u2028\u2029\u202f]+")
 _INVISIBLE = re.compile(r"[\u200b\u2060\ufeff]")
+_STRAIGHT = str.maketrans(dict.fromkeys("‘’‚‛ʼ`´′‹›", "'") | dict.fromkeys("“”„‟″«»", '"'))
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
 _TIMES = re.compile(r"[x×] ?(\d+)|(\d+) ?[x×]", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.])\d{3}(\1\d{3})*(?P<fraction>(?!\1)[.,]\d+)?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
+_TOTAL = re.compile(
+    r"(grand|sub|deck|cards?)?(totals?|totale|sum|summe|gesamt|somme|suma|totaal|合計|итого)"
+    r"(of)?(cards?|count|deck)?"
+)
+SIDEBOARD = "side ?(?:board|deck)?|sb|maybe ?(?:board)?|considering"
+# A heading may have a remark's sign before it, and a number of cards or an aside after it.
+_SECTION = re.compile(
+    rf"\W*(?:(?P<side>{SIDEBOARD})|main ?(?:board|deck)?|deck ?(?:list)?)"
+    r"(?:[\W\d]|cards?|total)*(?:\(.*\)\W*)?",
+    re.IGNORECASE,
+)
+_NAMED_SIDEBOARD = re.compile(
+    r"\W*((my|our|the|\d+( cards?)?) )?(side ?board|maybe ?board|side deck)\b[^\d]*", re.IGNORECASE
+)
+# How Excel is made to keep the zeros of 007 in a CSV file.
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
 
 
 def tidy(text: str) -> str:
@@ -48,6 +67,11 @@ def key(text: str) -> str:
     """What is left of a heading or a word without its case, accents, spaces and punctuation."""
     plain = unicodedata.normalize("NFKD", text).casefold()
     return "".join(filter(str.isalnum, plain)) or plain.strip()
+
+
+def plain_name(name: str) -> str:
+    """The name in one Unicode form and with straight quotation marks, for comparing."""
+    return unicodedata.normalize("NFKC", name.translate(_STRAIGHT))
 
 
 def quoted(text: str) -> str:
@@ -73,7 +97,7 @@ def read_cell(column: Column, cell: str, *, decimal_comma: bool = False) -> obje
         raise ValueError(
             "this formula was saved without its result. Open the file in a spreadsheet, and save."
         )
-    if _SPREADSHEET_ERROR.fullmatch(text):
+    if SPREADSHEET_ERROR.fullmatch(text):
         raise ValueError(f"the cell holds the spreadsheet error {text}.")
     try:
         if column.kind is str:
@@ -176,3 +200,35 @@ def _hint(text: str) -> str:
     if DATE.fullmatch(text):
         return " The spreadsheet may have turned it into a date."
     return ""
+
+
+def means_total(cell: str) -> bool:
+    return bool(_TOTAL.fullmatch(key(cell)))
+
+
+def section(heading: str) -> Literal["sideboard", "main"] | None:
+    """Which part of a deck list the heading opens, if either."""
+    words = heading[:MAX_NAME].replace("-", " ")
+    if _NAMED_SIDEBOARD.fullmatch(words):
+        return "sideboard"
+    match = _SECTION.fullmatch(words)
+    return None if match is None else "sideboard" if match["side"] else "main"
+
+
+def looks_live(text: str) -> bool:
+    """Whether a spreadsheet would run it, or `unguard` would change it."""
+    return bool(_FORMULA.match(text))
+
+
+def unguard(cell: str) -> str:
+    """The cell without a guarding apostrophe. That of a name such as 'Tis stays."""
+    text = tidy(cell)
+    if text.startswith("'") and (looks_live(text[1:]) or means_total(text[1:])):
+        return cell.replace("'", "", 1)
+    wrapped = _TEXT_FORMULA.fullmatch(text)
+    return wrapped[1] if wrapped else cell
+
+
+def guard(text: str, *, needed: bool) -> str:
+    """The cell that `unguard` turns into this text, with an apostrophe if that is `needed`."""
+    return "'" + text if needed or unguard(text) != text else text

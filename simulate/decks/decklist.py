@@ -6,11 +6,9 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from simulate.decks.cards import Cards, read_row
-from simulate.decks.cells import key, tidy
-from simulate.decks.grid import Grid, as_text
-from simulate.decks.guard import means_total
+from simulate.decks.cells import SIDEBOARD, key, means_total, section, tidy
+from simulate.decks.grid import CellGrid, as_text, lines
 from simulate.decks.schema import Deck, Schema
-from simulate.decks.text import lines
 
 _COUNT = r"(?P<count>-?\d+(?:[.,]\d+)?)"
 _BARE = re.compile(r"(?P<name>.+)")
@@ -32,7 +30,11 @@ _UNMARKED = (
 _BULLET = re.compile(r"[-*•] ")
 _REMARK = re.compile(r" (#|//).*")
 _HEADING = re.compile(r"[^\d,;|]*(\bv[\d.]+|[(\[:] ?\d+( cards)?[)\]]?)?", re.IGNORECASE)
-_OUTSIDE_THE_DECK = re.compile(r"(sideboard|maybeboard)\d*")
+_IN_SIDEBOARD = re.compile(
+    rf"\W*({SIDEBOARD}) ?[:;] ?\S.*|sb .+|.+ ([(\[]|(#|//) ?)({SIDEBOARD})[)\]]?", re.IGNORECASE
+)
+# A set's code, then perhaps a collector's number and a mark for foil: "(BAS) 11 *F*".
+_PRINTING = re.compile(r" [(\[](?=\d*[A-Z])[A-Z\d]{2,6}(:\w+)?[)\]]( \S*\d\S*)?( \*\w\*)?$", re.I)
 _LONGEST_LINE = 500
 
 
@@ -42,7 +44,7 @@ class _Entry(NamedTuple):
     style: re.Pattern[str]
 
 
-def read_list(grid: Grid, schema: Schema, known: Deck | None, title: int | None) -> Deck | None:
+def read_list(grid: CellGrid, schema: Schema, known: Deck | None, title: int | None) -> Deck | None:
     """The deck that these lines list, or None if they are not a list. Line `title` is no card."""
     cards = Cards(schema, grid.origin, known, unit="row" if grid.text is None else "line")
     source = map("\t".join, grid.rows) if grid.text is None else lines(grid.text)
@@ -61,21 +63,40 @@ def read_list(grid: Grid, schema: Schema, known: Deck | None, title: int | None)
     if schema.columns and known:
         columns = ", ".join(column.name for column in schema.columns)
         cards.notes.append(f"Took from the game's own card of each name: {columns}.")
-    outside = False
+    first = min((number for number in texts if entries[number]), default=0)
+    dealt: dict[int, str] = {}
     for number, text in texts.items():
-        outside = outside or bool(_OUTSIDE_THE_DECK.fullmatch(key(text)))
         entry = entries[number]
-        if outside:
+        names_a_card = entry or _own(text.partition(":")[2].strip(), cards)
+        if not names_a_card and (part := section(text)):
+            cards.sideboard = number if part == "sideboard" else 0
+            cards.skip("headings and remarks", number, text)
+        elif cards.sideboard or _in_sideboard(text, entry):
             cards.skip("the sideboard", number, text)
         elif not entry and (number == title or text.startswith(("#", "//")) or _is_total(text)):
             cards.skip("headings and remarks", number, text)
         elif entry := entry or _marked(text):
             _add(cards, number, entry.copies, entry.name)
-        elif _is_heading(text, styles, cards):
+            dealt[number] = entry.name
+        elif _is_heading(text, styles, cards) or (number < first and _is_sentence(text, cards)):
             cards.skip("headings and remarks", number, text)
         else:
             cards.unknown_card(number, text)
+    if any(_PRINTING.search(texts[at].partition(name)[2]) for at, name in dealt.items()):
+        cards.notes.append("Ignored the set codes and collector's numbers after the names.")
+    # Some programs mark a sideboard by nothing but an empty line.
+    starts = [number for number in dealt if number - 1 not in dealt]
+    if 1 < len(starts) < len(dealt) and starts[-1] - 1 not in texts and not cards.sideboard:
+        cards.notes.append(
+            f"The last block, from {cards.unit} {starts[-1]}, could be a sideboard, but was dealt. "
+            "If it is one, put the heading 'Sideboard' above it."
+        )
     return cards.deck()
+
+
+def _in_sideboard(text: str, entry: _Entry | None) -> bool:
+    """Whether the line is marked as in "SB: 2 Worm", by words that are not its card's name."""
+    return bool(_IN_SIDEBOARD.fullmatch(text.replace(entry.name, "card") if entry else text))
 
 
 def _spellings(text: str) -> Iterator[str]:
@@ -87,7 +108,8 @@ def _spellings(text: str) -> Iterator[str]:
 
 def _own(text: str, cards: Cards) -> _Entry | None:
     """The entry, if the line gives one of the game's own cards."""
-    for spelling in dict.fromkeys(_spellings(text)):
+    spellings = list(_spellings(text))
+    for spelling in dict.fromkeys([*spellings, _PRINTING.sub("", spellings[-1])]):
         for style in (_BARE, *_MARKED, *_UNMARKED):
             if match := style.fullmatch(spelling):
                 for name in (match["name"], match["name"].strip('"')):
@@ -123,10 +145,17 @@ def _is_heading(text: str, styles: set[re.Pattern[str]], cards: Cards) -> bool:
     )
 
 
+def _is_sentence(text: str, cards: Cards) -> bool:
+    words = re.findall(r"[^\W\d]+", text)
+    long = len(words) > (3 if text.endswith((".", "!", "?")) else 5)
+    return long and not get_close_matches(text, cards.known, cutoff=0.7)
+
+
 def _add(cards: Cards, number: int, count: str, name: str) -> None:
     own = cards.own_card(name)
     columns = cards.schema.columns
-    if own is None and columns and (cards.known or any(column.required for column in columns)):
+    needs_cells = columns and (cards.known or any(column.required for column in columns))
+    if own is None and (needs_cells or cards.schema.closed):
         cards.unknown_card(number, name)
         return
     cells = {column: as_text(value) for column, value in (own or {"name": name}).items()}

@@ -1,12 +1,12 @@
 """Opens a file of any kind that holds sheets. Its content decides the kind, not its name."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
-from simulate.decks.grid import Grid
-from simulate.decks.text import Fit, decode_and_name, regularity, split
+from simulate.decks.grid import CellGrid, Fit, regularity, split
 from simulate.errors import InputError, suggest
 
 MAX_TEXT_BYTES: Final = 8 << 20
@@ -15,33 +15,59 @@ MAX_WORKBOOK_BYTES: Final = 64 << 20
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _USUAL_DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 
+Sheets = str | Sequence[str] | None
+"""The name of one of a workbook's sheets, or of several."""
+
+
+def sheet_names(sheet: Sheets) -> list[str]:
+    return [sheet] if isinstance(sheet, str) else list(sheet or ())
+
 
 def read_grids(
-    path: str | os.PathLike[str], *, sheet: str | None = None, fit: Fit | None = None
-) -> list[Grid]:
-    """The raw cells of each sheet in a file, or only of the sheet named.
+    path: str | os.PathLike[str], *, sheet: Sheets = None, fit: Fit | None = None
+) -> list[CellGrid]:
+    """The raw cells of each sheet in a file, or only of the sheets named.
 
     A text file is one sheet. `fit` chooses its delimiter. Without that, a .csv or .tsv file is
     split in the most regular way, and any other has one cell a line.
     """
     file, origin = Path(os.path.expanduser(path)), os.fspath(path)  # noqa: PTH111 (never raises)
-    data = _read(file, origin)
+    data, names = _read(file, origin), sheet_names(sheet)
     if data.startswith(_WORKBOOK_MARKS):
         from simulate.decks.workbook import read_workbook
 
-        return read_workbook(data, origin, sheet)
-    if sheet is not None:
-        raise InputError(f"{origin} is a text file, so it has no sheet {sheet!r} to pick.")
-    try:
-        text, encoding = decode_and_name(data)
-    except InputError as error:
-        raise InputError(f"{origin} cannot be read as a workbook or as text. {error}") from None
+        return read_workbook(data, origin, names)
+    if names:
+        raise InputError(f"{origin} is a text file, so it has no sheet {names[0]!r} to pick.")
+    text, encoding = _decode(data, origin)
     usual = _USUAL_DELIMITERS.get(file.suffix.lower(), "")
     grid = split(text, origin, usual=usual, fit=fit or (regularity if usual else lambda _: 0))
     if encoding == "cp1252":
         note = "The file is not UTF-8, and was read as Windows-1252: check any accented names."
         grid = replace(grid, notes=(note,))
     return [grid]
+
+
+def decode(data: bytes) -> str:
+    """The text in these bytes, which are UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    return _decode(data, "The file")[0]
+
+
+def _decode(data: bytes, origin: str) -> tuple[str, str]:
+    from charset_normalizer import from_bytes
+
+    # A short list is too little to judge by, so few encodings are allowed, no mix of symbols is
+    # too odd, and valid UTF-8 wins. Only the wide encodings have zero bytes.
+    allowed = ["utf_32", "utf_16_le", "utf_16_be"] if 0 in data else ["utf_8", "cp1252"]
+    matches = from_bytes(data, cp_isolation=["utf_16", *allowed], threshold=100)
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
+    if match is None or "\0" in str(match):
+        raise InputError(
+            f"{origin} cannot be read as a workbook, or as text in UTF-8, UTF-16 or Windows-1252. "
+            "Save it as CSV UTF-8."
+        )
+    # DOS programs end a file with Ctrl-Z.
+    return str(match).lstrip("\ufeff").rstrip("\x1a"), match.encoding
 
 
 def _read(file: Path, origin: str) -> bytes:

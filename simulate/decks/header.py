@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import Enum
+from itertools import pairwise
 
 from simulate.decks.cells import as_count, key, listed, members, quoted, tidy
-from simulate.decks.grid import Grid, letters
+from simulate.decks.grid import CellGrid, letters
 from simulate.decks.schema import COUNT, DECK, NAME, Column, Schema
 from simulate.errors import InputError
 
@@ -30,6 +31,15 @@ _SYNONYMS = {
     ),
     "deck": ("deckname",),
 }
+# Words in a heading which show that its numbers are not copies.
+_NOT_COPIES = frozenset(
+    """id index order sort row page sheet slot set edition version revision rev draft round wave
+    year date week art artist image picture icon font size width height layout template priority
+    status rating playtest cost price value worth gold coin mana energy point vp score victory
+    power strength attack damage defense defence armor armour toughness health hp life speed range
+    move level tier rank rarity age era act phase stage turn player difficulty complexity
+    """.split()  # noqa: SIM905
+)
 _SURE, _DOUBTFUL_COUNT = 0, 2
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -95,7 +105,7 @@ def needs(schema: Schema) -> str:
     )
 
 
-def read_header(grid: Grid, index: int, schema: Schema) -> Header:
+def read_header(grid: CellGrid, index: int, schema: Schema) -> Header:
     """Understand this row as the header, or refuse it if the columns are in doubt."""
     titles = [tidy(cell) for cell in grid.rows[index]]
     found = _matches(titles, _headings(schema))
@@ -123,12 +133,13 @@ def read_header(grid: Grid, index: int, schema: Schema) -> Header:
             candidates = [
                 (max(rank, 1), place)
                 for rank, place in candidates
-                if rank < _DOUBTFUL_COUNT or _could_count(cells(place))
+                if cells(place) and (rank < _DOUBTFUL_COUNT or _could_count(cells(place)))
             ]
         if not candidates:
             continue
         (rank, place), *others = candidates
-        if name == COUNT.name and rank >= _DOUBTFUL_COUNT and len(set(names)) < len(names):
+        doubtful = name == COUNT.name and rank >= _DOUBTFUL_COUNT
+        if doubtful and (len(set(names)) < len(names) or _could_number(cells(place))):
             raise refuse(
                 f"column {label(place)} could count the cards or number them. "
                 "Head it 'count' or 'id'."
@@ -151,9 +162,10 @@ def read_header(grid: Grid, index: int, schema: Schema) -> Header:
         for place in unused:
             title = titles[place] if place < len(titles) else ""
             if _resembles(column, title, cells(place), names):
+                remedy = "head it 'id'" if column is COUNT else "add that column"
                 raise refuse(
                     f"there is no column {column.name!r}, but column {label(place)} looks like it. "
-                    f"Head it {column.name!r} if it is; if not, add that column."
+                    f"Head it {column.name!r} if it is; if not, {remedy}."
                 )
     missing = [column.name for column in absent if column.required and column is not COUNT]
     if missing and any(column.name in places for column in schema.columns):
@@ -163,22 +175,38 @@ def read_header(grid: Grid, index: int, schema: Schema) -> Header:
     return Header(index, places, tuple(notes))
 
 
+def _numbers(cells: list[str]) -> list[int]:
+    return [number for number in map(as_count, cells[:SEARCHED_ROWS]) if number is not None]
+
+
 def _could_count(cells: list[str]) -> bool:
-    """Whether these are mostly numbers of copies, and not the cards' serial numbers."""
-    cells = cells[:SEARCHED_ROWS]
-    counts = [count for count in map(as_count, cells) if count is not None]
-    serial = len(set(counts)) == len(counts) > 2 and (counts == sorted(counts) or len(counts) > 7)
-    return 2 * len(counts) > len(cells) and not serial
+    """Whether these are mostly numbers of copies, and not plainly the cards' serial numbers."""
+    numbers = _numbers(cells)
+    steps = [after - before for before, after in pairwise(numbers)]
+    rising = numbers == sorted(numbers) and 2 * steps.count(1) >= len(steps)
+    serial = len(set(numbers)) == len(numbers) > 2 and (rising or len(numbers) > 7)
+    return 2 * len(numbers) > len(cells[:SEARCHED_ROWS]) and not serial
+
+
+def _could_number(cells: list[str]) -> bool:
+    """Whether these always rise, or count up by one and start again as a numbering does."""
+    pairs = list(pairwise(_numbers(cells)))
+    by_one = sum(after == before + 1 for before, after in pairs)
+    restarts = sum(after == 1 for _, after in pairs)
+    rising = len(pairs) > 1 and all(before < after for before, after in pairs)
+    return rising or (by_one > 0 and by_one + restarts >= 0.75 * len(pairs))
 
 
 def _resembles(column: Column, title: str, cells: list[str], names: list[str]) -> bool:
     """Whether a column that would be ignored is probably this one, under another heading."""
     spellings = [key(column.name)]
+    words = [key(word) for word in re.split(r"[\W_]+", title)]
     if column is COUNT:
-        if key(title).endswith("id") or not any(map(as_count, cells[:SEARCHED_ROWS])):
+        if key(title).endswith("id") or not any(_numbers(cells)):
             return False
-        # A sheet with a row for each copy repeats its names.
-        if len(set(names)) == len(names) and set(cells) != {"1"} and _could_count(cells):
+        other = any(not _NOT_COPIES.isdisjoint((word, word.removesuffix("s"))) for word in words)
+        row_per_copy = bool(title) and len(set(names)) <= 0.75 * len(names)
+        if not (other or row_per_copy) and set(cells) != {"1"} and _could_count(cells):
             return True
         spellings += ["quantity", "copies", "qty"]
     elif issubclass(column.kind, Enum):
@@ -186,5 +214,5 @@ def _resembles(column: Column, title: str, cells: list[str], names: list[str]) -
         if 2 * sum(key(cell) in choices for cell in cells) > len(cells):
             return True
     # "Qty in v2" is probably the count, but "Effect text" need not be the effect.
-    words = [key(title), *(map(key, re.split(r"[\W_]+", title)) if column is COUNT else ())]
+    words = [key(title), *(words if column is COUNT else ())]
     return any(get_close_matches(word, spellings, cutoff=0.78) for word in words)

@@ -7,13 +7,14 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, TypeAlias
 
+from simulate.decks.cards import Cards
+from simulate.decks.cells import section
 from simulate.decks.decklist import read_list
-from simulate.decks.files import read_grids
-from simulate.decks.grid import Grid, as_text, check_size
+from simulate.decks.files import Sheets, read_grids, sheet_names
+from simulate.decks.grid import CellGrid, as_text, check_size, split
 from simulate.decks.header import SEARCHED_ROWS, best_row, needs
-from simulate.decks.schema import MAX_CARDS, Deck, Schema
-from simulate.decks.table import Table
-from simulate.decks.text import split
+from simulate.decks.rows import RowReader
+from simulate.decks.schema import DECK, MAX_CARDS, Deck, Schema
 from simulate.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,19 +28,21 @@ DeckSource: TypeAlias = (
 
 
 def read_deck(
-    source: DeckSource, schema: Schema, *, known: Deck | None = None, sheet: str | None = None
+    source: DeckSource, schema: Schema, *, known: Deck | None = None, sheet: Sheets = None
 ) -> Deck:
     """Read a file, a DataFrame, row mappings or another deck, or refuse it with every fault.
 
     `known` is the game's own deck, which completes cards that are given only a name and a count.
-    `sheet` picks one of a workbook's sheets. Row mappings and decks are taken as they stand, so
-    their rows with a count of 0 keep their places.
+    `sheet` picks one of a workbook's sheets, or several to join. Row mappings and decks are taken
+    as they stand, so their rows with a count of 0 keep their places.
     """
     if isinstance(source, str | os.PathLike):
         grids = read_grids(source, sheet=sheet, fit=lambda rows: _fit(rows, schema))
+        if sheet and len(grids) > 1:
+            return _join(grids, os.fspath(source), schema, known)
         return _read_one_of(grids, os.fspath(source), schema, known)
-    if sheet is not None:
-        raise InputError(f"The deck is not a workbook, so it has no sheet {sheet!r} to pick.")
+    if names := sheet_names(sheet):
+        raise InputError(f"The deck is not a workbook, so it has no sheet {names[0]!r} to pick.")
     if isinstance(source, Deck):
         rows = _read_mappings(source.rows, source.origin or "The deck", schema, known).rows
         return replace(source, rows=rows)
@@ -59,22 +62,36 @@ def read_deck(
     )
 
 
+def read_counts(source: DeckSource, known: Deck, *, sheet: Sheets = None) -> Deck:
+    """Read a player's list, which names only cards of `known`. Its rows hold a name and a count."""
+
+    def counts(deck: Deck) -> Deck:
+        rows, spare = (
+            tuple({"name": row["name"], "count": row["count"]} for row in part)
+            for part in (deck.rows, deck.spare)
+        )
+        return replace(deck, rows=rows, spare=spare)
+
+    return counts(read_deck(source, Schema((), closed=True), known=counts(known), sheet=sheet))
+
+
 def _fit(rows: Sequence[Sequence[str]], schema: Schema) -> int:
     """How many columns the header has. A lone name must have some other heading beside it."""
     index, columns = best_row(rows, schema)
     return len(columns) if columns and len(rows[index]) > 1 else 0
 
 
-def _read_one_of(grids: list[Grid], origin: str, schema: Schema, known: Deck | None) -> Deck:
+def _read_one_of(grids: list[CellGrid], origin: str, schema: Schema, known: Deck | None) -> Deck:
     needed = {"name", *(column.name for column in schema.columns if column.required)}
     own = {column.name for column in schema.columns}
 
-    def merit(grid: Grid) -> tuple[bool, ...]:
+    def merit(grid: CellGrid) -> tuple[bool, ...]:
         index, columns = best_row(grid.rows, schema)
         has_cards = any(map(any, grid.rows[index + bool(columns) :]))
         headed = len(columns) > 1
         complete = needed <= columns and bool(columns & own)
-        return headed, has_cards, complete, bool(columns), not grid.hidden
+        is_sideboard = section(grid.name) == "sideboard"
+        return headed, has_cards, complete, bool(columns), not grid.hidden, not is_sideboard
 
     if not any(any(row) for grid in grids for row in grid.rows):
         raise InputError(f"{origin} is empty. {needs(schema)}")
@@ -86,7 +103,7 @@ def _read_one_of(grids: list[Grid], origin: str, schema: Schema, known: Deck | N
         if best_row(best[0].rows, schema)[1]:
             raise InputError(
                 f"{origin} has several sheets that could be the deck: {names}. "
-                "Pick one with --sheet."
+                "Pick one with --sheet, or give --sheet for each of those to join."
             )
         raise InputError(
             f"{origin} has no header row in any sheet ({names}). {needs(schema)} "
@@ -99,7 +116,19 @@ def _read_one_of(grids: list[Grid], origin: str, schema: Schema, known: Deck | N
     return deck
 
 
-def _read_grid(grid: Grid, schema: Schema, known: Deck | None) -> Deck:
+def _join(grids: list[CellGrid], origin: str, schema: Schema, known: Deck | None) -> Deck:
+    """One deck from several sheets, each with its own header, in the order given."""
+    names = [repr(grid.name) for grid in grids]
+    cards = Cards(schema, f"{origin}, sheets {', '.join(names)}", known, "sheet", names)
+    for number, grid in enumerate(grids):
+        deck = _read_one_of([grid], grid.origin, schema, known)
+        cards.notes += [f"Sheet {grid.name!r}: {note}" for note in deck.notes]
+        for row in deck.rows + deck.spare:
+            cards.add(number, row | {DECK.name: row.get(DECK.name)})
+    return cards.deck()
+
+
+def _read_grid(grid: CellGrid, schema: Schema, known: Deck | None) -> Deck:
     if sum(map(any, grid.rows)) > MAX_FILLED_ROWS:
         raise InputError(
             f"{grid.origin} is too large: a deck may have {MAX_CARDS:,} cards, "
@@ -107,7 +136,7 @@ def _read_grid(grid: Grid, schema: Schema, known: Deck | None) -> Deck:
         )
     index, columns = best_row(grid.rows, schema)
     if len(columns) > 1:
-        return Table(grid, index, schema, known).read()
+        return RowReader(grid, index, schema, known).read()
     if not any(any(row[1:]) for row in grid.rows):
         # A spreadsheet that expects another delimiter puts each whole line in its first cell.
         text = "\n".join("".join(row) for row in grid.rows)
@@ -127,7 +156,7 @@ def _read_grid(grid: Grid, schema: Schema, known: Deck | None) -> Deck:
     if not beside_others and (deck := read_list(grid, schema, known, title)):
         return deck
     if columns:
-        return Table(grid, index, schema, known).read()
+        return RowReader(grid, index, schema, known).read()
     raise InputError(
         f"{grid.origin} has no header row. Add a first row that names the columns. {needs(schema)}"
     )
@@ -139,12 +168,12 @@ def _read_mappings(
     titles = list(dict.fromkeys(title for row in rows for title in row))
     check_size(len(rows), len(rows) * len(titles), origin)
     cells = [tuple(as_text(row.get(title)) for title in titles) for row in rows]
-    grid = Grid((tuple(map(str, titles)), *cells), origin)
+    grid = CellGrid((tuple(map(str, titles)), *cells), origin)
     if not rows:
         raise InputError(f"{origin} has no cards to deal.")
     if "name" not in best_row(grid.rows[:1], schema)[1]:
         raise InputError(f"{origin} gives its cards no 'name'. {needs(schema)}")
-    return Table(grid, 0, schema, known, exact=True).read()
+    return RowReader(grid, 0, schema, known, exact=True).read()
 
 
 def _read_frame(frame: "pd.DataFrame", schema: Schema, known: Deck | None) -> Deck:
@@ -158,7 +187,7 @@ def _read_frame(frame: "pd.DataFrame", schema: Schema, known: Deck | None) -> De
     values = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     rows = tuple(tuple(map(as_text, row)) for row in [list(frame.columns), *values])
     try:
-        return _read_one_of([Grid(rows, origin)], origin, schema, known)
+        return _read_one_of([CellGrid(rows, origin)], origin, schema, known)
     except InputError as error:
         advice = "\nRows are numbered as in a sheet, where the header is row 1."
         if "has no name" in str(error):

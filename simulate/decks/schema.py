@@ -51,10 +51,12 @@ class Schema:
     """A game's own columns; `name`, `count` and the optional `deck` are implied.
 
     `check` gets each row as `Deck.rows` holds it, and raises ValueError if it makes no sense.
+    A `closed` sheet may name only the game's own cards.
     """
 
     columns: tuple[Column, ...]
     check: Callable[[Mapping[str, object]], None] | None = None
+    closed: bool = False
 
     @property
     def all_columns(self) -> tuple[Column, ...]:

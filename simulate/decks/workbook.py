@@ -1,107 +1,237 @@
-"""Reads the sheets of an XLSX, ODS or XLS workbook, with calamine."""
+"""Reads a workbook's sheets: XLSX with openpyxl, ODS with odfdo, and the old XLS with calamine.
+
+Calamine opens all three, but it reads an error or a formula with no saved result as an empty cell.
+"""
 
 import io
 import re
+import struct
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Final
 
-from python_calamine import (
-    CalamineSheet,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
-
-from simulate.decks import archive
 from simulate.decks.cards import named
-from simulate.decks.cells import listed, tidy
-from simulate.decks.grid import Grid, as_text, check_size
-from simulate.decks.survey import Survey, check_xls, survey_ods, survey_xlsx
+from simulate.decks.cells import SPREADSHEET_ERROR, UNCALCULATED, listed, tidy
+from simulate.decks.grid import CellGrid, as_text, check_size
 from simulate.errors import InputError, unknown
 
+MAX_UNPACKED_BYTES: Final = 32 << 20
+_MAX_PARTS = 10_000
+
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+# The libraries allocate every cell of these ranges before they can be asked for a size.
+_XLS_EXTENT = re.compile(rb"\x00\x02\x0e\x00(.{12})\x00\x00", re.DOTALL)
+_XLSX_RANGE = re.compile(rb"""(?:mergeCell|hyperlink)\s[^<>]*?\bref=["'](\w+:\w+)""")
+# Excel's "Strict" XLSX differs in its namespaces, which openpyxl does not know.
+_STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
 
 
-def read_workbook(data: bytes, origin: str, sheet: str | None) -> list[Grid]:
-    """Every sheet of cells in the workbook, or only the one named."""
+@dataclass
+class _Sheet:
+    """What a library found. Rows and columns are counted from 0."""
+
+    file: str
+    name: str
+    hidden: bool
+    cells: dict[tuple[int, int], str] = field(default_factory=dict)
+    merged: list[tuple[int, int, int]] = field(default_factory=list)
+    """The first row, the last row and the first column of each merged range."""
+    hidden_rows: set[int] = field(default_factory=set)
+    height: int = 0
+    width: int = 0
+
+    @property
+    def origin(self) -> str:
+        return f"{self.file}, sheet {self.name!r}"
+
+    def put(self, row: int, column: int, value: object) -> None:
+        if row >= self.height or column >= self.width:
+            self.height, self.width = max(self.height, row + 1), max(self.width, column + 1)
+            check_size(self.height, self.height * self.width, self.origin)
+        self.cells[row, column] = as_text(value)
+
+    def grid(self) -> CellGrid:
+        rows = tuple(
+            tuple(self.cells.get((row, column), "") for column in range(self.width))
+            for row in range(self.height)
+        )
+        merged = {
+            (row, column): self.cells.get((top, column), "")
+            for top, bottom, column in self.merged
+            for row in range(top + 1, min(bottom + 1, self.height))
+        }
+        notes = ["This sheet is hidden in the workbook."] if self.hidden else []
+        if unseen := [
+            str(at + 1) for at, row in enumerate(rows) if at in self.hidden_rows and any(row)
+        ]:
+            notes.append(f"Hidden rows were read like the others: {listed(unseen)}.")
+        return CellGrid(
+            rows, self.origin, self.name, self.hidden, notes=tuple(notes), merged=merged
+        )
+
+
+def read_workbook(data: bytes, origin: str, wanted: Sequence[str]) -> list[CellGrid]:
+    """The sheets that are wanted, in that order, or else all of them."""
     try:
-        return _read(data, origin, sheet)
-    except (InputError, KeyboardInterrupt, SystemExit):
+        parts = _unpack(data, origin) if data.startswith(b"PK") else None
+        if parts is None:
+            sheets = _xls(data, origin, wanted)
+        elif "xl/workbook.xml" in parts:
+            sheets = _xlsx(parts, origin, wanted)
+        elif "content.xml" in parts:
+            sheets = _ods(parts, origin, wanted)
+        else:
+            raise InputError(f"{origin} is not an XLSX or ODS workbook. Export it as XLSX or CSV.")
+        grids, cells = [], 0
+        # The warnings are about charts, styles and the like, which are not read.
+        with warnings.catch_warnings(action="ignore"):
+            for sheet in sheets:
+                check_size(0, cells := cells + sheet.height * sheet.width, origin)
+                grids.append(sheet.grid())
+        return grids
+    except (InputError, KeyboardInterrupt, SystemExit, ImportError):
         raise
-    # Damage can surface as any error of zip, XML or calamine, whose panics are no Exception.
+    # Damage can surface as any error of any library, and calamine's panics are no Exception.
     except BaseException as error:
-        if isinstance(error, PasswordError) or _ENCRYPTED in data:
+        if _ENCRYPTED in data or "password" in str(error).lower():
             raise InputError(f"{origin} has a password. Save a copy without one.") from None
         raise InputError(f"{origin} is damaged, or is not a workbook ({error}).") from None
 
 
-def _read(data: bytes, origin: str, sheet: str | None) -> list[Grid]:
-    surveys: dict[str, Survey] = {}
-    if data.startswith(b"PK"):
-        parts = archive.unpack(data, origin)
-        surveys, data = _survey(parts, origin, sheet), archive.repack(parts)
-        check_size(0, sum(each.height * each.width for each in surveys.values()), origin)
-    else:
-        check_xls(data, origin)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    hidden = {
-        about.name: about.visible != SheetVisibleEnum.Visible
-        for about in book.sheets_metadata
-        if about.typ == SheetTypeEnum.WorkSheet
-    }
-    return [
-        _grid(
-            book.get_sheet_by_name(name),
-            surveys.get(name) or Survey(f"{origin}, sheet {name!r}"),
-            hidden[name],
-        )
-        for name in _chosen(list(hidden), sheet, origin)
-    ]
-
-
-def _chosen(names: list[str], sheet: str | None, origin: str) -> list[str]:
-    if sheet is None:
-        return names
+def _chosen(names: list[str], wanted: Sequence[str], origin: str) -> list[str]:
     spellings = {tidy(name): name for name in names}
-    found = sheet if sheet in names else spellings.get(named(tidy(sheet), spellings) or "")
-    if found is None:
-        raise InputError(f"{origin}: {unknown('sheet', sheet, names)}")
-    return [found]
+    chosen = []
+    for sheet in wanted:
+        found = sheet if sheet in names else spellings.get(named(tidy(sheet), spellings) or "")
+        if found is None:
+            raise InputError(f"{origin}: {unknown('sheet', sheet, names)}")
+        chosen.append(found)
+    return list(dict.fromkeys(chosen)) or names
 
 
-def _survey(parts: dict[str, bytes], origin: str, sheet: str | None) -> dict[str, Survey]:
-    if archive.XLSX_BOOK not in parts:
-        return survey_ods(parts[archive.ODS_CONTENT], origin)
-    sheets = archive.xlsx_sheets(parts)
-    recalculates = bool(re.search(rb'fullCalcOnLoad="(1|true)"', parts[archive.XLSX_BOOK]))
-    return {
-        name: survey_xlsx(sheets[name], f"{origin}, sheet {name!r}", recalculates=recalculates)
-        for name in _chosen(list(sheets), sheet, origin)
-    }
+def _unpack(data: bytes, origin: str) -> dict[str, bytes]:
+    """The archive's parts by name, within the limit. Pictures and the like are left empty."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        entries = [
+            entry
+            for entry in archive.infolist()
+            if entry.filename.lower().endswith((".xml", ".rels", "mimetype"))
+        ]
+        size = sum(entry.file_size for entry in entries)
+        if size > MAX_UNPACKED_BYTES or len(entries) > _MAX_PARTS:
+            raise InputError(
+                f"{origin} is too large: without its pictures, a workbook may unpack to "
+                f"{MAX_UNPACKED_BYTES >> 20} MB. Copy the cards to a new file."
+            )
+        parts = dict.fromkeys(archive.namelist(), b"")
+        parts |= {entry.filename: archive.open(entry).read(entry.file_size) for entry in entries}
+    if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):
+        raise ValueError("it has a password")
+    return {name.replace("\\", "/"): part for name, part in parts.items()}
 
 
-def _grid(sheet: CalamineSheet, survey: Survey, hidden: bool) -> Grid:
-    if sheet.end:
-        survey.reach(sheet.end[0] + 1, sheet.end[1] + 1)
-    rows = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    rows += [[] for _ in range(survey.height - len(rows))]
-    for row in rows:
-        row += [""] * (survey.width - len(row))
-    for (index, place), text in survey.broken.items():
-        rows[index][place] = text
-    merged = {
-        (index, left): rows[top][left]
-        for (top, left), (bottom, _) in survey.merged or sheet.merged_cell_ranges or ()
-        if left < survey.width
-        for index in range(top + 1, min(bottom + 1, len(rows)))
-    }
-    unseen = [
-        str(index + 1)
-        for span in survey.hidden_rows
-        for index in range(span.start, min(span.stop, len(rows)))
-        if any(rows[index])
+def _pack(parts: dict[str, bytes]) -> io.BytesIO:
+    """An archive of these parts, so that a library sees only what has been measured."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, _STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", part))
+    return data
+
+
+def _xlsx(parts: dict[str, bytes], origin: str, wanted: Sequence[str]) -> Iterator[_Sheet]:
+    from openpyxl import load_workbook
+    from openpyxl.cell import MergedCell
+    from openpyxl.worksheet.cell_range import CellRange
+
+    ranges = [
+        CellRange(ref.decode()) for part in parts.values() for ref in _XLSX_RANGE.findall(part)
     ]
-    notes = ["This sheet is hidden in the workbook."] if hidden else []
-    if unseen:
-        notes.append(f"Hidden rows were read like the others: {listed(unseen)}.")
-    cells = tuple(map(tuple, rows))
-    return Grid(cells, survey.origin, sheet.name, hidden, notes=tuple(notes), merged=merged)
+    check_size(0, sum(each.size["rows"] * each.size["columns"] for each in ranges), origin)
+    # openpyxl gives formulas or their results, never both, and a missing result looks empty.
+    typed = load_workbook(_pack(parts), read_only=True, keep_links=False)
+    results = load_workbook(_pack(parts), data_only=True, keep_links=False)
+    recalculates = re.search(rb'fullCalcOnLoad="(1|true)"', parts["xl/workbook.xml"])
+    for name in _chosen([page.title for page in results.worksheets], wanted, origin):
+        page = results[name]
+        sheet, formulas = _Sheet(origin, name, page.sheet_state != "visible"), {}
+        # A file's own word on its size is often wrong.
+        typed[name].reset_dimensions()
+        for source in (cell for row in typed[name].rows for cell in row if cell.value is not None):
+            cell, place = page.cell(source.row, source.column), (source.row - 1, source.column - 1)
+            value = cell.value
+            if source.data_type == "f" and not isinstance(cell, MergedCell):
+                formulas[place] = value
+                value = UNCALCULATED if value is None and cell.data_type == "n" else value
+            if cell.data_type == "e":
+                value = _error(value or "")
+            sheet.put(*place, value.replace("_x000D_", "\r") if isinstance(value, str) else value)
+        # Programs that cannot work out formulas save 0 for every one, and ask for recalculation.
+        if recalculates and set(formulas.values()) == {0}:
+            sheet.cells |= dict.fromkeys(formulas, UNCALCULATED)
+        sheet.merged = [
+            (a.min_row - 1, a.max_row - 1, a.min_col - 1) for a in page.merged_cells.ranges
+        ]
+        sheet.hidden_rows = {
+            number - 1 for number, row in page.row_dimensions.items() if row.hidden
+        }
+        yield sheet
+
+
+def _ods(parts: dict[str, bytes], origin: str, wanted: Sequence[str]) -> Iterator[_Sheet]:
+    from odfdo import Document
+
+    book = Document(_pack(parts))
+    tables = {table.name: table for table in book.body.get_elements("table:table")}
+    for name in _chosen(list(tables), wanted, origin):
+        hidden = bool(tables[name].style) and not book.get_table_displayed(name)
+        sheet, rows = _Sheet(origin, name, hidden), range(0)
+        # Repeats are followed only for filled cells: a sheet ends in a million empty rows.
+        for row in tables[name].get_elements("descendant::table:table-row"):
+            rows, columns = range(rows.stop, rows.stop + (row.repeated or 1)), range(0)
+            for cell in row.get_elements("table:table-cell | table:covered-table-cell"):
+                columns = range(columns.stop, columns.stop + (cell.repeated or 1))
+                value, shown = cell.value, cell.get_elements("text:p")
+                if cell.xpath("@*[local-name() = 'value-type' and . = 'error']"):
+                    value = _error(shown[0].inner_text if shown else "")
+                # A formula whose result is empty text has no value either, but it has a paragraph.
+                elif value is None and cell.formula and not shown:
+                    value = UNCALCULATED
+                if value is None:
+                    continue
+                sheet.put(rows[-1], columns[-1], value)
+                sheet.cells |= dict.fromkeys(product(rows, columns), as_text(value))
+                if (down := int(cell.get_attribute("table:number-rows-spanned") or 1)) > 1:
+                    sheet.merged.append((rows[0], rows[0] + down - 1, columns[0]))
+                if row.get_attribute("table:visibility") in ("collapse", "filter"):
+                    sheet.hidden_rows.update(rows)
+        yield sheet
+
+
+def _error(shown: str) -> str:
+    """What an error cell shows, if that is known for an error. Each language has its own."""
+    return shown if SPREADSHEET_ERROR.fullmatch(shown) else "#ERROR!"
+
+
+def _xls(data: bytes, origin: str, wanted: Sequence[str]) -> Iterator[_Sheet]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    extents = (struct.unpack("<IIHH", record) for record in _XLS_EXTENT.findall(data))
+    sizes = (h * w for top, h, left, w in extents if top < h <= 1 << 16 and left < w <= 1 << 8)
+    check_size(0, sum(sizes), origin)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    pages = {
+        page.name: page for page in book.sheets_metadata if page.typ == SheetTypeEnum.WorkSheet
+    }
+    for name in _chosen(list(pages), wanted, origin):
+        page = book.get_sheet_by_name(name)
+        sheet = _Sheet(origin, name, pages[name].visible != SheetVisibleEnum.Visible)
+        for row, values in enumerate(page.to_python(skip_empty_area=False)):
+            for column, value in enumerate(values):
+                sheet.put(row, column, value)
+        spans = page.merged_cell_ranges or ()
+        sheet.merged = [(top, bottom, left) for (top, left), (bottom, _) in spans]
+        yield sheet

@@ -6,8 +6,8 @@ import os
 import secrets
 from pathlib import Path
 
+from simulate.decks.cells import guard, looks_live, means_total
 from simulate.decks.grid import as_text
-from simulate.decks.guard import guard, looks_live, means_total
 from simulate.decks.schema import DECK, NAME, Column, Deck, Row, Schema
 from simulate.errors import InputError
 

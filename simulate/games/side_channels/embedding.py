@@ -15,6 +15,14 @@ from simulate.decks.cells import quoted
 from simulate.errors import InputError
 
 INSTALL: Final = 'pip install ".[words]"'
+# New words must lie in the same space as the shipped tables, even if a model is updated.
+REVISIONS: Final = {
+    "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    ),
+}
 _MOST_NAMED = 20
 
 
@@ -28,7 +36,7 @@ def encode(model: str, words: Sequence[str]) -> NDArray[np.float32]:
             f"extra: in a clone of evenhand, run {INSTALL}"
         ) from error
     try:
-        encoder = SentenceTransformer(model, device="cpu")
+        encoder = SentenceTransformer(model, device="cpu", revision=REVISIONS.get(model))
     except Exception as error:  # Each layer of the download has errors of its own.
         raise InputError(
             f"The shipped word tables lack {_named(words)}, and the model {model} could not be "

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from simulate.decks import Grid, read_grids
+from simulate.decks import CellGrid, read_grids
 from simulate.decks.cells import key, quoted, read_cell, tidy
 from simulate.decks.schema import NAME
 from simulate.errors import InputError
@@ -58,11 +58,11 @@ def read_word_list(path: str | Path, sheet: str | None = None) -> tuple[str, ...
     return cards
 
 
-def _filled(grid: Grid) -> _Rows:
+def _filled(grid: CellGrid) -> _Rows:
     return [(number, row) for number, row in enumerate(grid.rows, 1) if any(map(tidy, row))]
 
 
-def _column(grid: Grid) -> list[tuple[int, str]]:
+def _column(grid: CellGrid) -> list[tuple[int, str]]:
     rows = _filled(grid)
     if grid.text is not None and not grid.delimiter:
         return [(number, row[0]) for number, row in rows]

@@ -54,7 +54,7 @@ def test_reading_a_csv_file_loads_no_heavy_library(tmp_path):
     script = (
         "import sys; from simulate.decks import Schema, read_deck;"
         "read_deck(sys.argv[1], Schema(()));"
-        "print({'pandas', 'python_calamine', 'xlsxwriter'} & set(sys.modules))"
+        "print({'pandas', 'openpyxl', 'odfdo', 'python_calamine', 'xlsxwriter'} & set(sys.modules))"
     )
     output = subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.csv"], text=True)
     assert output.strip() == "set()"

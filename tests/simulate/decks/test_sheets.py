@@ -1,10 +1,11 @@
 import pytest
 from sample_deck import CSV, EVERY_KIND, HEADER, OWN, ROWS, SCHEMA
 
-from simulate.decks import Column, Schema, decode, read_deck, read_grids
+from simulate.decks import Column, Schema, decode, read_counts, read_deck, read_grids
 from simulate.errors import InputError
 
 BODY = CSV.removeprefix(HEADER)
+LIST = "5 Café 1\n2 Mr. Fox\n4 Nap\n"
 ROW_PER_COPY = "Café 1,gain,1\n" * 5 + "Mr. Fox,steal,3\n" * 2 + "Nap,skip_turn,\n" * 4
 
 # Each way of saving the deck, and what the designer is told of it.
@@ -65,6 +66,30 @@ SAME = {
     "list, two cells": ("Café 1,5\nMr. Fox,2\nNap,4\n", "list"),
     "list, sideboard": ("5 Café 1\n2 Mr. Fox\n4 Nap\nSideboard\n1 Nap\n", "sideboard"),
     **{
+        heading: (f"Main deck (11 cards)\n{LIST}\n{heading}\n1 Nap\n", "the sideboard: line 7")
+        for heading in (
+            *("Sideboard (1 card)", "SIDEBOARD: 1", "// Side deck", "!side", "[SB]", "Side-board"),
+            *("Maybeboard", "Sideboard against thieves", "1 card sideboard"),
+        )
+    },
+    **{
+        line: (f"{line}\n{LIST}", "the sideboard: line 1")
+        for line in ("SB: 1 Nap", "SB 1 Dragon", "Sideboard: Nap", "1 Nap (SB)", "1 Nap # side")
+    },
+    "list, sideboard first": ("Side Deck:\n1 Nap\n\nDeck\n" + LIST, "the sideboard: line 2"),
+    "sideboard section": (CSV + "Sideboard,1,,\nNap,1,skip_turn,\n", "the sideboard: row 6"),
+    "sideboard section first": (
+        f"{HEADER}Side deck\nNap,1,skip_turn,\nMain\n{BODY}",
+        "the sideboard: row 3",
+    ),
+    "sideboard column": (
+        "board,count,name\nmain,5,Café 1\nside,1,Nap\nmain,2,Mr. Fox\nmain,4,Nap\n",
+        "the sideboard: row 3",
+    ),
+    "list, set codes": ("5 Café 1 (B21) 7\n2 Mr. Fox [BAS]\n4 Nap (bas) 9a *F*\n", "set codes"),
+    "list, prose above": ("We played this on Friday, and liked it.\n\n" + LIST, "line 1 ('We"),
+    "empty cell and its default": (CSV.replace("Nap,4", "Nap,3") + "Nap,1,skip_turn,0\n", "Added"),
+    **{
         title: (CSV.replace("count", title), repr(title))
         for title in ("Qty", "Quantity", "Copies", "card-count", "Duplication", "#", "No.")
     },
@@ -95,6 +120,18 @@ REFUSED = {
     "two counts": ("name,qty,copies\nNap,1,2\n", "could both be the count"),
     "two tables side by side": ("name,count,,name,count\nNap,1,,Mr. Fox,1\n", "could both be"),
     "counts or numbers": ("no,name\n2,Nap\n2,Nap\n", "count the cards or number them"),
+    "numbering that restarts": ("No.,name\n1,Nap\n2,Mr. Fox\n1,Café 1\n", "A ('No.') could count"),
+    "counts that only rise": ("#,name\n2,Nap\n4,Mr. Fox\n6,Café 1\n", "A ('#') could count"),
+    "unheaded counts": (",name,effect\n3,A,steal\n5,B,steal\n2,A,steal\n", "A looks like it"),
+    "strange counts, one card twice": (
+        "name,Stück,effect\n" + "".join(f"{name},2,steal\n" for name in "ABCDEA"),
+        "B ('Stück') looks like it",
+    ),
+    "sideboard with no end": ("Sideboard\n1 Nap\n\n" + LIST, "Put the heading 'Deck' above"),
+    "section after a sideboard": (
+        CSV + "Sideboard\nNap,1,skip_turn,\nTricks\nZed,1,steal,1\n",
+        "row 7 ('Tricks'): is this part of the sideboard",
+    ),
     "header sorted down": (BODY + HEADER + "Zed,1,steal,1\n", "above the header"),
     "transposed": ("name,Nap,Mr. Fox\ncount,1,2\neffect,steal,steal\n", "Transpose"),
     "row check": (CSV.replace("gain,1", "gain,"), "row 2 ('Café 1'): a gain card needs"),
@@ -143,6 +180,69 @@ def test_all_faults_are_given_at_once_in_the_sheets_order(refusal):
         "row 4 ('B b'), column 'effect'",
         "row 5 ('C'), column 'count'",
     ]
+
+
+def test_a_fault_that_every_row_shares_is_said_once(refusal):
+    message = refusal(HEADER + "".join(f"Card {n},1,gain,{n} coins\n" for n in range(40)))
+    assert message.endswith(
+        "every row, such as row 2 ('Card 0'), column 'amount': '0 coins' is not a whole number."
+    )
+
+
+def test_the_same_fault_in_some_rows_is_said_once_and_names_them_all(refusal):
+    message = refusal(CSV + "A,1,stael,1\nB,1,stael,1\n")
+    assert "row 5 ('A'), row 6 ('B'), column 'effect'" in message
+    assert message.count("Did you mean") == 1
+
+
+def test_a_game_with_no_columns_asks_a_new_card_only_for_its_count(refusal, read):
+    game = {"schema": Schema(()), "known": read_deck([{"name": "Ace", "count": 1}], Schema(()))}
+    assert refusal("2 Ace\nAce\nJack\n", **game).endswith("needs a count before its name.")
+    assert read("2 Ace\nAce\n1 Jack\n", **game).rows[1] == {"name": "Jack", "count": 1}
+
+
+@pytest.mark.parametrize("text", ["3 nap\nSB: 1 Nap\n", "Card,Qty,Why\nNAP,3,Rest\n"])
+def test_a_players_list_gives_counts_of_the_games_own_cards_only(tmp_path, text):
+    file = tmp_path / "list.txt"
+    file.write_text(text)
+    assert read_counts(file, OWN).rows == ({"name": "Nap", "count": 3},)
+    file.write_text(text.replace("nap", "napp").replace("NAP", "napp"))
+    with pytest.raises(InputError, match=r"no such card\. Did you mean 'Nap'\?$"):
+        read_counts(file, OWN)
+
+
+def test_a_last_block_without_a_heading_is_dealt_with_a_warning(read):
+    deck = read(LIST + "\n1 Nap\n")
+    assert deck.rows[-1]["count"] == 5
+    assert "from line 5, could be a sideboard" in " ".join(deck.notes)
+    for clear in (LIST + "\nMore:\n1 Nap\n", LIST.replace("\n", "\n\n")):
+        assert "sideboard" not in " ".join(read(clear).notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,count,effect\nA,,steal\nB,,steal\nC,,steal\n",
+        "name,effect,art round\nA,steal,2\nB,steal,1\nC,steal,1\n",
+        "name,effect,Victory Points\nA,steal,2\nB,steal,1\nC,steal,1\n",
+    ],
+)
+def test_a_sheet_without_counts_has_one_of_each_card(read, text):
+    deck = read(text)
+    assert [row["count"] for row in deck.rows] == [1, 1, 1]
+    assert "each row is one copy" in " ".join(deck.notes)
+
+
+def test_quotation_marks_and_unicode_forms_do_not_make_another_card(read):
+    deck = read(HEADER + "Fox's ﬁb,2,steal,1\nFox’s fib,1,steal,1\n")
+    assert [(row["name"], row["count"]) for row in deck.rows] == [("Fox's ﬁb", 3)]
+    assert read("3 Fox’s fib\n", known=deck).rows == deck.rows
+
+
+def test_cards_and_decks_may_have_a_sideboards_words_in_their_names(read):
+    deck = read("name,count,effect,deck\nSide deck\nSide,1,steal,Side deck\nDeck,1,steal,Main\n")
+    assert [row["name"] for row in deck.rows] == ["Side", "Deck"]
+    assert read("Side\nDeck\n1 Side\n", known=deck).rows[0]["count"] == 2
 
 
 def test_the_largest_deck_is_read(read):
@@ -226,3 +326,9 @@ def test_raw_grids_split_a_csv_file_but_not_a_word_list(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 def test_decode_gives_the_text_back(encoding):
     assert decode("ウイルス\n一つ\n".encode(encoding)) == "ウイルス\n一つ\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["§\n", "Bär\n", "Öl\nBär", "À¿¡ßØ,2\n×2,2\n"])
+def test_even_a_few_odd_letters_are_decoded(text, encoding):
+    assert decode(text.encode(encoding)) == text

@@ -1,4 +1,6 @@
+import io
 import struct
+import zipfile
 
 import pytest
 from sample_deck import CSV, ROWS, TABLE, ods, ods_row, xlsx, zipped
@@ -17,6 +19,52 @@ def test_several_decks_need_a_choice(read, refusal):
     assert read(book, sheet="new").rows == ROWS
     assert "Did you mean 'New'?" in refusal(book, sheet="Neww")
     assert "no sheet 'New'" in refusal(CSV, sheet="New")
+
+
+def test_several_sheets_are_joined_in_the_order_given(read):
+    late = [["Card", "Qty"], ["Mr. Fox", 2], ["Nap", 4], ["Café 1", 1]]
+    book = xlsx(Late=late, Old=TABLE, Early=[TABLE[0], ["Café 1", 4, "gain", 1]])
+    deck = read(book, sheet=["Early", "late", "Early"])
+    assert deck.rows == ROWS
+    assert "Sheet 'Late': Read column B ('Qty') as the count." in deck.notes
+
+
+def test_joined_sheets_must_agree_and_hold_cards(refusal):
+    book = xlsx(A=TABLE, B=[TABLE[0], ["Nap", 1, "steal"]], C=[])
+    assert "sheets 'A' and 'B' give this card two meanings" in refusal(book, sheet=["A", "B"])
+    assert "sheet 'C' is empty" in refusal(book, sheet=["A", "C"])
+
+
+def test_a_sheet_called_sideboard_gives_way(read):
+    assert read(xlsx(Sideboard=TABLE[:2], Main=TABLE)).rows == ROWS
+
+
+def test_formatting_far_from_the_cards_does_not_count(read):
+    def format_far_cell(sheet):
+        sheet.write_blank("XFD9999", None, sheet.default_url_format)
+
+    assert read(xlsx(format_far_cell)).rows == ROWS
+
+
+def edited(book, *changes):
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    for old, new in changes:
+        assert any(old in part for part in parts.values())
+        parts = {name: part.replace(old, new) for name, part in parts.items()}
+    return zipped(parts)
+
+
+def test_strict_xlsx_is_read(read):
+    changes = [
+        (f"schemas.openxmlformats.org/{part}/2006/", f"purl.oclc.org/ooxml/{part}/")
+        for part in ("spreadsheetml", "officeDocument")
+    ]
+    assert read(edited(xlsx(), *changes)).rows == ROWS
+
+
+def test_a_workbook_that_understates_its_size_is_read_whole(read):
+    assert read(edited(xlsx(), ('ref="A1:D4"', 'ref="A1:B2"'))).rows == ROWS
 
 
 def test_a_hidden_sheet_gives_way(read):
@@ -77,11 +125,12 @@ def test_ods_errors_and_merged_cells_are_seen(read, refusal):
     "make",
     [
         lambda: xlsx(lambda sheet: sheet.write("XFD1048576", "stray")),
+        lambda: edited(xlsx(lambda sheet: sheet.merge_range("F1:F2", "")), ("F2", "XFD1048576")),
         lambda: ods(ods_row(["A", 1], 'table:number-rows-repeated="999999999"')),
         lambda: zipped({"xl/workbook.xml": " " * (33 << 20)}),
         lambda: b"\xd0\xcf\x11\xe0" + struct.pack("<HHIIHHH", 0x200, 14, 0, 65536, 0, 256, 0),
     ],
-    ids=["far cell", "repeated row", "zip bomb", "far cell in XLS"],
+    ids=["far cell", "vast merged cell", "repeated row", "zip bomb", "far cell in XLS"],
 )
 def test_a_small_file_that_would_fill_memory_is_refused(refusal, make):
     assert "too large" in refusal(make())

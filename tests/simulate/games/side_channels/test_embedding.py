@@ -88,6 +88,12 @@ def test_a_list_of_new_words_is_played_by_their_meaning(tmp_path):
     assert all(word in board for word in words)
 
 
+@pytest.mark.parametrize("language", ["english", "german"])
+def test_every_model_behind_a_shipped_table_is_pinned(language):
+    table = load_table(language)
+    assert {table.agent.model, table.coordinator.model} <= set(embedding.REVISIONS)
+
+
 def test_only_words_new_to_a_model_are_embedded(encoded):
     assert lengths("ox", "../a") == [2, 4]
     assert lengths("yak", "ox") == [3, 2]
@@ -118,7 +124,7 @@ def test_many_writers_share_the_cache(encoded, cache):
 
 
 def test_a_failed_download_names_the_model_and_the_words(monkeypatch):
-    def offline(model, device):
+    def offline(model, device, revision):
         raise OSError("no connection")
 
     library = SimpleNamespace(SentenceTransformer=offline)

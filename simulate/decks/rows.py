@@ -3,26 +3,26 @@
 import re
 
 from simulate.decks.cards import Cards, read_row
-from simulate.decks.cells import as_count, key, tidy
-from simulate.decks.grid import Grid, as_text
-from simulate.decks.guard import means_total, unguard
+from simulate.decks.cells import as_count, key, means_total, section, tidy, unguard
+from simulate.decks.grid import DELIMITERS, CellGrid, as_text
 from simulate.decks.header import read_header
-from simulate.decks.schema import COUNT, NAME, Deck, Schema
-from simulate.decks.text import DELIMITERS
+from simulate.decks.schema import COUNT, DECK, NAME, Deck, Schema
 
 # The line under a Markdown header, or one drawn between sections.
 _RULE = re.compile(r"[-=_:*~+ ]{3,}")
 _REMARK = re.compile(r"#+ |//")
+_BOARDS = ("sideboard", "maybeboard")
+_PARTS = ("board", "section", "zone", "location")
 
 
-class Table:
+class RowReader:
     """A sheet whose header is the row at `index`.
 
     An `exact` one comes from a program: every row is a card, and stays even with a count of 0.
     """
 
     def __init__(
-        self, grid: Grid, index: int, schema: Schema, known: Deck | None, *, exact: bool = False
+        self, grid: CellGrid, index: int, schema: Schema, known: Deck | None, *, exact: bool = False
     ) -> None:
         self.grid, self.schema, self.exact = grid, schema, exact
         self.header = read_header(grid, index, schema)
@@ -31,7 +31,9 @@ class Table:
         self.counted = COUNT.name in self.places
         self.given = [column for column in schema.columns if column.name in self.places]
         self.needs_more = any(column.required for column in schema.columns)
-        self.borrows = bool(schema.columns and not self.given and (known or self.needs_more))
+        self.borrows = schema.closed or bool(
+            schema.columns and not self.given and (known or self.needs_more)
+        )
         self.last_subtotal = 0
         at = self.places[NAME.name]
         self.full_rows = {
@@ -54,7 +56,11 @@ class Table:
             elif index < self.header.row:
                 self._above_header(number, cells, filled)
             elif self._keys(row) == titles:
+                self._open_section(number, tidy(cells[NAME.name]))
                 self.cards.skip("repeated headers", number, filled[0])
+            elif self._heads_section(cells, filled):
+                self._open_section(number, filled[0])
+                self.cards.skip("headings and remarks", number, filled[0])
             elif all(map(_RULE.fullmatch, filled)) or self._is_remark(cells, filled):
                 self.cards.skip("headings and remarks", number, filled[0])
             elif self._is_total(cells, filled):
@@ -62,18 +68,20 @@ class Table:
             elif cause := self._badly_split(row, filled):
                 self.cards.fault(number, tidy(cells[NAME.name]), "", cause)
             elif self._is_heading(cells, filled):
-                self.cards.skip("headings and remarks", number, filled[0])
+                self._heading(number, filled[0])
+            elif self.cards.sideboard or self._is_marked_sideboard(row):
+                self.cards.skip("the sideboard", number, tidy(cells[NAME.name]))
             else:
                 self._card(number, {column: unguard(cell) for column, cell in cells.items()})
-        return self.cards.deck(keep_zeros=self.exact)
+        return self.cards.deck(exact=self.exact)
 
     def _tell_assumptions(self) -> None:
         notes = self.cards.notes
         notes += self.grid.notes + self.header.notes
         if not self.counted:
-            notes.append("There is no count column, so each row is one copy.")
+            notes.append("There is no count column, or it is empty, so each row is one copy.")
         absent = ", ".join(each.name for each in self.schema.columns if each not in self.given)
-        if self.borrows:
+        if self.borrows and absent:
             notes.append(f"Took from the game's own card of each name: {absent}.")
         elif absent:
             notes.append(f"Left empty, as the sheet has no such column: {absent}.")
@@ -135,7 +143,46 @@ class Table:
             cause = f"this card is above the header, which is row {self.header.row + 1}."
             self.cards.fault(number, name, "", cause)
         else:
+            self._open_section(number, filled[0])
             self.cards.skip("what is above the header", number, filled[0])
+
+    def _heads_section(self, cells: dict[str, str], filled: list[str]) -> bool:
+        """Whether the row is "Sideboard" or "Main deck", with at most its number of cards."""
+        only_numbers = all(as_count(cell) is not None for cell in filled[1:])
+        if not (only_numbers and section(filled[0])) or self.cards.own_card(filled[0]):
+            return False
+        # A new card may be called Side or Deck, but hardly Sideboard.
+        return (
+            "board" in key(filled[0])
+            or not self._is_card(cells)
+            or (self.counted and len(filled) == 1)
+        )
+
+    def _open_section(self, number: int, heading: str) -> None:
+        # Where cards name their decks, a "Side deck" is one of the game's.
+        if (part := section(heading)) and (
+            DECK.name not in self.places or "deck" not in key(heading)
+        ):
+            self.cards.sideboard = number if part == "sideboard" else 0
+
+    def _heading(self, number: int, heading: str) -> None:
+        self.cards.skip("headings and remarks", number, heading)
+        if self.cards.sideboard:
+            cause = (
+                f"is this part of the sideboard that starts on row {self.cards.sideboard}? "
+                "If so, remove this heading. If not, put a row 'Deck' above it."
+            )
+            self.cards.fault(number, heading, "", cause)
+
+    def _is_marked_sideboard(self, row: tuple[str, ...]) -> bool:
+        """Whether a column such as "Board" says so. The game's own columns have no say."""
+        own = {at for name, at in self.places.items() if name != DECK.name}
+        titles = self.grid.rows[self.header.row]
+        return any(
+            section(cell) == "sideboard" if key(title) in _PARTS else key(cell) in _BOARDS
+            for at, (title, cell) in enumerate(zip(titles, row, strict=False))
+            if cell and at not in own
+        )
 
     def _sums(self) -> tuple[int, int]:
         return self.cards.total, self.cards.total - self.last_subtotal
