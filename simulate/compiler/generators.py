@@ -5,10 +5,10 @@ become list comprehensions.
 """
 
 import ast
-import linecache
-from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
+
+from simulate.compiler.definitions import code_of, codes_in, definition_of
 
 _BEST = """_item = {{0}}; _key = {{1}}
 if not _found: _best = _item; _best_key = _key; _found = True
@@ -35,55 +35,20 @@ def without_generators(function: FunctionType) -> tuple[CodeType, list[CodeType]
     """A function's code without generator expressions, and the loops that it now calls."""
     code = function.__code__
     if not any(
-        inner.co_name == "<genexpr>" or OPTIONS.keys() & inner.co_names for inner in _codes_in(code)
+        inner.co_name == "<genexpr>" or OPTIONS.keys() & inner.co_names for inner in codes_in(code)
     ):
         return code, []
-    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    try:
-        tree = ast.parse(source)
-        unchanged = any(_same(code, other) for other in _compile(tree, code))
-    except SyntaxError:
-        unchanged = False
-    # The file may have been edited since it was imported.
-    if not unchanged:
+    if (definition := definition_of(function)) is None:
         return code, []
-    definition = next(
-        node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef | ast.Lambda)
-        and _first_line(node) == code.co_firstlineno
-    )
-    variables = {
-        name for inner in _codes_in(code) for name in inner.co_varnames + inner.co_cellvars
-    }
+    variables = {name for inner in codes_in(code) for name in inner.co_varnames + inner.co_cellvars}
     rewriter = _Rewriter(variables, set(function.__globals__) | variables)
     rewriter.visit(definition)
     if not rewriter.changed:
         return code, []
-    tree.body += rewriter.loops
-    codes = list(_compile(ast.fix_missing_locations(tree), code))
-    place = (code.co_name, code.co_firstlineno)
-    rewritten = next(one for one in codes if (one.co_name, one.co_firstlineno) == place)
-    return rewritten, [one for one in codes if one.co_name.startswith("_loop_")]
-
-
-def _same(code: CodeType, other: CodeType) -> bool:
-    return code == other.replace(co_flags=code.co_flags)
-
-
-def _first_line(node: ast.FunctionDef | ast.Lambda) -> int:
-    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-
-
-def _compile(tree: ast.Module, like: CodeType) -> Iterator[CodeType]:
-    return _codes_in(compile(tree, like.co_filename, "exec", dont_inherit=True))
-
-
-def _codes_in(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for part in code.co_consts:
-        if isinstance(part, CodeType):
-            yield from _codes_in(part)
+    file = code.co_filename
+    return code_of(definition, file, code.co_freevars), [
+        code_of(one, file) for one in rewriter.loops
+    ]
 
 
 def _free_in(node: ast.AST) -> set[str]:
@@ -118,7 +83,7 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, variables: set[str], taken: set[str]) -> None:
         self.variables = variables
         self.reducers = set(LOOPS) - taken
-        self.loops: list[ast.stmt] = []
+        self.loops: list[Any] = []
         self.changed = False
 
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:

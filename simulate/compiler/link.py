@@ -1,5 +1,6 @@
 """Joining the clones' LLVM modules into one, optimised once, as one piece of object code."""
 
+import gc
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -24,6 +25,7 @@ def build(function: Callable[..., int], shapes: Sequence[Shape]) -> ObjectCode:
     with global_compiler_lock:
         clones.forget_if_edited()
         failures.clear()
+        gc.disable()
         try:
             entry = clones.clone(function)
             entry.compile(signature)
@@ -31,6 +33,8 @@ def build(function: Callable[..., int], shapes: Sequence[Shape]) -> ObjectCode:
             clones.forget()  # A clone remembers its failure, but not where it was.
             failures.append((function, error))
             raise CannotCompile(explain(failures)) from failures[0][1]
+        finally:
+            gc.enable()
         result = entry.overloads[signature.args]
         module = _joined(result.library)
         module.get_function(result.fndesc.mangled_name).name = ENTRY
@@ -61,6 +65,7 @@ def _emit(module: Any) -> ObjectCode:
     machine = target_machine()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization = options.slp_vectorization = True
+    options.loop_interleaving = False
     builder = llvm.create_pass_builder(machine, options)
     passes = builder.getModulePassManager()
     passes.add_refprune_pass()

@@ -83,13 +83,12 @@ class Pipeline(CompilerBase):  # type: ignore[misc]
 
 
 class Clone(CPUDispatcher):  # type: ignore[misc]
-    """A function as compiled code calls it: bounds checked, and inlined."""
+    """A function as compiled code calls it: bounds checked."""
 
     def __init__(self, function: Any) -> None:
         options = (
             "nopython",
             "boundscheck",
-            "forceinline",
             "no_cpython_wrapper",
             "no_cfunc_wrapper",
         )

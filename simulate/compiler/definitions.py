@@ -1,0 +1,92 @@
+"""A function's syntax tree, and the function that a changed tree makes."""
+
+import ast
+import copy
+import linecache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from types import CodeType, FunctionType
+
+Definition = ast.FunctionDef | ast.Lambda
+
+
+def definition_of(function: FunctionType) -> Definition | None:
+    """A copy of the tree that a function was compiled from, if that can be had.
+
+    A function that was made from a tree, and not from its file, keeps the tree as `__tree__`.
+    """
+    code = function.__code__
+    # `functools.wraps` hands the attribute on to a wrapper, which has other code.
+    if (tree := vars(function).get("__tree__")) and tree is not getattr(
+        vars(function).get("__wrapped__"), "__tree__", None
+    ):
+        return copy.deepcopy(tree)  # type: ignore[no-any-return]
+    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
+    nodes, codes = _parsed(source, code.co_filename)
+    # The file may have been edited since it was imported.
+    if not any(code == other.replace(co_flags=code.co_flags) for other in codes):
+        return None
+    found = [
+        node
+        for node in nodes
+        if _first_line(node) == code.co_firstlineno
+        and getattr(node, "name", "<lambda>") == code.co_name
+    ]
+    if len(found) > 1:
+        # Lambdas on one line. They are listed outermost first.
+        found = [node for node in found if _holds(node, code)][-1:]
+    return copy.deepcopy(found[0]) if found else None
+
+
+def code_of(definition: Definition, file: str, free: Sequence[str] = ()) -> CodeType:
+    """The code of a definition that takes the variables `free` from a function around it."""
+    outer = ast.parse(f"def outer({', '.join(free)}): pass")
+    assert isinstance(outer.body[0], ast.FunctionDef)
+    if isinstance(definition, ast.Lambda):
+        outer.body[0].body = [ast.Expr(definition)]
+    else:
+        # Its own name stays a global, as a recursive call expects.
+        own = [] if definition.name in free else [ast.Global([definition.name])]
+        outer.body[0].body = [*own, definition]
+    module = compile(ast.fix_missing_locations(outer), file, "exec", dont_inherit=True)
+    # Any before the last are lambdas in its defaults and decorators.
+    return inner_codes(inner_codes(module)[0])[-1]
+
+
+def inner_codes(code: CodeType) -> list[CodeType]:
+    return [part for part in code.co_consts if isinstance(part, CodeType)]
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """This code, and that of every function and comprehension within it."""
+    yield code
+    for part in inner_codes(code):
+        yield from codes_in(part)
+
+
+@lru_cache(maxsize=32)
+def _parsed(source: str, file: str) -> tuple[list[Definition], list[CodeType]]:
+    try:
+        tree = ast.parse(source)
+        codes = list(codes_in(compile(tree, file, "exec", dont_inherit=True)))
+    except SyntaxError:
+        return [], []
+    return [node for node in ast.walk(tree) if isinstance(node, Definition)], codes
+
+
+def _first_line(node: Definition) -> int:
+    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+
+
+def _holds(node: Definition, code: CodeType) -> bool:
+    """Whether the body of a lambda spans the code's instructions."""
+    body = node.body
+    if isinstance(body, list):
+        return False
+    start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    # An instruction that returns is given the span of the whole lambda.
+    whole = ((node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset))
+    spans = {
+        ((line, column), (last, stop)) for line, last, column, stop in code.co_positions() if stop
+    } - {whole}
+    return bool(spans) and all(start <= first and last <= end for first, last in spans)
