@@ -8,7 +8,7 @@ from simulate.compiler.everyday import BUILT_INS
 from simulate.compiler.generators import without_generators
 from simulate.compiler.pipeline import Clone, failures
 from simulate.compiler.reach import fingerprint, is_ours, names_in, reached_by
-from simulate.records import raw
+from simulate.records import raw, vectors
 
 _clones: dict[FunctionType, tuple[Clone, str]] = {}
 
@@ -25,7 +25,7 @@ def forget_if_edited() -> None:
 
 def clone(function: Any) -> Any:
     """The function as compiled code calls it, with clones of all that it reaches."""
-    if function.__module__ == raw.__name__:
+    if function.__module__ in (raw.__name__, vectors.__name__):
         return function  # It has a compiled twin.
     if function not in _clones:
         _refuse_hidden_memory(function)
