@@ -9,7 +9,7 @@ extras.venv-notebooks := [notebooks]
 extras.venv-ci := [dev,cluster,words]
 DEV := $(if $(CI),.venv-ci,.venv-dev)
 
-.PHONY: demo test lint bench notebooks
+.PHONY: demo test test-versions test-elsewhere fuzz lint bench notebooks
 .PRECIOUS: %/ready
 
 demo: .venv/ready
@@ -17,6 +17,14 @@ demo: .venv/ready
 
 test: $(DEV)/ready
 	$(DEV)/bin/pytest -n auto --dist loadfile
+
+# The smoke test on the newest Python, and on the oldest libraries that pyproject.toml allows.
+test-versions: $(DEV)/ready
+	PATH="$(CURDIR)/$(DEV)/bin:$$PATH" .ci/smoke newest lowest
+
+# The same on 64-bit ARM and on Windows, both emulated. .ci/smoke says what must be installed.
+test-elsewhere: $(DEV)/ready
+	PATH="$(CURDIR)/$(DEV)/bin:$$PATH" .ci/smoke arm windows
 
 lint: $(DEV)/ready
 	$(DEV)/bin/ruff check .
@@ -31,6 +39,9 @@ notebooks: .venv-notebooks/ready
 	.venv-notebooks/bin/jupyter lab notebooks
 
 %/ready: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  echo "evenhand needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>&1 | grep ^Python || echo missing)."; \
+	  echo "Install a newer one and name it, as in: make PYTHON=python3.13"; exit 1; } >&2
 	$(PYTHON) -m venv $*
 	$*/bin/python -m pip install --quiet --editable ".$(extras$*)"
 	touch $@

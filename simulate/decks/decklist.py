@@ -56,7 +56,10 @@ def read_list(grid: CellGrid, schema: Schema, known: Deck | None, title: int | N
     }
     entries = {number: _own(text, cards) for number, text in texts.items()}
     styles = {entry.style for entry in entries.values() if entry}
-    found = sum(bool(entries[number] or _marked(text)) for number, text in texts.items())
+    found = sum(
+        bool(entries[number] or _marked(text) or _in_sideboard(text, None))
+        for number, text in texts.items()
+    )
     if styles <= {_BARE} and 2 * found <= len(texts) - bool(title):
         return None
     cards.notes += [*grid.notes, "There is no header, so this was read as a list of cards."]
