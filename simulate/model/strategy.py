@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, Protocol, get_args, get_origin
 
 from simulate.errors import InputError, PlayError, located
 from simulate.model.piles import NO_CARD
@@ -131,6 +131,17 @@ class Habit:
     card_kinds: frozenset[int] = frozenset()
 
 
+class Knowledge(Protocol):
+    """What a bot has learned."""
+
+    @property
+    def digest(self) -> str:
+        """A hash of all in it that decides a move."""
+
+    def workspace(self, variant: Any, /) -> Any:
+        """The record that its strategy is given as `workspace`."""
+
+
 @dataclass(frozen=True, eq=False)
 class Bot:
     name: str
@@ -143,6 +154,7 @@ class Bot:
     habit: Habit = Habit()
     adviser: "Bot | None" = None
     """Given to a strategy that takes an `adviser`: a player that it can have the referee ask."""
+    knowledge: Knowledge | None = None
 
     @property
     def cost(self) -> float:

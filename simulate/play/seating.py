@@ -58,14 +58,17 @@ def entry_point(game: Game, strategy: Strategy) -> Callable[..., int]:
     return scope["choose"]  # type: ignore[no-any-return]
 
 
-def new_player(game: Game, bot: Bot, routine_for: Callable[[Bot], Routine | None]) -> Any:
+def new_player(variant: Any, bot: Bot, routine_for: Callable[[Bot], Routine | None]) -> Any:
     """A player for one seat and role. `routine_for` says how a bot is asked for its choice."""
-    strategy, habit = bot.strategy, bot.habit
+    game, strategy, habit = getattr(variant, "game", variant), bot.strategy, bot.habit
     own = {name: one.default for name, one in strategy.parameters.items()} | dict(bot.settings)
     for name in {"memory", "workspace"} & set(strategy.extras):
         own[name] = new(game.shape(_record_for(strategy, name)))
+    if bot.knowledge:
+        own["workspace"] = bot.knowledge.workspace(variant)
     if "adviser" in strategy.extras:
-        own["adviser"] = new_player(game, bot.adviser or Bot("random", Strategy(None)), routine_for)
+        adviser = bot.adviser or Bot("random", Strategy(None))
+        own["adviser"] = new_player(variant, adviser, routine_for)
     player = new(
         player_shape(game, strategy),
         plain=strategy.function is None and habit == Habit(),
