@@ -1,9 +1,12 @@
 """The `evenhand` command: it gathers the commands, and turns failures into exit statuses."""
 
+import atexit
 import errno
+import gc
 import os
 import pkgutil
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -13,6 +16,7 @@ import typer
 import evenhand
 from evenhand.cli import commands
 
+# Of `--help`. Any other command comes last.
 ORDER = (
     "games",
     "rules",
@@ -61,11 +65,24 @@ def overview(
     """Is your game fair, how long does it run, which card is too strong, and what should change?"""
 
 
-for _name in sorted((one.name for one in pkgutil.iter_modules(commands.__path__)), key=ORDER.index):
-    app.command(_name)(import_module(f"evenhand.cli.commands.{_name}").command)
+def _commands() -> dict[str, Callable[..., None]]:
+    found = {}
+    for _, file, _ in pkgutil.iter_modules(commands.__path__):
+        names = vars(import_module(f"evenhand.cli.commands.{file}"))
+        found |= names.get("COMMANDS") or {file: names["command"]}
+    return found
+
+
+for _name, _command in sorted(
+    _commands().items(), key=lambda pair: (*ORDER, pair[0]).index(pair[0])
+):
+    app.command(_name)(_command)
 
 
 def main() -> None:
+    # Imports make many objects that last, and collecting them would take a quarter of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if _TIDY_QUIETLY not in sys.warnoptions:
         sys.warnoptions.append(_TIDY_QUIETLY)
     for stream in (sys.stdout, sys.stderr):

@@ -23,7 +23,10 @@ Changes = Annotated[
 Deck = Annotated[
     str | None, Option(metavar="FILE", help="Your cards: CSV, TSV, XLSX, ODS or a list.")
 ]
-Sheet = Annotated[str | None, Option(metavar="NAME", help="Which sheet of a workbook is the deck.")]
+Sheet = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Which sheet of a workbook is the deck. Repeat it to join some."),
+]
 Vary = Annotated[
     list[str] | None,
     Option(

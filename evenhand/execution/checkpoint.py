@@ -15,9 +15,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from evenhand.storage.loading import result_class
 from evenhand.storage.manifest import Request
-from evenhand.storage.result import Result, strict
+from evenhand.storage.result import Result
 from evenhand.storage.saving import WAY_OUT, Folder, check_folder, locked
+from evenhand.storage.values import strict
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.text.wording import listed
 from simulate.errors import InputError
@@ -60,7 +63,9 @@ class Checkpoint:
         self._request, folder, earlier = request, self._folder, self._earlier
         if folder is None:
             return
-        check_folder(folder, request, self._force)
+        check_folder(
+            folder, request, self._force, result_class(request.name)._files(request.setting)
+        )
         path = folder / CHECKPOINT
         if path.parent.is_file():
             raise InputError(f"Cannot save in {folder}: {path.parent} is a file, not a folder.")
@@ -123,7 +128,7 @@ class Checkpoint:
         """Keep something large, such as arrays, in a file of its own, in place of the last."""
         if self._folder is not None:
             with self._writing(self._folder):
-                _write_whole(_file_for(self._folder, key), content)
+                _write_whole(_file_for(self._folder, key), content, sync=False)
             self.put(key, zlib.crc32(content))
 
     def close(self, keep: bool) -> None:
@@ -144,10 +149,9 @@ class Checkpoint:
         """The file, begun with a line that says which study it is of."""
         try:
             if not self._length:
-                asked = self._request
-                about = {"name": asked.name, "setting": asked.setting.to_dict()}
-                about |= {"options": asked.options, "format_version": FORMAT_VERSION}  # type: ignore[dict-item]
-                _write_whole(folder / CHECKPOINT, line := _line(_STUDY, strict(about)))
+                header = dict(vars(self._request), format_version=FORMAT_VERSION)
+                header["setting"] = dump(self._request.setting)
+                _write_whole(folder / CHECKPOINT, line := _line(_STUDY, strict(header)))
                 self._length = len(line)
             yield folder / CHECKPOINT
         except OSError as error:
@@ -190,14 +194,15 @@ def _file_for(folder: Path, key: str) -> Path:
     return (folder / CHECKPOINT).with_name(_FILES) / f"{zlib.crc32(key.encode()):08x}"
 
 
-def _write_whole(path: Path, content: bytes) -> None:
+def _write_whole(path: Path, content: bytes, sync: bool = True) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".new")
     try:
         with draft.open("wb") as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -227,5 +232,5 @@ def _read(path: Path) -> tuple[dict[str, Any], int, bool]:
 def _request_in(header: Any) -> Request | None:
     with suppress(AttributeError, KeyError, TypeError, ValueError):
         if header["format_version"] <= FORMAT_VERSION:
-            return Request(header["name"], Setting.from_dict(header["setting"]), header["options"])
+            return Request(header["name"], restore(Setting, header["setting"]), header["options"])
     return None

@@ -8,13 +8,14 @@ def example(game, players=None, *, games=None, seed=None, ...) -> Example:
 """
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from evenhand.execution.checkpoint import GO_ON, Checkpoint
+from evenhand.execution.pools import WorkerLost
 from evenhand.execution.runner import USUAL_GAMES, Runner
 from evenhand.plans.plan import MOST_GAMES, Plan, make_plan
 from evenhand.storage.manifest import Request
@@ -23,7 +24,11 @@ from evenhand.storage.saving import locked
 from reports.stats.estimates import MARGIN
 from reports.stats.setting import Setting
 from simulate.errors import InputError, PlayError
+from simulate.model.strategy import Bot
+from simulate.play.program import digest
 from simulate.values import Between, checked
+from strategies.catalog import RANDOM, strategies_of
+from strategies.look_ahead import LOOK_AHEAD
 
 R = TypeVar("R", bound=Result)
 
@@ -86,15 +91,24 @@ class Study:
             # The user's code has to change, so this work must not stand in the next run's way.
             if isinstance(error, PlayError) and self.asked:
                 self.runner.checkpoint.close(self._keeps_checkpoint)
+        if isinstance(error, WorkerLost):
+            advice = GO_ON if self._folder else "With --out, a broken run keeps its finished work."
+            raise PlayError(f"{error} {advice}") from error
 
-    def start(self, asked: Mapping[str, Any], plan: Plan | None = None) -> Runner:
+    def start(
+        self, asked: Mapping[str, Any], plan: Plan | None = None, players: Sequence[Bot] = ()
+    ) -> Runner:
         """Claim the folder, once the study's own options are checked and before anything is played.
 
         `asked` is those of them that change what is played. `plan` is the one whose setting the
-        result will have, if that is not the plan as given.
+        result will have, if that is not the plan as given, and `players` is all who play,
+        if those are not the plan's.
         """
         self.plan = plan or self.plan
-        request = Request(self.name, self.plan.setting, asked)
+        self._setting, self._players = self.plan.setting, players or self.plan.entrants
+        if players:
+            self._setting = replace(self._setting, digest=digest(self.plan.game, players))
+        request = Request(self.name, self._setting, asked)
         self.runner.checkpoint.claim(request, self.runner.progress.say)
         self.asked = dict(asked)
         return self.runner
@@ -109,12 +123,13 @@ class Study:
         """The plan's setting, with the command that makes this study again with these options."""
         margin = self.margin != MARGIN and self.margin
         command = (self.plan.original or self.plan).command(self.name, **options, margin=margin)
-        return replace(self.plan.setting, command=command)
+        return replace(self._setting, command=command)
 
     @property
     def notes(self) -> list[str]:
         """What the result should say about the deck, the players and slow code."""
-        return list(dict.fromkeys([*self.plan.notes, *self.runner.notices]))
+        weakness = weak_player_notes(self.plan, self._players)
+        return list(dict.fromkeys([*weakness, *self.plan.notes, *self.runner.notices]))
 
     def finish(self, result: R) -> R:
         """Save the result, if there is a folder."""
@@ -126,3 +141,20 @@ class Study:
                 raise InputError(f"{error} {GO_ON}") from error
             self.runner.checkpoint.close(self._keeps_checkpoint)
         return result
+
+
+def weak_player_notes(plan: Plan, players: Sequence[Bot]) -> list[str]:
+    """A line if all who play are random or the general `greedy`.
+
+    Someone who asks for random players in a game with a `greedy` of its own needs no telling.
+    """
+    playing = {bot.strategy for bot in players}
+    has_own = strategies_of(plan.game).get("greedy", LOOK_AHEAD) is not LOOK_AHEAD
+    if has_own or not playing <= {RANDOM, LOOK_AHEAD}:
+        return []
+    who = (
+        "The general greedy player looks only one move ahead and may be weak"
+        if LOOK_AHEAD in playing
+        else "Random players are weak"
+    )
+    return [f"{who}, so good play may give other figures. For a stronger player, use -p learned."]

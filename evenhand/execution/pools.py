@@ -3,18 +3,29 @@
 import os
 import signal
 import sys
+import tempfile
 import threading
-import time
+import uuid
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
-from typing import Any
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from simulate.errors import InputError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 20
 Task = tuple[Callable[..., Any], tuple[Any, ...]]
+
+
+class WorkerLost(Exception):
+    """Not a PlayError, so that no study takes it for a fault of the game's."""
 
 
 class Processes:
@@ -32,15 +43,21 @@ class Processes:
             batch_size=1,
             return_as="generator",
             initializer=_serve,
-            initargs=(os.getpid(),),
+            initargs=(_lifetime_lock().lock_file,),
         )
-        with _deaf_to_ctrl_c():
-            results = parallel(delayed(work)(*arguments) for work, arguments in tasks)
-        yield from results
+        try:
+            with _ctrl_c_blocked():
+                results = parallel(delayed(work)(*arguments) for work, arguments in tasks)
+            yield from results
+        except BrokenExecutor as error:
+            raise WorkerLost(
+                "A worker process was killed or crashed. It may have run out of memory, or a "
+                "strategy may have ended it. Fewer --jobs need less memory."
+            ) from error
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
+def _ctrl_c_blocked() -> Iterator[None]:
     """A process that this thread starts inherits this, so is not cut off while it imports."""
     if sys.platform == "win32":
         yield
@@ -55,15 +72,31 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(parent: int) -> None:
+@cache
+def _lifetime_lock() -> "BaseFileLock":
+    """A lock that this process holds until it ends, however it ends, on every system."""
+    from filelock import FileLock
+
+    lock = FileLock(
+        Path(tempfile.gettempdir(), f"evenhand-{uuid.uuid4().hex}.lock"), thread_local=False
+    )
+    lock.acquire()
+    return lock
+
+
+def _serve(parents_lock: str) -> None:
     """Leave Ctrl-C and standard output to the parent, and never outlive it."""
+    from filelock import FileLock
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        os._exit(0)
+        try:
+            with FileLock(parents_lock).acquire(poll_interval=0.1):
+                Path(parents_lock).unlink()
+        finally:
+            os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
 
@@ -104,11 +137,20 @@ class Cluster:
             ) from None
 
     def results(self, tasks: Iterable[Task]) -> Generator[Any, None, None]:
+        from distributed import KilledWorker
         from joblib import Parallel, delayed, parallel_config
 
         with parallel_config(backend="dask", client=self._client):
             parallel = Parallel(-1, batch_size=1, return_as="generator")
-        yield from parallel(delayed(work)(*arguments) for work, arguments in tasks)
+        try:
+            yield from parallel(delayed(work)(*arguments) for work, arguments in tasks)
+        except KilledWorker as error:
+            raise WorkerLost(
+                "Each of the cluster's workers that took one piece of the work was killed or "
+                "crashed. They may have run out of memory, or a strategy may have ended them."
+            ) from error
+        except CancelledError as error:
+            raise WorkerLost("The cluster's scheduler was lost, or cancelled the work.") from error
 
     def close(self) -> None:
         if self._is_ours:

@@ -7,19 +7,20 @@ where play was broken off. Only how many batches are played in one step follows 
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, partial, reduce
-from typing import Any, Generic, TypeVar
+from dataclasses import replace
+from functools import cache, partial
+from itertools import repeat
+from typing import Any, TypeVar
 
 from evenhand.execution.checkpoint import Checkpoint
 from evenhand.execution.dispatcher import BLOCK as BLOCK
 from evenhand.execution.dispatcher import PROCESS_SECONDS, TASKS_A_SLOT, Dispatcher
-from evenhand.execution.tables import Tables
-from evenhand.execution.tasks import Batch, Task, added, rows_of, tally
+from evenhand.execution.tables import Tables, tables_of
+from evenhand.execution.tasks import Batch, MakesRecorder, Task, rows_of, tally
 from evenhand.execution.threads import POLL_SECONDS as POLL_SECONDS
+from evenhand.execution.totals import Rows, Total
 from evenhand.plans.plan import Plan
 from evenhand.plans.varying import identity
-from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.stats.tally import BLOCK as LARGEST_BATCH
 from reports.stats.tally import Tally
@@ -27,6 +28,7 @@ from reports.text.wording import roughly
 from simulate.play.columns import Columns
 
 T = TypeVar("T")
+Kind = TypeVar("Kind", bound=Total[Any])
 USUAL_GAMES = 100_000
 FEWEST_USUAL_GAMES = 200
 USUAL_COST = 10  # Up to this cost of a move, a study plays its usual number of games.
@@ -35,23 +37,6 @@ SMALLEST_BATCH = 16
 MOST_BATCHES_A_CALL = 4  # Of those that are handed to a thread or to a cluster's worker.
 STEP_SECONDS = 1.0
 SHORT_SECONDS = 0.25
-SAVED_BYTES_A_SECOND = 200_000  # Large sums are saved less often.
-
-
-@dataclass
-class _Sum(Generic[T]):
-    """A task under way."""
-
-    task: Task[T]
-    batch_size: int
-    left: range
-    key: str = ""
-    total: T | None = None
-    save_after: float = 0.0
-
-    def steps(self, batches: int) -> list[range]:
-        size = self.batch_size * batches
-        return [self.left[start : start + size] for start in range(0, len(self.left), size)]
 
 
 class Runner(Dispatcher):
@@ -84,10 +69,17 @@ class Runner(Dispatcher):
         total = self.sum(Task([plan], range(first_deal, first_deal + deals), tally))
         return replace(total, setting=plan.setting)
 
-    def blocks(self, plan: Plan, deals: int, first_deal: int = 0) -> Iterator[Tables]:
-        step = max(1, BLOCK // plan.match.rotations)
-        for start in range(0, deals, step):
-            yield self.tables(plan, min(step, deals - start), first_deal + start)
+    def rows(self, task: Task[T]) -> tuple[Tables, T]:
+        """The tables of a task's one plan, as well as its sum."""
+        (plan,), deals = task.plans, task.deals
+        if not (self.checkpoint.keeps or task.plays_batches_singly):  # Spare a copy of the rows.
+            self.progress.expect_at_least(len(deals) * task.rotations)
+            columns = self.columns(plan, len(deals), deals.start)
+            whole = Batch(plan, deals, self.setting(plan), lambda: (columns, None))
+            return whole.tables, task.summarise(whole)
+        rows = self._begin(task, Rows)
+        (total,) = self._play([rows])
+        return tables_of(plan.match, rows.columns), total
 
     def sum(self, task: Task[T]) -> T:
         (total,) = self.sums([task])
@@ -95,7 +87,9 @@ class Runner(Dispatcher):
 
     def sums(self, tasks: Iterable[Task[T]]) -> Iterator[T]:
         """Each task's sum, in order. Cores or a cluster's workers take many small ones at once."""
-        sums = [self._begin(task) for task in tasks]
+        return self._play([self._begin(task, Total) for task in tasks])
+
+    def _play(self, sums: Sequence[Total[T]]) -> Iterator[T]:
         self.progress.expect_at_least(sum(len(one.left) * one.task.rotations for one in sums))
         if self._scheduler is not None:
             batches, slots = sum(len(one.steps(1)) for one in sums), self._cluster.slots
@@ -108,7 +102,7 @@ class Runner(Dispatcher):
             began, is_new = time.monotonic(), one.left == one.task.deals
             self._in_steps(one)
             is_short = is_new and time.monotonic() - began < SHORT_SECONDS
-            yield _total(one)
+            yield one.take()
             is_worth_threads = is_short and 1 < self.jobs <= (len(sums) - done) / 4
             if is_worth_threads and all(self._is_compiled(later.task) for later in sums[done:]):
                 yield from self._at_once(self.each_in_a_thread, sums[done:], MOST_BATCHES_A_CALL)
@@ -117,22 +111,21 @@ class Runner(Dispatcher):
     def _is_compiled(self, task: Task[Any]) -> bool:
         return all(self.program(plan, task.watcher).is_compiled for plan in task.plans)
 
-    def _begin(self, task: Task[T]) -> _Sum[T]:
+    def _begin(self, task: Task[Any], kind: type[Kind]) -> Kind:
         """The task, with what the checkpoint has of it."""
         if not task.deals:
             raise ValueError("A task needs some deals.")
-        one = _Sum(task, task.batch_size or self._batch_size(task), task.deals)
+        key = ""
         if self.checkpoint.keeps:
             plans = "+".join(map(identity, task.plans))
             key = f"{task.function.__name__}/{plans}/{task.deals.start}-{task.deals.stop}"
             # A study asks for the same tasks in the same order, which tells like ones apart.
             self._keys[key] += 1
-            one.key = f"{key}/{self._keys[key]}"
-            if saved := self.checkpoint.get(one.key):
-                one.left = range(saved["done"], task.deals.stop)
-                one.total = restore(task.sum_type, saved["sum"], self.setting(task.plans[0]))
-                self.progress.done += (len(task.deals) - len(one.left)) * task.rotations
-        return one
+            key += f"/{self._keys[key]}"
+        size = task.batch_size or self._batch_size(task)
+        total = kind(task, size, self.setting(task.plans[0]), self.checkpoint, key)
+        self.progress.done += (len(task.deals) - len(total.left)) * task.rotations
+        return total
 
     def _batch_size(self, task: Task[Any]) -> int:
         """Fewer deals for slow play, so that little is ever at stake, and for many plans."""
@@ -140,9 +133,9 @@ class Runner(Dispatcher):
         crowding = task.rotations * LARGEST_BATCH / (4 * BLOCK)
         return max(LARGEST_BATCH >> int(max(slowness, crowding)).bit_length(), SMALLEST_BATCH)
 
-    def _in_steps(self, one: _Sum[Any]) -> None:
+    def _in_steps(self, one: Total[Any]) -> None:
         """Play one task on all cores, in steps that take about a second."""
-        task = one.task
+        task = one.to_play
         most = 1 if task.plays_batches_singly else max(BLOCK // one.batch_size // task.rotations, 1)
         while one.left:
             # Python's play is shared among processes only if it is long enough.
@@ -155,34 +148,23 @@ class Runner(Dispatcher):
                 self._batches_a_step *= 2
             elif seconds > 4 * aim:
                 self._batches_a_step = max(batches // 2, 1)
-            self._add(one, step, results)
+            one.add(step, results)
 
-    def _at_once(self, each: Callable[..., Any], sums: Sequence[_Sum[T]], size: int) -> Iterator[T]:
+    def _at_once(
+        self, each: Callable[..., Any], sums: Sequence[Total[T]], size: int
+    ) -> Iterator[T]:
         """Hand out calls of `size` batches each, to threads or to a cluster."""
         calls = []
         for one in (one for one in sums if one.left):
-            task = replace(one.task, plans=[self.ready(plan) for plan in one.task.plans])
+            task = replace(one.to_play, plans=[self.ready(plan) for plan in one.task.plans])
             calls += [(task, step, one.batch_size) for step in one.steps(size)]
         results = each(_summarised, calls)
         for one in sums:
             for step in one.steps(size):
-                self._add(one, step, next(results))
+                one.add(step, next(results))
             if one is sums[-1]:
                 next(results, None)  # So that the pool ends even if the caller asks no further.
-            yield _total(one)
-
-    def _add(self, one: _Sum[T], step: range, results: Sequence[T]) -> None:
-        one.total = reduce(added, results, one.total)
-        one.left = one.left[len(step) :]
-        if self.checkpoint.keeps and (not one.left or time.monotonic() >= one.save_after):
-            total = dump(one.total, self.setting(one.task.plans[0]), kind=one.task.sum_type)
-            size = self.checkpoint.put(one.key, {"done": step.stop, "sum": total})
-            one.save_after = time.monotonic() + size / SAVED_BYTES_A_SECOND
-
-
-def _total(one: _Sum[T]) -> T:
-    total, one.total = one.total, None
-    return total  # type: ignore[return-value]
+            yield one.take()
 
 
 def _summarised(runner: Runner, task: Task[T], step: range, batch_size: int) -> list[T]:
@@ -192,11 +174,11 @@ def _summarised(runner: Runner, task: Task[T], step: range, batch_size: int) -> 
     def whole_step(plan: Plan) -> Columns:
         return runner.columns(plan, len(step), step.start)
 
-    def play(plan: Plan, deals: range) -> tuple[Columns, Any]:
+    def play(plan: Plan, make: MakesRecorder | None, deals: range) -> tuple[Columns, Any]:
         if not task.plays_batches_singly:
             each = plan.match.rotations
             return rows_of(whole_step(plan), deals.start * each, len(deals) * each), None
-        recorder = task.recorder(plan, deals) if task.recorder else None
+        recorder = make(plan, deals) if make else None
         return runner.columns(
             plan,
             len(deals),
@@ -205,10 +187,10 @@ def _summarised(runner: Runner, task: Task[T], step: range, batch_size: int) -> 
             lambda worker: recorder is not None and recorder.open(worker.notes),
         ), recorder
 
-    def batch(plan: Plan, deals: range) -> Batch:
-        return Batch(plan, deals, runner.setting(plan), partial(play, plan, deals))
+    def batches(deals: range) -> Iterator[Batch]:
+        makers = task.recorder if isinstance(task.recorder, Sequence) else repeat(task.recorder)
+        for plan, make in zip(task.plans, makers, strict=False):
+            yield Batch(plan, deals, runner.setting(plan), partial(play, plan, make, deals))
 
-    return [
-        task.summarise(*(batch(plan, step[start : start + batch_size]) for plan in task.plans))
-        for start in range(0, len(step), batch_size)
-    ]
+    starts = range(0, len(step), batch_size)
+    return [task.summarise(*batches(step[start : start + batch_size])) for start in starts]

@@ -1,6 +1,7 @@
 """What a study asks of the loop that plays and sums, and what its summariser is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Generic, Protocol, TypeVar, get_type_hints
@@ -12,6 +13,7 @@ from reports.stats.estimates import Ratio
 from reports.stats.figures import Parts, per_deal
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
+from simulate.errors import PlayError
 from simulate.play.columns import Columns
 from simulate.play.program import Watcher
 
@@ -23,6 +25,9 @@ class Recorder(Protocol):
 
     def open(self, notes: Any, /) -> object:
         """Called with each thread's notes before it plays."""
+
+
+MakesRecorder = Callable[[Plan, range], Recorder]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +45,8 @@ class Task(Generic[T]):
     batch_size: int | None = None
     """In deals. By default it follows the cost of play."""
     watcher: Watcher = NO_WATCHER
-    recorder: Callable[[Plan, range], Recorder] | None = None
-    """Makes each batch's `recorder`."""
+    recorder: MakesRecorder | Sequence[MakesRecorder] | None = None
+    """Makes each batch's `recorder`: one for all the plans, or one for each."""
 
     @property
     def rotations(self) -> int:
@@ -119,6 +124,16 @@ def ratios(batch: Batch) -> dict[str, Ratio]:
 def tally(batch: Batch) -> Tally:
     """The summariser for all that `run` shows."""
     return Tally.of(batch.setting, *batch.tables)
+
+
+@contextmanager
+def naming_players(plan: Plan) -> Iterator[None]:
+    """A study that seats the players itself must say, on a fault, how to see it again."""
+    try:
+        yield
+    except PlayError as fault:
+        command = plan.command("replay", index="INDEX")
+        raise PlayError(f"{fault}\nTo see that game: {command}") from fault.__cause__
 
 
 def rows_of(columns: Columns, first_game: int, games: int) -> Columns:

@@ -1,6 +1,6 @@
 """The first look at a call's arguments: is each the sort of thing that its name stands for?
 
-A name means the same in every study, so this is said once. Bounds are each study's own affair.
+A name means the same in every study, so this is said once. Bounds are checked by each study.
 """
 
 import functools
@@ -124,6 +124,13 @@ def _players(name: str, value: object) -> object:
     return players
 
 
+def _sheets(name: str, value: object) -> object:
+    sheets = _list(name, value)
+    for sheet in sheets if isinstance(sheets, list | tuple) else [sheets]:
+        _text(name, sheet)
+    return sheets
+
+
 def _figures(name: str, value: object) -> object:
     figures = _list(name, value)
     for figure in figures if isinstance(figures, list | tuple) else [figures]:
@@ -156,7 +163,8 @@ _LOOKS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("vary", "aim"), _by_name),
     **dict.fromkeys(("game", "name"), _maybe_path),
     **dict.fromkeys(("deck", "with_deck"), _deck),
-    **dict.fromkeys(("sheet", "with_sheet", "figure"), _text),
+    **dict.fromkeys(("sheet", "with_sheet"), _sheets),
+    "figure": _text,
     **dict.fromkeys(("out", "folder"), _path),
     "players": _players,
     "figures": _figures,

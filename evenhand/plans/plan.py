@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.plans.decoding import decoded
+from evenhand.plans.shell import command_line
 from reports.stats.setting import Setting
 from reports.text.phrases import rule_text
-from simulate.decks import DeckSource
+from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.loading import load_game
 from simulate.model.game import Game
@@ -47,7 +47,7 @@ class Plan:
     changes: Mapping[str, Any] = field(default_factory=dict)
     """Rules, and cells of the deck."""
     deck: DeckSource | None = None
-    sheet: str | None = None
+    sheet: Sheets = None
     rotate: bool = True
     original: Plan | None = field(default=None, repr=False)
     """The plan as the user gave it. Every plan that is made from that one keeps it."""
@@ -68,7 +68,8 @@ class Plan:
                 f"{given} players were given for {variant.seats} seats. "
                 "Give one for all, or one for each."
             )
-        return Match(variant, self.entrants * (variant.seats // given), self.seed, self.rotate)
+        bots = self.entrants
+        return Match(variant, bots * (variant.seats // given), self.seed, self.rotate)
 
     @property
     def variant(self) -> Variant:
@@ -112,7 +113,7 @@ class Plan:
             "no_rotate": not self.rotate,
             "seed": self.seed,
         }
-        return decoded(shlex.join(["evenhand", study, self.typed, *_words(shared | options)]))
+        return decoded(command_line(["evenhand", study, self.typed, *_words(shared | options)]))
 
     def setting_for(self, study: str, **options: object) -> Setting:
         """The setting, with the command that makes this study again."""
@@ -124,6 +125,10 @@ class Plan:
         deck_source = (
             None if not variant.deck else game.deck_source if self.deck is None else "yours"
         )
+        metrics: dict[str, Any] = {place.name: place.default for place in layout.metrics}
+        seat_metrics: dict[str, Any] = {
+            name: places[0].default for name, places in layout.seat_metrics.items()
+        }
         return Setting(
             game=decoded(self.typed),
             title=game.title or game.name,
@@ -141,10 +146,19 @@ class Plan:
             deck_source=deck_source,
             deck_follows_rules=callable(game.deck),
             ends=tuple(map(plain, game.ends)),
-            metrics={place.name: place.default.meaning for place in layout.metrics},  # type: ignore[attr-defined]
+            metrics={name: one.meaning for name, one in metrics.items()},
+            seat_metrics={name: one.meaning for name, one in seat_metrics.items()},
+            optional_metrics=tuple(
+                name for name, one in (metrics | seat_metrics).items() if one.missing is not None
+            ),
             labels=[
                 {"name": one.name, "meaning": one.meaning, "chosen": one.chosen}
+                | {"values": [plain(value) for value in one.values]}
                 for one in layout.labels.values()
+            ],
+            series=[
+                {"name": one.name, "meaning": one.meaning, "by_seat": one.by_seat}
+                for one in layout.series
             ],
             score_name=game.score_name,
             seconds_per_turn=game.seconds_per_turn,
@@ -156,7 +170,7 @@ class Plan:
 def _words(options: Mapping[str, object]) -> Iterable[str]:
     for name, given in options.items():
         flag = {"player": "-p", "games": "-n"}.get(name, "--" + name.replace("_", "-"))
-        for value in given if isinstance(given, list) else [given]:
+        for value in given if isinstance(given, list | tuple) else [given]:
             if value is not None and value is not False:
                 yield from [flag] if value is True else [flag, str(value)]
 
@@ -195,13 +209,13 @@ def make_plan(
     seed: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | None = None,
+    sheet: Sheets = None,
     rotate: bool = True,
     *,
     playable: bool = True,
 ) -> Plan:
     """A plan from the options that all studies share. With `playable`, it is checked at once."""
-    if sheet is not None and deck is None:
+    if sheet and deck is None:
         raise InputError("A sheet was named, but no deck to find it in.")
     loaded = load_game(game)
     plan = Plan(

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from evenhand.storage.result import strict
+from evenhand.storage.values import strict
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from simulate.errors import InputError
 
@@ -47,7 +48,7 @@ Study = Request
 
 @dataclass(frozen=True)
 class Manifest:
-    study: Request
+    request: Request
     state: dict[str, Any]
     files: dict[str, str]
     """The SHA-256 of each file that was written."""
@@ -63,9 +64,9 @@ class Manifest:
             "format": _PRODUCT,
             "format_version": FORMAT_VERSION,
             "package_version": release,
-            "study": self.study.name,
-            "options": self.study.options,
-            **self.study.setting.to_dict(),
+            "study": self.request.name,
+            "options": self.request.options,
+            **dump(self.request.setting),
             "files": self.files,
             "state": self.state,
         }
@@ -100,7 +101,7 @@ def read_manifest(folder: Path) -> Manifest:
         if version != FORMAT_VERSION or any(Path(name).name != name for name in data["files"]):
             raise ValueError
         known = {name: data[name] for name in Setting.__dataclass_fields__ if name in data}
-        study = Request(str(data["study"]), Setting.from_dict(known), dict(data["options"]))
+        study = Request(str(data["study"]), restore(Setting, known), dict(data["options"]))
         return Manifest(study, dict(data["state"]), dict(data["files"]))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise damaged(path) from error

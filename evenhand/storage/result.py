@@ -1,15 +1,16 @@
 """What every study returns: one object that can be read, plotted, turned into JSON and saved."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-import numpy as np
 import pandas as pd
 
+from evenhand.storage.manifest import Request
+from evenhand.storage.saving import REPORT, SUMMARY, save
+from evenhand.storage.values import strict as strict
 from reports.documents.document import Document
 from reports.stats.estimates import Estimate
 from reports.stats.setting import Setting
@@ -64,7 +65,7 @@ class Shown(ABC):
 class Result(Shown):
     """The result of a study.
 
-    The study `x` has its subclass in `evenhand/results/x.py`, where `load` looks for it.
+    The study `x` has its subclass in `evenhand.studies.x`, where `load` looks for it.
     """
 
     _study: ClassVar[str]
@@ -113,24 +114,29 @@ class Result(Shown):
 
     def save(self, folder: str | PathLike[str], force: bool = False) -> Path:
         """Write the report, plots, tables and manifest, and return the report's path."""
-        from evenhand.storage.saving import save
+        request = Request(self._study, self._setting, self._options)
+        return save(folder, request, self._state(), self._write, force)
 
-        return save(self, folder, force)
+    def _write(self, folder: Path) -> None:
+        from reports.render.page import page
+
+        for name, table in self._tables().items():
+            with (folder / f"{name}.parquet").open("wb") as file:
+                table.to_parquet(file, index=False)
+        summary = self.table.map(_inert).rename(columns=_inert).to_csv(index=False)
+        # Excel reads UTF-8 only after a byte-order mark, which trips some other readers.
+        encoding = "utf-8" if summary.isascii() else "utf-8-sig"
+        (folder / SUMMARY).write_bytes(summary.encode(encoding, "replace"))
+        document = self._document()
+        for plot in document.plots():
+            (folder / f"{plot.name}.png").write_bytes(plot.png)
+        (folder / REPORT).write_text(page(document), "utf-8")
 
 
-def strict(value: Any) -> Any:
-    """The value as strict JSON holds it: plain types, and None for what is not a number."""
-    if isinstance(value, Estimate):
-        return value.to_dict()
-    if isinstance(value, Mapping):
-        return {str(key): strict(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray | np.generic):
-        return strict(value.tolist())
-    if isinstance(value, list | tuple | range):
-        return [strict(item) for item in value]
-    if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
-        return None
-    return value
+def _inert(cell: Any) -> Any:
+    """The cell, marked as text if a spreadsheet would take it for a formula."""
+    live = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if live else cell
 
 
 def spread(row: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,8 +1,7 @@
-"""Saved folders: written whole or not at all, never over others' work, and read back."""
+"""Saved folders: written whole or not at all, and never over others' work."""
 
 import hashlib
 import os
-import re
 import shutil
 import signal
 import tempfile
@@ -10,18 +9,19 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from evenhand.storage.manifest import MANIFEST, Manifest, Study, damaged, fingerprint, read_manifest
-from evenhand.storage.result import Result, Saved
+from evenhand.storage.manifest import (
+    MANIFEST,
+    Manifest,
+    Request,
+    fingerprint,
+    read_manifest,
+)
 from reports.text.wording import listed
 from simulate.errors import InputError
-
-__all__ = ["Study", "check_folder", "load", "locked", "save"]
 
 Folder = str | os.PathLike[str]
 REPORT, SUMMARY = "report.html", "summary.csv"
@@ -29,56 +29,67 @@ _STAGING = ".evenhand-saving"
 WAY_OUT = "Choose another folder, or overwrite with --force (force=True in Python)."
 
 
-def check_folder(folder: Folder, study: Study, force: bool = False) -> None:
+def check_folder(
+    folder: Folder, request: Request, force: bool = False, files: Iterable[str] = ()
+) -> None:
     """Refuse, before anything is played, a folder that the result could not be saved in."""
     path = Path(folder).expanduser()
     with _explained(path):
-        _check(path, study, _result_class(study.name)._files(study.setting), force)
+        _check(path, request, files, force)
 
 
-def save(result: Result, folder: Folder, force: bool = False) -> Path:
-    """Save the result, and return the path of its report."""
+def save(
+    folder: Folder,
+    request: Request,
+    state: dict[str, Any],
+    write: Callable[[Path], None],
+    force: bool,
+) -> Path:
+    """Save the files that `write` makes in the folder that it is given, and their manifest."""
     path = Path(folder).expanduser()
-    study = Study(result._study, result._setting, result._options)
     with _explained(path), locked(path):
-        _check(path, study, [], force)
+        _check(path, request, [], force)
         with _staging(path) as staging:
-            _write(result, staging)
+            write(staging)
             files = {file.name: fingerprint(file) for file in sorted(staging.iterdir())}
-            manifest = Manifest(study, result._state(), files)
-            (staging / MANIFEST).write_text(manifest.text(), "utf-8")
-            outdated = _check(path, study, files, force)
-            # In this order, whatever a kill leaves is still known to be ours.
+            (staging / MANIFEST).write_text(Manifest(request, state, files).text(), "utf-8")
+            outdated = _check(path, request, files, force)
             with _uninterrupted():
-                for name in outdated:
-                    (path / name).unlink()
-                for name in (MANIFEST, *files):
-                    (staging / name).replace(path / name)
+                _move_in(staging, path, [MANIFEST, *files], outdated)
     return path / REPORT
 
 
-def load(folder: Folder) -> Any:
-    """The result that was saved in this folder, whichever study made it."""
-    path = Path(folder).expanduser()
-    manifest = read_manifest(path)
-    study = manifest.study
-    kind = _result_class(study.name)
-    tables = {}
-    for name in (name for name in manifest.files if name.endswith(".parquet")):
-        file = path / name
-        try:
-            if fingerprint(file) != manifest.files[name]:
-                raise damaged(file, "it is cut short, or has been changed since it was saved")
-            with file.open("rb") as stream:
-                tables[file.stem] = pd.read_parquet(stream)
-        except OSError as error:
-            raise InputError(f"Cannot read {file}: {error.strerror or error}.") from error
+def _move_in(staging: Path, folder: Path, names: list[str], outdated: list[str]) -> None:
+    """Put the new files in place of the old. If one will not go, keep both sets whole."""
+    backup, moved, name = staging / "earlier", [], MANIFEST
+    backup.mkdir()
     try:
-        result = kind._restore(Saved(study.setting, dict(study.options), manifest.state, tables))
-        result.to_dict()  # Damage should show now, not in the middle of the user's work.
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise damaged(path / MANIFEST) from error
-    return result
+        for name in {*names, *outdated} & {file.name for file in folder.iterdir()}:
+            shutil.copy2(folder / name, backup, follow_symlinks=False)
+        # In this order, whatever a kill leaves is still known to be ours.
+        for name in outdated:
+            (folder / name).unlink()
+        for name in names:
+            (staging / name).replace(folder / name)
+            moved.append(name)
+    except OSError as error:
+        spare = next(path for n in count(1) if not (path := folder / f"new-results-{n}").exists())
+        staging.rename(spare)
+        for new in moved:
+            shutil.move(folder / new, spare)
+        for old in (spare / backup.name).iterdir():
+            if not os.path.lexists(folder / old.name):
+                shutil.copy2(old, folder, follow_symlinks=False)
+        shutil.rmtree(spare / backup.name)
+        raise InputError(
+            f"Cannot replace {folder / name}: {error.strerror or error}. If another program has it "
+            f"open, close it there. The earlier results are as they were, and the new ones are in "
+            f"{spare}."
+        ) from error
+
+
+def load(folder: Folder) -> Any:  # OLD
+    return import_module("evenhand.storage.loading").load(folder)
 
 
 @contextmanager
@@ -98,17 +109,7 @@ def locked(folder: Path, waiting: Callable[[], object] = lambda: None) -> Iterat
         yield
 
 
-def _result_class(study: str) -> type[Result]:
-    module = f"evenhand.studies.{study}"
-    if re.fullmatch(r"[a-z]+", study) and find_spec(module):
-        import_module(module)
-        for kind in Result.__subclasses__():
-            if vars(kind).get("_study") == study:
-                return kind
-    raise InputError(f"This evenhand knows no study {study!r}. A newer one may have saved it.")
-
-
-def _check(folder: Path, study: Study, names: Iterable[str], force: bool) -> list[str]:
+def _check(folder: Path, request: Request, names: Iterable[str], force: bool) -> list[str]:
     """Refuse if these files may not be written. Returns our own earlier files, which may go."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
@@ -124,8 +125,8 @@ def _check(folder: Path, study: Study, names: Iterable[str], force: bool) -> lis
             if not force:
                 message = f"{folder / MANIFEST} is not a manifest that this evenhand can read."
                 raise InputError(f"{message} {WAY_OUT}") from error
-    if earlier and not force and (differences := study.differences(earlier.study)):
-        was = earlier.study
+    if earlier and not force and (differences := request.differences(earlier.request)):
+        was = earlier.request
         raise InputError(
             f"{folder} holds another study ({was.name} of {was.setting.game}), which differs in "
             f"its {listed(differences)}. {WAY_OUT}"
@@ -145,28 +146,6 @@ def _check(folder: Path, study: Study, names: Iterable[str], force: bool) -> lis
             cause = "has been changed since it was saved" if edited else "is not ours"
             raise InputError(f"{file} {cause}, and would be overwritten. {WAY_OUT}")
     return ours
-
-
-def _write(result: Result, folder: Path) -> None:
-    from reports.render.page import page
-
-    for name, table in result._tables().items():
-        with (folder / f"{name}.parquet").open("wb") as file:
-            table.to_parquet(file, index=False)
-    summary = result.table.map(_inert).rename(columns=_inert).to_csv(index=False)
-    # Excel reads UTF-8 only after a byte-order mark, which trips some other readers.
-    encoding = "utf-8" if summary.isascii() else "utf-8-sig"
-    (folder / SUMMARY).write_bytes(summary.encode(encoding, "replace"))
-    document = result._document()
-    for plot in document.plots():
-        (folder / f"{plot.name}.png").write_bytes(plot.png)
-    (folder / REPORT).write_text(page(document), "utf-8")
-
-
-def _inert(cell: Any) -> Any:
-    """The cell, marked as text if a spreadsheet would take it for a formula."""
-    live = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if live else cell
 
 
 @contextmanager

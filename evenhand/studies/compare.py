@@ -27,7 +27,8 @@ from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.text.phrases import assigned
 from reports.text.wording import listed
-from simulate.decks import DeckSource
+from simulate.decks import DeckSource, Sheets
+from simulate.decks.files import sheet_names
 from simulate.errors import InputError, unknown
 from simulate.values import checked, plain
 
@@ -43,7 +44,7 @@ def compare(
     *,
     changes: Mapping[str, Any] | None = None,
     with_deck: DeckSource | None = None,
-    with_sheet: str | None = None,
+    with_sheet: Sheets = None,
     until_decided: bool = False,
     figure: str | None = None,
     margin: float = MARGIN,
@@ -52,7 +53,7 @@ def compare(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | None = None,
+    sheet: Sheets = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,
@@ -67,7 +68,7 @@ def compare(
     in the win rates, or in `figure`, is clear or lies within `margin`.
     """
     with Study("compare", locals(), keeps_checkpoint=True) as study:
-        has_deck = with_deck is not None or with_sheet is not None
+        has_deck = with_deck is not None or bool(with_sheet)
         changes = _changes(changes, has_deck)
         base, changed = _arms(study.plan, changes, with_deck, with_sheet)
         known = shared_measures(base.setting, changed.setting)
@@ -93,7 +94,8 @@ def compare(
             figure=figure,
             games=deals * base.match.rotations,
         )
-        words = [with_sheet or (Path(file).name if file else "the other deck")] * has_deck
+        sheets = " + ".join(sheet_names(with_sheet))
+        words = [sheets or (Path(file).name if file else "the other deck")] * has_deck
         change = listed([*words, *assigned(changes)] or ["Playing it twice"])
         notes = dict.fromkeys([*changed.notes, *player_notes(base, changes), *study.notes])
         return study.finish(Compare(replace(comparison, base=setting), change, [*notes], asked))
@@ -147,11 +149,11 @@ def _changes(changes: Mapping[str, Any] | None, has_deck: bool) -> dict[str, Any
 
 
 def _arms(
-    plan: Plan, changes: dict[str, Any], deck: DeckSource | None, sheet: str | None
+    plan: Plan, changes: dict[str, Any], deck: DeckSource | None, sheet: Sheets
 ) -> tuple[Plan, Plan]:
     """The two plans. Each change is given its declared type, so that "15" and 15 are one study."""
     base = other = set_apart(plan, changes)
-    if deck is not None or sheet is not None:
+    if deck is not None or sheet:
         if deck is None and plan.deck is None:
             raise InputError("A sheet was named, but no deck to find it in.")
         other = replace(base, deck=plan.deck if deck is None else deck, sheet=sheet)
@@ -226,7 +228,7 @@ class Compare(Result):
         return {
             "change": self._change,
             "notes": self._notes,
-            "changed": comparison.changed.to_dict(),
+            "changed": dump(comparison.changed),
             "pairs": dump(comparison.pairs, kind=dict[str, Paired]),
             "judging": {
                 name: getattr(comparison, name)
@@ -238,6 +240,6 @@ class Compare(Result):
     def _restore(cls, saved: Saved) -> Self:
         state = saved.state
         pairs = restore(dict[str, Paired], state["pairs"])
-        changed = Setting.from_dict(state["changed"])
+        changed = restore(Setting, state["changed"])
         comparison = Comparison(saved.setting, changed, pairs=pairs, **state["judging"])
         return cls(comparison, state["change"], state["notes"], saved.options)

@@ -8,16 +8,15 @@ from typing import Any, Self
 
 import pandas as pd
 
-from evenhand.execution.runner import Runner
+from evenhand.execution.lifecycle import Study
 from evenhand.execution.transcript import Transcript, transcribe
-from evenhand.plans.plan import MOST_GAMES, GameName, Players, make_plan
-from evenhand.storage.manifest import Study
+from evenhand.plans.plan import MOST_GAMES, GameName, Players
 from evenhand.storage.result import Result, Saved
-from evenhand.storage.saving import Folder, check_folder
+from evenhand.storage.saving import Folder
 from reports.documents.document import Document
 from reports.documents.replay import replay_document
 from reports.stats.setting import Setting
-from simulate.decks import DeckSource
+from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.values import Between, checked
 
@@ -32,7 +31,7 @@ def replay(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | None = None,
+    sheet: Sheets = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,
@@ -42,18 +41,14 @@ def replay(
     interpreted: bool = False,
 ) -> Replay:
     """Tell one game move by move: the one that `run`, with the same options, numbers `index`."""
-    plan = make_plan(game, players, seats, seed, rules, deck, sheet, rotate)
-    index = checked("index", index, int, Between(0, 2 * MOST_GAMES))
-    if games is not None and index >= (played := plan.deals(games) * plan.match.rotations):
-        raise InputError(f"A run of {played:,} games has no index {index:,}: they count from 0.")
-    with Runner(jobs, progress, interpreted=interpreted) as runner:
-        runner.stay_here("replay", scheduler)
-        if out is not None:
-            check_folder(out, Study("replay", plan.setting, {"index": index}), force)
-        result = Replay(plan.setting_for("replay", index=index), transcribe(runner, plan, index))
-    if out is not None:
-        result.save(out, force)
-    return result
+    with Study("replay", locals(), uses_cluster=False) as study:
+        index = checked("index", index, int, Between(0, 2 * MOST_GAMES))
+        if study.games is not None and index >= study.games:
+            raise InputError(
+                f"A run of {study.games:,} games has no index {index:,}: they count from 0."
+            )
+        transcript = transcribe(study.start({"index": index}), study.plan, index)
+        return study.finish(Replay(study.setting(index=index), transcript))
 
 
 class Replay(Result):

@@ -4,25 +4,29 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 import pandas as pd
 
+from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
+from evenhand.execution.series import sampled_series, series_of, with_series
 from evenhand.execution.tables import Tables
-from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players, make_plan
-from evenhand.storage.manifest import Study
-from evenhand.storage.result import Result, Saved
-from evenhand.storage.saving import Folder, check_folder
+from evenhand.execution.tasks import Batch, Task
+from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players
+from evenhand.storage.result import Result, Saved, spread
+from evenhand.storage.saving import Folder
 from reports.documents.document import Document
 from reports.documents.run import plot_names, run_document
 from reports.stats.estimates import MARGIN
 from reports.stats.fairness import Fairness, Verdict, judge
 from reports.stats.figures import player_figures
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
-from simulate.decks import DeckSource
+from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.play.columns import Columns
 from simulate.values import Between, checked
@@ -41,7 +45,7 @@ def run(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | None = None,
+    sheet: Sheets = None,
     rotate: bool = True,
     precision: float | None = None,
     margin: float = MARGIN,
@@ -58,45 +62,48 @@ def run(
     A seat within `margin` of an even share is fair. `interpreted` plays the same games in
     Python, where a debugger can follow them.
     """
-    plan = make_plan(game, players, seats, seed, rules, deck, sheet, rotate)
-    margin = checked("margin", margin, float, Between(0, 0.5))
-    if precision is not None:
-        precision = checked("precision", precision, float, Between(FINEST_PRECISION, 0.5))
-    deals = None if games is None else plan.deals(games)
-    asked = {"games": deals and deals * plan.match.rotations, "precision": precision}
-    with Runner(jobs, progress, scheduler, interpreted=interpreted) as runner:
-        if out is not None:
-            check_folder(out, Study("run", plan.setting, asked), force)
-        notes = plan.notes
+    with Study("run", locals()) as study:
+        plan, notes = study.plan, []
+        if precision is not None:
+            precision = checked("precision", precision, float, Between(FINEST_PRECISION, 0.5))
+        runner = study.start({"games": study.games, "precision": precision})
         if precision is None:
-            deals = deals or runner.usual_deals(plan)
-            tables, tally = _play(runner, plan, deals)
+            deals = study.deals()
+            if not (keeps_rows := _rows_fit(plan, deals)):
+                runner.progress.say(_TOO_MANY)
+            tables, tally = _play(runner, plan, range(deals), keeps_rows)
         else:
-            tables, tally = _play_until(runner, plan, precision, deals or plan.deals(MOST_GAMES))
+            tables, tally = _play_until(runner, plan, precision, plan.deals(games or MOST_GAMES))
             deals = tally.deals
             if not tally.precision() <= precision:
                 notes.append(f"Play stopped before every win rate was known to ±{precision:g}.")
-    played = deals * plan.match.rotations
-    setting = plan.setting_for("run", games=played, margin=margin != MARGIN and margin)
-    by_game, by_seat = tables or (None, None)
-    result = Run(setting, by_game, by_seat, margin, tally, notes + runner.notices, asked)
-    if out is not None:
-        result.save(out, force)
-    return result
+        if tally and not tally.series:
+            tally = replace(tally, series=sampled_series(runner, plan, deals))
+        setting = study.setting(games=deals * plan.match.rotations)
+        by_game, by_seat = tables or (None, None)
+        return study.finish(
+            Run(setting, by_game, by_seat, study.margin, tally, notes + study.notes, study.asked)
+        )
 
 
 def _rows_fit(plan: Plan, deals: int) -> bool:
     return Columns.empty(plan.variant, 0, plan.match.rotations).size * deals <= MOST_ROW_BYTES
 
 
-def _play(runner: Runner, plan: Plan, deals: int) -> tuple[Tables | None, Tally | None]:
-    runner.progress.expect(deals * plan.match.rotations)
-    if _rows_fit(plan, deals):
-        return runner.tables(plan, deals), None
-    runner.progress.say(
-        "That is too many games to keep a row for each, so only summaries are kept."
-    )
-    return None, runner.tally(plan, deals)
+def _play(
+    runner: Runner, plan: Plan, deals: range, keeps_rows: bool, tallies: bool = False
+) -> tuple[Tables | None, Tally | None]:
+    """Rows alone can be tallied later, when a figure is first wanted, unless `tallies`."""
+    if not keeps_rows:
+        return None, runner.sum(with_series(runner, Task([plan], deals, _tally)))
+    tables, series = runner.rows(with_series(runner, Task([plan], deals, series_of)))
+    if not (tallies or plan.setting.series):
+        return tables, None
+    return tables, replace(Tally.of(plan.setting, *tables), series=series)
+
+
+def _tally(batch: Batch) -> Tally:
+    return replace(Tally.of(batch.setting, *batch.tables), series=series_of(batch))
 
 
 def _play_until(
@@ -106,12 +113,9 @@ def _play_until(
     tally, parts = Tally(plan.setting), list[Tables]()
     goal = min(most, plan.deals(FIRST_LOOK))
     while tally.deals < goal:
-        runner.progress.expect((goal - tally.deals) * plan.match.rotations)
         # Joining the parts needs room for them twice.
-        keeps_rows = _rows_fit(plan, 2 * goal)
-        for block in runner.blocks(plan, goal - tally.deals, tally.deals):
-            tally += Tally.of(plan.setting, *block)
-            parts = [*parts, block] if keeps_rows else []
+        rows, more = _play(runner, plan, range(tally.deals, goal), _rows_fit(plan, 2 * goal), True)
+        tally, parts = tally + more if more else tally, [*parts, rows] if rows else []
         if precision < (reached := tally.precision()) < math.inf:
             goal = min(most, math.ceil(goal * min(1.02 * (reached / precision) ** 2, 16)))
     if not parts:
@@ -121,6 +125,7 @@ def _play_until(
     ), tally
 
 
+_TOO_MANY = "That is too many games to keep a row for each, so only summaries are kept."
 _SUMMARIES_ONLY = "This run kept summaries only, and no row for each game."
 
 
@@ -169,6 +174,11 @@ class Run(Result):
         return pd.DataFrame([{"figure": name, **each.columns("value")} for name, each in figures])
 
     @property
+    def series(self) -> pd.DataFrame:
+        """A row for each series, turn and player or value of a label: its mean, and the deals."""
+        return pd.DataFrame(map(spread, self._tally.series_rows()))
+
+    @property
     def verdict(self) -> Verdict | None:
         """Whether the seats are fair, unfair or undecided. None for a co-operative game."""
         return self._fairness.verdict if self._fairness else None
@@ -197,6 +207,7 @@ class Run(Result):
             bounds = {"low": worst.value, "high": best.value} if tally.stalls else None
             return {"win": tally.figure(name), "win_bounds": bounds}
 
+        metrics = [*setting.metrics, *setting.seat_metrics]
         chosen = {label["name"]: bool(label.get("chosen")) for label in setting.labels}
         return {
             "games": tally.games,
@@ -210,14 +221,22 @@ class Run(Result):
                     "outright": tally.outright(seat),
                     "shared": tally.shared(seat),
                     "score": tally.figure(f"seat{seat}_score"),
+                    "metrics": tally.metrics_of(f"seat{seat}"),
                 }
                 for seat in range(setting.seats)
             ],
             "players": [
-                {"player": player, **win(name)} for player, name in player_figures(setting).items()
+                {
+                    "player": player,
+                    **win(name),
+                    "metrics": tally.metrics_of(name.removesuffix("_win")),
+                }
+                for player, name in player_figures(setting).items()
             ],
             "ends": tally.ends(),
-            "metrics": {name: tally.figure(name) for name in ("turns", *setting.metrics)},
+            "metrics": {name: tally.figure(name) for name in ("turns", *metrics)},
+            "happened": {name: tally.happened(name) for name in metrics},
+            "series": tally.series_rows(),
             "length": {name: tally.percentiles(name) for name in tally.lengths},
             "labels": [vars(each) | {"chosen": chosen[each.label]} for each in tally.labels()],
             "notes": self._all_notes(),
@@ -234,11 +253,15 @@ class Run(Result):
         return ["games.parquet", "seats.parquet", *(f"{name}.png" for name in plot_names(setting))]
 
     def _state(self) -> dict[str, Any]:
-        return {"margin": self._margin, "notes": self._notes, "tally": self._tally.to_dict()}
+        return {
+            "margin": self._margin,
+            "notes": self._notes,
+            "tally": dump(self._tally, self._setting),
+        }
 
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
         setting, options, state, tables = saved
-        tally = Tally.from_dict(setting, state["tally"])
+        tally = restore(Tally, state["tally"], setting)
         games, seats = tables.get("games"), tables.get("seats")
         return cls(setting, games, seats, state["margin"], tally, state["notes"], options)

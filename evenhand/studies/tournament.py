@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 from typing import Any, Self
@@ -11,20 +10,20 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from evenhand.execution.runner import BLOCK, Runner
-from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players, make_plan
-from evenhand.storage.manifest import Study
+from evenhand.execution.lifecycle import Study
+from evenhand.execution.runner import Runner
+from evenhand.execution.tasks import Batch, Task, naming_players
+from evenhand.plans.plan import GameName, Plan, Players
 from evenhand.storage.result import Result, Saved, spread
-from evenhand.storage.saving import Folder, check_folder
+from evenhand.storage.saving import Folder
 from reports.documents.document import Document
 from reports.documents.tournament import tournament_document
 from reports.stats.ratings import League, Showing
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
-from simulate.decks import DeckSource
-from simulate.errors import InputError, PlayError
+from simulate.decks import DeckSource, Sheets
+from simulate.errors import InputError
 from simulate.model.strategy import Bot
-from simulate.play.program import digest
-from simulate.values import Between, checked
 from strategies.catalog import bot_for, strategies_of
 
 USUAL_GAMES = 20_000
@@ -40,7 +39,7 @@ def tournament(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | None = None,
+    sheet: Sheets = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,
@@ -55,25 +54,17 @@ def tournament(
     """
     if not rotate:
         raise InputError("A tournament always rotates the seats, or it would rate them as well.")
-    plan = make_plan(game, players, seats, seed, rules, deck, sheet, playable=False)
-    entrants = _entrants(plan, given=bool(players))
-    plan = replace(plan, entrants=entrants[:1])
-    sides = len(set(plan.variant.sides))
-    if games is not None:
-        games = -(-checked("games", games, int, Between(1, MOST_GAMES)) // sides) * sides
-    names = [bot.name for bot in entrants]
-    asked = {"entrants": names, "games": games}
-    with Runner(jobs, progress, scheduler, interpreted=interpreted) as runner:
-        if out is not None:
-            check_folder(out, Study("tournament", plan.setting, asked), force)
-        deals = games // sides if games else usual_deals(runner, plan, entrants)
-        league = play_league(runner, plan, entrants, deals)
-    setting = plan.setting_for("tournament", player=names, games=league.games)
-    setting = replace(setting, digest=digest(plan.game, entrants))
-    result = Tournament(setting, asked, league, plan.notes + runner.notices)
-    if out is not None:
-        result.save(out, force)
-    return result
+    with Study("tournament", locals(), playable=False) as study:
+        entrants = _entrants(study.plan, given=bool(players))
+        plan = replace(study.plan, entrants=entrants[:1])
+        for bot in entrants:
+            replace(plan, entrants=(bot,)).match  # noqa: B018 (a card that it names may be unknown)
+        sides, names = len(set(plan.variant.sides)), [bot.name for bot in entrants]
+        deals = study.games and -(-study.games // sides)
+        runner = study.start({"entrants": names, "games": deals and deals * sides}, plan, entrants)
+        league = play_league(runner, plan, entrants, deals or usual_deals(runner, plan, entrants))
+        setting = study.setting(player=names, games=league.games)
+        return study.finish(Tournament(setting, study.asked, league, study.notes))
 
 
 def _entrants(plan: Plan, given: bool) -> tuple[Bot, ...]:
@@ -102,55 +93,42 @@ def play_league(runner: Runner, plan: Plan, entrants: Sequence[Bot], deals: int)
     pairs = [(place, place) for place in places]
     if sides > 1:
         pairs = list(combinations(places, 2) if sides == 2 else permutations(places, 2))
-    runner.progress.expect(len(pairs) * deals * sides)
+    seatings = [_seatings(plan, entrants[player], entrants[rival]) for player, rival in pairs]
+    matches = runner.sums(Task(plans, range(deals), _showings) for plans in seatings)
     records: dict[tuple[int, int], Showing] = {}
-    for player, rival in pairs:
-        blocks = _match(runner, plan, entrants[player], entrants[rival], deals)
-        for own, theirs in blocks:
-            sums = {(rival, player): theirs} if sides == 2 else {}
-            for pair, record in (sums | {(player, rival): own}).items():
-                records[pair] = records[pair] + record if pair in records else record
+    for (player, rival), (own, theirs) in zip(pairs, matches, strict=True):
+        if sides == 2:
+            records[rival, player] = theirs
+        records[player, rival] = own
     return League([bot.name for bot in entrants], sides, records)
 
 
-def _match(
-    runner: Runner, plan: Plan, player: Bot, rival: Bot, deals: int
-) -> Iterator[tuple[Showing, Showing]]:
-    """Block by block, the records of the player's side and of the next one round the table."""
-    seat_sides, teams = plan.variant.sides, plan.setting.teams
-    # Seated by side rather than rotated, as sides may differ in size.
-    seatings = [
+def _seatings(plan: Plan, player: Bot, rival: Bot) -> list[Plan]:
+    """The player on each side in turn. Not rotated, as sides may differ in size."""
+    sides = plan.variant.sides
+    return [
         replace(
-            plan,
-            entrants=tuple(player if seat in team else rival for seat in range(len(seat_sides))),
-            rotate=False,
+            plan, entrants=tuple(player if own == side else rival for own in sides), rotate=False
         )
-        for team in teams
+        for side in dict.fromkeys(sides)
     ]
+
+
+def _showings(*seatings: Batch) -> tuple[Showing, Showing]:
+    """The records of the player's side, and of the next one round the table."""
+    deals, teams = seatings[0].deals, seatings[0].setting.teams
+    results = np.empty((2, 2, len(deals), len(teams)))  # By side, win or score, deal and seating.
+    for place, seating in enumerate(seatings):
+        with naming_players(seating.plan):
+            arrays = seating.columns.arrays
+        for column, name in enumerate(("win", "score")):
+            by_seat = arrays[name].reshape(len(deals), -1)
+            for side in range(2):
+                team = list(teams[(place + side) % len(teams)])
+                results[side, column, :, place] = by_seat[:, team].mean(1)
     even = 1 / len(teams) if len(teams) > 1 else 0.0
-    for first in range(0, deals, BLOCK):
-        size = min(BLOCK, deals - first)
-        results = np.empty((2, 2, size, len(teams)))  # By side, win or score, deal and seating.
-        for place, seating in enumerate(seatings):
-            with naming_players(seating):
-                seats = runner.tables(seating, size, first).seats
-            for column, name in enumerate(("win", "score")):
-                by_seat = seats[name].to_numpy().reshape(size, -1)
-                for side in range(2):
-                    team = list(teams[(place + side) % len(teams)])
-                    results[side, column, :, place] = by_seat[:, team].mean(1)
-        own, theirs = (Showing.of(wins, scores, even, first) for wins, scores in results)
-        yield own, theirs
-
-
-@contextmanager
-def naming_players(plan: Plan) -> Iterator[None]:
-    """A study that seats the players itself must say, on a fault, how to see it again."""
-    try:
-        yield
-    except PlayError as fault:
-        command = plan.command("replay", index="INDEX")
-        raise PlayError(f"{fault}\nTo see that game: {command}") from fault.__cause__
+    own, theirs = (Showing.of(wins, scores, even, deals.start) for wins, scores in results)
+    return own, theirs
 
 
 _MATCH_COLUMNS = [
@@ -244,12 +222,12 @@ class Tournament(Result):
         return ["table.parquet", "matches.parquet", *plots]
 
     def _state(self) -> dict[str, Any]:
-        records = [[*pair, record.to_dict()] for pair, record in self._league.records.items()]
+        records = [[*pair, dump(record)] for pair, record in self._league.records.items()]
         return {"names": self._league.names, "records": records, "notes": self._notes}
 
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
         setting, options, state, _ = saved
-        records = {(one, two): Showing.from_dict(sums) for one, two, sums in state["records"]}
+        records = {(one, two): restore(Showing, sums) for one, two, sums in state["records"]}
         league = League(state["names"], len(setting.teams), records)
         return cls(setting, options, league, state["notes"])

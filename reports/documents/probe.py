@@ -98,9 +98,10 @@ def findings(probing: Probing, margin: float) -> list[FindingBox]:
 
 
 def does(trial: Trial) -> str:
+    moves = [move.replace(":", " ", 1) for move in trial.kinds]
     if trial.manner == "never":
-        return f"avoids {listed(trial.kinds)} unless forced"
-    return f"chooses {' or '.join(trial.kinds)} whenever it can"
+        return f"avoids {listed(moves)} unless forced"
+    return f"chooses {' or '.join(moves)} whenever it can"
 
 
 def leading(found: Sequence[Judged], size: Callable[[Judged], float]) -> list[Judged]:

@@ -1,17 +1,36 @@
 """Which habits beat honest play, and which let one seat stall the game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from reports.stats.estimates import Estimate, Floats, Ratio, around, corrected_alpha
+from reports.stats.saved import dump, restore
 
-_SUMS = ("gain", "unfinished", "excess", "unfinished_all")
 _NO_DEALS = Ratio()
 # Deals that all came out alike do not prove that the next one would.
 UNSEEN_DEALS = 1.5
+
+
+class HabitSums(NamedTuple):
+    """What a habit in one seat changed, as `Trial` has it."""
+
+    gain: Ratio
+    unfinished: Ratio
+    excess: Ratio
+
+    @classmethod
+    def of(cls, wins: Floats, honest: Floats, even: float) -> Self:
+        """From a row for each deal, and a column for each seat that the habit took.
+
+        `honest` is what the same seats won without it. An unfinished game's win is NaN.
+        """
+        stalled, seats = np.isnan(wins).sum(1), wins.shape[1]
+        gains = np.nan_to_num(wins, nan=even) - np.nan_to_num(honest, nan=even)
+        excess = stalled - np.isnan(honest).sum(1)
+        return cls(*(Ratio.of(part, seats) for part in (gains.sum(1), stalled, excess)))
 
 
 @dataclass(frozen=True)
@@ -21,6 +40,7 @@ class Trial:
     manner: str
     """"always" or "never"."""
     kinds: tuple[str, ...]
+    """Moves as they are typed: `buy`, or `buy:Witch`."""
     player: str
     """The strategy with this habit, as it would be typed."""
     command: str = ""
@@ -34,28 +54,6 @@ class Trial:
     @property
     def habit(self) -> str:
         return f"{self.manner} {' + '.join(self.kinds)}"
-
-    def after(self, wins: Floats, honest: Floats, even: float) -> Self:
-        """With more deals: a row for each, and a column for each seat that the habit took.
-
-        `honest` is what the same seats won without it. An unfinished game's win is NaN.
-        """
-        stalled, seats = np.isnan(wins), wins.shape[1]
-        gains = np.nan_to_num(wins, nan=even) - np.nan_to_num(honest, nan=even)
-        return replace(
-            self,
-            gain=self.gain + Ratio.of(gains.sum(1), seats),
-            unfinished=self.unfinished + Ratio.of(stalled.sum(1), seats),
-            excess=self.excess + Ratio.of(stalled.sum(1) - np.isnan(honest).sum(1), seats),
-        )
-
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {name: vars(getattr(self, name)) for name in _SUMS}
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Self:
-        sums = {name: Ratio(**data[name]) for name in _SUMS}
-        return cls(**{**data, **sums, "kinds": tuple(data["kinds"])})
 
 
 @dataclass(frozen=True)
@@ -113,11 +111,10 @@ class Probing:
     check: str = ""
     """The command that sets `search` against the most gainful habit."""
 
-    def to_dict(self) -> dict[str, Any]:
-        trials = [trial.to_dict() for trial in self.trials]
-        return vars(self) | {"unfinished": vars(self.unfinished), "trials": trials}
+    # OLD
+    def to_dict(self) -> Any:
+        return dump(self)
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Self:
-        trials = [Trial.from_dict(trial) for trial in data["trials"]]
-        return cls(**{**data, "unfinished": Ratio(**data["unfinished"]), "trials": trials})
+    def from_dict(cls, data: Any) -> "Probing":
+        return restore(cls, data)

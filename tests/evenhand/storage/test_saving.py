@@ -8,7 +8,9 @@ import made_up
 import pandas as pd
 import pytest
 
-from evenhand.storage.saving import Study, check_folder, load
+from evenhand.execution.checkpoint import Checkpoint
+from evenhand.storage.loading import load
+from evenhand.storage.manifest import Request
 from evenhand.studies.run import Run
 from reports.documents.document import Plot
 from simulate.errors import InputError
@@ -24,7 +26,11 @@ def run(deals=50, **changes):
 
 
 def study(games=50, **changes):
-    return Study("run", made_up.setting(**changes), {"games": games})
+    return Request("run", made_up.setting(**changes), {"games": games})
+
+
+def check_folder(folder, request, force=False):
+    Checkpoint(folder, force).claim(request, print)
 
 
 def contents(folder):

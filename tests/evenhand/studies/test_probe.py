@@ -9,7 +9,7 @@ import evenhand as eh
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import make_plan
 from evenhand.studies.probe import usual_games
-from reports.stats.probes import Trial, judge
+from reports.stats.probes import HabitSums, Trial, judge
 from simulate.model.strategy import Habit
 from strategies.catalog import bot_for
 from strategies.habits import in_habit
@@ -22,8 +22,12 @@ def probe(player, games=40, **options):
 def made_up(gains, rng, deals=300):
     honest = np.full((deals, 1), 0.5)
     return [
-        Trial("always", (f"k{kind}",), "").after(
-            1.0 * (rng.random((deals, 1)) < 0.5 + gain), honest, 0.5
+        Trial(
+            "always",
+            (f"k{kind}",),
+            "",
+            "",
+            *HabitSums.of(1.0 * (rng.random((deals, 1)) < 0.5 + gain), honest, 0.5),
         )
         for kind, gain in enumerate(gains)
     ]
@@ -113,7 +117,7 @@ def test_a_stall_is_a_loss_for_a_cooperative_team():
 
 def test_sums_do_not_depend_on_the_size_of_a_block(monkeypatch):
     whole = probe("random", 18, seats=3, pairs=False).table
-    monkeypatch.setattr("evenhand.studies.probe.BLOCK", 12)
+    monkeypatch.setattr("evenhand.execution.runner.Runner._batch_size", lambda *_: 4)
     pd.testing.assert_frame_equal(probe("random", 18, seats=3, pairs=False).table, whole)
 
 
@@ -129,14 +133,15 @@ def test_the_usual_games_allow_for_habits_that_stall_and_for_costly_moves():
 
 
 def test_only_so_many_kinds_are_paired(monkeypatch):
-    monkeypatch.setattr("evenhand.studies.probe.MOST_PAIRED", 2)
+    monkeypatch.setattr("evenhand.studies.probe.habits.MOST_PAIRED", 2)
+    monkeypatch.setattr("evenhand.studies.probe.study.MOST_PAIRED", 2)
     result = probe("walker", 10)
     assert [habit for habit in result.table.habit if "+" in habit] == ["always run + rest"]
     assert "Only the 2 most promising" in repr(result)
 
 
 def test_one_seat_alone_stalls_s3psys_and_the_command_shows_it_again(evenhand_json):
-    result = eh.probe("s3psys", games=100, seed=1).to_dict()
+    result = eh.probe("s3psys", games=100, seed=1, cards=False).to_dict()
     worst = max(result["probes"], key=lambda one: one["unfinished"]["value"])
     assert (worst["habit"], worst["stalls"]) == ("always gain + counter", True)
     assert worst["unfinished"]["low"] > 0.8

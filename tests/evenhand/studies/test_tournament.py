@@ -162,7 +162,7 @@ def test_a_single_deal_claims_nothing():
 
 def test_sums_do_not_depend_on_the_size_of_a_block(monkeypatch):
     whole = play(RACE, ["walker", "runner", "random"], 40).table
-    monkeypatch.setattr("evenhand.studies.tournament.BLOCK", 7)
+    monkeypatch.setattr("evenhand.execution.runner.Runner._batch_size", lambda *_: 7)
     pd.testing.assert_frame_equal(play(RACE, ["walker", "runner", "random"], 40).table, whole)
 
 

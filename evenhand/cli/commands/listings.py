@@ -1,3 +1,5 @@
+"""The commands that play nothing."""
+
 import sys
 from contextlib import redirect_stdout
 from typing import Annotated
@@ -8,7 +10,17 @@ import evenhand
 from evenhand.cli.options import Changes, Deck, GameArgument, Json, Seats, Sheet, pairs, show
 
 
-def command(
+def games(as_json: Json = False) -> None:
+    """Which games and strategies are there?"""
+    show(evenhand.games(), as_json)
+
+
+def rules(game: GameArgument, seats: Seats = None, as_json: Json = False) -> None:
+    """Which rules can I change, and where does each come from?"""
+    show(evenhand.rules(game, seats=seats), as_json)
+
+
+def deck(
     game: GameArgument,
     deck: Deck = None,
     sheet: Sheet = None,
@@ -29,3 +41,6 @@ def command(
     show(listing, as_json)
     if out is not None:
         print(f"Saved: {out}", file=sys.stderr)
+
+
+COMMANDS = {"games": games, "rules": rules, "deck": deck}

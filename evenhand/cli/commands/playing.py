@@ -1,13 +1,38 @@
+"""The commands that play the game as it is, or with one change."""
+
 from typing import Annotated, Any
 
 from typer import Option
 
 import evenhand
-from evenhand.cli.options import GameArgument, Interpreted, Margin, pairs, plays
+from evenhand.cli.options import GameArgument, Margin, pairs, plays
 
 
 @plays
-def command(
+def run(
+    game: GameArgument,
+    precision: Annotated[
+        float | None, Option(help="Play until every win rate is known this closely, or to --games.")
+    ] = None,
+    margin: Margin = 0.02,
+    **shared: Any,
+) -> object:
+    """Who wins, how, and how long does it take?"""
+    return evenhand.run(game, precision=precision, margin=margin, **shared)
+
+
+@plays
+def replay(
+    game: GameArgument,
+    index: Annotated[int, Option(help="The game's number in its run, from 0.")] = 0,
+    **shared: Any,
+) -> object:
+    """What happened in one game, move by move?"""
+    return evenhand.replay(game, index=index, **shared)
+
+
+@plays
+def compare(
     game: GameArgument,
     changes: Annotated[
         list[str] | None,
@@ -17,7 +42,7 @@ def command(
         str | None, Option(metavar="FILE", help="The deck after the change.")
     ] = None,
     with_sheet: Annotated[
-        str | None, Option(metavar="NAME", help="The workbook's sheet after the change.")
+        list[str] | None, Option(metavar="NAME", help="The workbook's sheet after the change.")
     ] = None,
     until_decided: Annotated[
         bool,
@@ -27,7 +52,6 @@ def command(
         str | None, Option(metavar="NAME", help="What to judge by. By default the win rates.")
     ] = None,
     margin: Margin = 0.02,
-    interpreted: Interpreted = False,
     **shared: Any,
 ) -> object:
     """What does this change do?"""
@@ -39,6 +63,8 @@ def command(
         until_decided=until_decided,
         figure=figure,
         margin=margin,
-        interpreted=interpreted,
         **shared,
     )
+
+
+COMMANDS = {"run": run, "replay": replay, "compare": compare}

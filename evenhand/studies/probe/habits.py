@@ -1,0 +1,179 @@
+"""Trying habits against honest play on the same deals, for `probe` and for the review."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from evenhand.execution.runner import FEWEST_USUAL_GAMES, PYTHON_COST, Runner
+from evenhand.execution.tasks import Batch, Task, naming_players
+from evenhand.plans.plan import Plan
+from reports.stats.estimates import Floats, Ratio
+from reports.stats.probes import HabitSums, Probing, Trial
+from reports.text.wording import roughly
+from simulate.model.strategy import Bot
+from simulate.play.program import Watcher
+from simulate.values import plain
+from strategies.habits import MANNERS, in_habit, kinds_of
+
+Habits = Sequence[tuple[str, tuple[str, ...]]]
+"""Each is "always" or "never", and moves as they are typed: `buy`, or `buy:Witch`."""
+USUAL_GAMES = 10_000
+USUAL_WORK = 5e7  # In random moves, for all the habits of kinds together.
+PILOT_GAMES = 4  # For each habit, to see how long its games are.
+WATCHED_DEALS = 12  # To see which cards are on offer.
+MOST_PAIRED = 14  # Kinds of move. The number of pairs grows with its square.
+HABITS_A_TASK = 8  # Each task plays the honest games again.
+
+
+def habit_count(plan: Plan, pairs: bool = True) -> int:
+    kinds = len(kinds_of(plan.game))
+    return len(MANNERS) * kinds + pairs * math.comb(min(kinds, MOST_PAIRED), 2)
+
+
+def usual_games(runner: Runner, plan: Plan, pairs: bool = True, work: float = USUAL_WORK) -> int:
+    """For each habit: fewer if there are many habits, long or costly games, or a slow strategy."""
+    cost = plan.cost * plan.game.move_cost
+    cost *= 1 if runner.program(plan).is_compiled else PYTHON_COST
+    affordable = work / (2 * habit_count(plan, pairs) * cost)
+    # A habit that stalls plays on to the last turn allowed, so honest games are no guide.
+    moves = {
+        (manner, kind): _moves_a_game(runner, plan, manner, kind)
+        for kind in kinds_of(plan.game)
+        for manner in MANNERS
+    }
+    always = [length for (manner, _), length in moves.items() if manner == "always"]
+    paired = [max(pair) for pair in combinations(sorted(always)[-MOST_PAIRED:], 2)] * pairs
+    affordable /= max(1.0, fmean([*moves.values(), *paired]))
+    return min(USUAL_GAMES, max(FEWEST_USUAL_GAMES, roughly(affordable)))
+
+
+def _moves_a_game(runner: Runner, plan: Plan, manner: str, kind: str) -> float:
+    """The mean of a few games with the habit in one seat, and a few with it in every seat."""
+    bot, lengths = in_habit(plan.game, plan.entrants[0], manner, (kind,)), []
+    for pilot in (in_one_seat(plan, bot), replace(plan, entrants=(bot,))):
+        deals = pilot.deals(PILOT_GAMES)
+        runner.progress.expect(games := deals * pilot.match.rotations)
+        with naming_players(pilot):
+            lengths.append(runner.columns(pilot, deals).moves / games)
+    return fmean(lengths)
+
+
+def card_moves(runner: Runner, plan: Plan) -> list[str]:
+    """The moves with a card that honest players could choose, as `buy:Witch`.
+
+    Those on offer in the most games come first. A kind that names only one card is left out, as
+    the kind's own habit is the same.
+    """
+    rows, offers = plan.variant.rows, Counter[tuple[int, int, int]]()
+
+    def note(job: Any, referee: Any, state: Any, moves: Any, notes: Any) -> int:
+        if len(choices := {(int(move.kind), move.card) for move in moves}) > 1:
+            offers.update((kind, card, job.row) for kind, card in choices)
+        return 0
+
+    if rows:
+        runner.progress.expect(WATCHED_DEALS)
+        runner.columns(plan, WATCHED_DEALS, 0, Watcher(note, compiles=False))
+    games, times = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+    for (kind, card, _), count in offers.items():
+        games[kind, card] += 1
+        times[kind, card] += count
+    cards = Counter(kind for kind, _ in games)
+    return [
+        f"{plain(plan.game.kinds(kind))}:{rows[card]['name']}"
+        for kind, card in sorted(games, key=lambda move: (-games[move], -times[move], move))
+        if card < len(rows) and cards[kind] > 1
+    ]
+
+
+def try_habits(
+    runner: Runner, plan: Plan, games: int, pairs: bool = True, cards: Sequence[str] = ()
+) -> Probing:
+    """Play about so many games for each habit in one seat, and as many with it in every seat.
+
+    Each kind of move is tried, and each of `cards`, which `card_moves` gives.
+    """
+    kinds, deals = list(kinds_of(plan.game)), -(-games // seats_taken(plan))
+    games, count = deals * seats_taken(plan), habit_count(plan, pairs) + len(MANNERS) * len(cards)
+    runner.progress.expect(2 * games * count + deals * (count // HABITS_A_TASK + 1))
+    habits = [(manner, (move,)) for move in [*kinds, *cards] for manner in MANNERS]
+    trials, unfinished = try_these(runner, plan, habits, deals)
+    if pairs and len(kinds) > 1:
+        singles = [one for one in trials if one.manner == "always" and one.kinds[0] in kinds]
+        promising = {trial.kinds[0] for trial in sorted(singles, key=_promise)[-MOST_PAIRED:]}
+        paired = combinations([kind for kind in kinds if kind in promising], 2)
+        trials += try_these(runner, plan, [("always", pair) for pair in paired], deals)[0]
+    best = max(trials, key=lambda trial: trial.gain.value)
+    return Probing(
+        plan.entrants[0].name, games, unfinished, trials, check_against_search(plan, best)
+    )
+
+
+def check_against_search(plan: Plan, trial: Trial) -> str:
+    """The tournament of honest play, this habit and `search`."""
+    entrants = list(dict.fromkeys([plan.entrants[0].name, trial.player, "search"]))
+    seats = None if plan.variant.seats == plan.game.usual_seats else plan.variant.seats
+    return plan.command("tournament", player=entrants, seats=seats, no_rotate=False)
+
+
+def _promise(trial: Trial) -> float:
+    return trial.gain.value + trial.unfinished.value + trial.unfinished_all.value
+
+
+def in_one_seat(plan: Plan, bot: Bot) -> Plan:
+    """The plan with this bot in its first seat, whence it rotates."""
+    return replace(plan, entrants=(bot, *plan.match.bots[1:]))
+
+
+def seats_taken(plan: Plan) -> int:
+    """The seats that a habit takes in turn on each deal."""
+    return in_one_seat(plan, replace(plan.entrants[0], name="")).match.rotations
+
+
+def try_these(
+    runner: Runner, plan: Plan, habits: Habits, deals: int, *, in_every_seat: bool = True
+) -> tuple[list[Trial], Ratio]:
+    """The habits' trials, and the unfinished games of honest play."""
+    bots = [in_habit(plan.game, plan.entrants[0], *habit) for habit in habits]
+    plans, games = [in_one_seat(plan, bot) for bot in bots], deals * seats_taken(plan)
+    groups = list(
+        runner.sums(
+            Task([plan, *plans[first : first + HABITS_A_TASK]], range(deals), _against_honest_play)
+            for first in range(0, len(plans), HABITS_A_TASK)
+        )
+    )
+    sums = [one for _, group in groups for one in group]
+    stalls = [Ratio()] * len(bots)
+    if in_every_seat:
+        everyone = (replace(plan, entrants=(bot,)) for bot in bots)
+        stalls = list(runner.sums(Task([one], range(games), _unfinished) for one in everyone))
+    trials = [
+        Trial(*habit, bot.name, lone.command("run", games=games), *own, stalled)
+        for habit, bot, lone, own, stalled in zip(habits, bots, plans, sums, stalls, strict=True)
+    ]
+    return trials, groups[0][0]
+
+
+def _against_honest_play(honest: Batch, *habits: Batch) -> tuple[Ratio, tuple[HabitSums, ...]]:
+    seats = [lineup.index(0) for lineup in habits[0].plan.match.lineups]
+    sides, usual = len(honest.setting.teams), _wins(honest)[:, 0, seats]
+    # A team that stalls has not won, and has no rival to share with.
+    even = 1 / sides if sides > 1 else 0.0
+    sums = (HabitSums.of(_wins(one)[:, range(len(seats)), seats], usual, even) for one in habits)
+    return _unfinished(honest), tuple(sums)
+
+
+def _unfinished(batch: Batch) -> Ratio:
+    return Ratio.of(np.isnan(_wins(batch)[:, 0, 0]))
+
+
+def _wins(batch: Batch) -> Floats:
+    """By deal, rotation and seat."""
+    with naming_players(batch.plan):
+        return batch.columns.arrays["win"].reshape(len(batch.deals), -1, batch.setting.seats)
