@@ -1,6 +1,7 @@
 """Collects the cards of a sheet or a list into a deck, along with every fault in them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -24,6 +25,10 @@ class _Fault(NamedTuple):
     name: str
     column: str
     cause: str
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        return self.column, _PARTICULARS.sub("", self.cause)
 
 
 def _folded(name: str) -> str:
@@ -210,22 +215,31 @@ class Cards:
     def _refusal(self, ending: str = "") -> InputError:
         """Every fault in order. One that several rows share is said once."""
         faults = sorted(self._faults, key=lambda fault: fault.number)
-        numbers = {entry[0] for entry in self._entries} | {fault.number for fault in faults}
-        kinds = [(fault.column, _PARTICULARS.sub("", fault.cause)) for fault in faults]
-        rows_with: dict[tuple[str, str], set[int]] = {}
-        for fault, kind in zip(faults, kinds, strict=True):
-            rows_with.setdefault(kind, set()).add(fault.number)
+        shared = self._shared_kinds(faults)
         groups: dict[tuple[str, str], list[_Fault]] = {}
-        shared = {kind for kind, found in rows_with.items() if found == numbers and len(found) > 2}
-        for fault, kind in zip(faults, kinds, strict=True):
-            said = kind if kind in shared else (fault.column, fault.cause)
+        for fault in faults:
+            said = fault.kind if fault.kind in shared else (fault.column, fault.cause)
             groups.setdefault(said, []).append(fault)
         lines = []
-        for said, group in groups.items():
-            places = [self._place(fault.number, fault.name) for fault in group]
-            where = f"every {self.unit}, such as {places[0]}" if said in shared else listed(places)
-            column = f", column {group[0].column!r}" if group[0].column else ""
-            lines.append(f"{where}{column}: {group[0].cause}")
+        for group in groups.values():
+            places, first = [self._place(each.number, each.name) for each in group], group[0]
+            where = (
+                f"{shared[first.kind]}, such as {places[0]}"
+                if first.kind in shared
+                else listed(places)
+            )
+            column = f", column {first.column!r}" if first.column else ""
+            lines.append(f"{where}{column}: {first.cause}")
         if len(lines) == 1:
             return InputError(f"{self.origin}, {lines[0]}{ending}")
         return InputError("\n  ".join([f"{self.origin} has {len(lines)} faults:", *lines]) + ending)
+
+    def _shared_kinds(self, faults: list[_Fault]) -> dict[tuple[str, str], str]:
+        """The kinds of fault in every row that fills their column, and those rows in words."""
+        faulty = len({fault.number for fault in faults})
+        return {
+            (column, cause): f"{size} {self.unit}s" if self._entries else f"every {self.unit}"
+            for (column, cause), size in Counter(fault.kind for fault in faults).items()
+            if size >= max(faulty, 3)
+            and all(column and row[column] is None for _, row in self._entries)
+        }

@@ -185,6 +185,9 @@ def _ods(parts: dict[str, bytes], origin: str, wanted: Sequence[str]) -> Iterato
     from odfdo import Document
 
     book = Document(_pack(parts))
+    # odfdo would give a link's address along with its text.
+    for link in book.body.get_elements("descendant::text:a"):
+        link.tag = "text:span"
     tables = {table.name: table for table in book.body.get_elements("table:table")}
     for name in _chosen(list(tables), wanted, origin):
         hidden = bool(tables[name].style) and not book.get_table_displayed(name)

@@ -189,6 +189,13 @@ def test_a_fault_that_every_row_shares_is_said_once(refusal):
     )
 
 
+def test_a_fault_in_every_filled_cell_of_a_column_is_said_once(refusal):
+    message = refusal(HEADER + "A,1,gain,$1\nB,1,steal,\nC,1,gain,$2\nD,1,gain,$3\n")
+    assert message.endswith(
+        "3 rows, such as row 2 ('A'), column 'amount': '$1' is not a whole number."
+    )
+
+
 def test_the_same_fault_in_some_rows_is_said_once_and_names_them_all(refusal):
     message = refusal(CSV + "A,1,stael,1\nB,1,stael,1\n")
     assert "row 5 ('A'), row 6 ('B'), column 'effect'" in message

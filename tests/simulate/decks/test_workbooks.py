@@ -107,6 +107,12 @@ def test_ods_is_read_despite_its_million_empty_rows(read):
     assert read(ods(ods_row([padding], 'table:number-rows-repeated="1048572"'))).rows == ROWS
 
 
+def test_a_linked_name_in_ods_is_its_text(read):
+    link = '<table:table-cell office:value-type="string"><text:p>Old <text:a>Owl</text:a></text:p>'
+    deck = read(ods(ods_row([link + "</table:table-cell>", 1, "steal"])))
+    assert deck.rows[-1]["name"] == "Old Owl"
+
+
 def test_ods_errors_and_merged_cells_are_seen(read, refusal):
     error = (
         '<table:table-cell office:value-type="string" office:string-value="" '
