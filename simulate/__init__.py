@@ -4,7 +4,7 @@ from simulate.model.cards import GameCard, column
 from simulate.model.game import Game
 from simulate.model.measures import label, metric, series
 from simulate.model.moves import Move, Moves
-from simulate.model.piles import HIDDEN, NO_CARD, DrawPile, Hand, Holds, Pile
+from simulate.model.piles import HIDDEN, NO_CARD, DrawPile, Hand, Holds, OwnDeck, Pile
 from simulate.model.rules import GameRules, interpreted, invented, stated
 from simulate.model.strategy import Strategy
 from simulate.model.streams import Stream
@@ -45,6 +45,7 @@ __all__ = [
     "List",
     "Move",
     "Moves",
+    "OwnDeck",
     "Pile",
     "Record",
     "Referee",

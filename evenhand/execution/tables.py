@@ -40,7 +40,7 @@ def tables_of(match: Match, columns: Columns) -> Tables:
     }
     seats |= dict(zip(layout.seat_metrics, arrays["seat_metrics"], strict=True))
     for label, row in zip(layout.labels.values(), arrays["labels"], strict=True):
-        seats[label.name] = _categories(row, _names(label.values))
+        seats[label.name] = _categories(row, label.values)
     return Tables(pd.DataFrame(games, copy=False), pd.DataFrame(seats, copy=False))
 
 

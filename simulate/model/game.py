@@ -12,6 +12,7 @@ from simulate.decks import Schema
 from simulate.errors import InputError
 from simulate.model.cards import GameCard, schema_of
 from simulate.model.layout import Layout
+from simulate.model.lists import Lists, with_list_columns
 from simulate.model.moves import Move, Moves
 from simulate.model.piles import MOST_SEATS
 from simulate.model.rules import GameRules, Rule, Source, rules_of
@@ -21,6 +22,8 @@ from simulate.model.table import Table
 from simulate.records.shapes import Context, hints_of, shape_of
 
 MOST_KINDS = 62  # A set of kinds is one whole number.
+# The engine never calls these methods of a table, so a game may use their names for its own ends.
+MAY_BE_REPLACED = {"in_box", "list_of", "owned"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -49,6 +52,8 @@ class Game:
     """How well a seat stands, on any scale on which more is better."""
     series: Sequence[Callable[[Any, Any, int], float]] = ()
     """Numbers of a seat to follow by turn. Each goes by its function's name and docstring."""
+    inputs: Callable[[Any, Any, Any], object] | None = None
+    """Append to `numbers` anything worked out from a view that would help `learned`."""
     hide: Callable[[Any, Any, int], object] | None = None
     """Blank out of a seat's view any secret that `Seen` marks cannot describe."""
     guess: Callable[[Any, Any, int, Stream], object] | None = None
@@ -69,6 +74,9 @@ class Game:
     deck: str | Path | Sequence[Mapping[str, object]] | Callable[[Any], Any] | None = None
     """A sheet beside the game's file, its rows, or a function from the rules to its rows."""
     deck_source: Source = "stated"
+    lists: Lists | None = None
+    """What seats bring to an `OwnDeck`: the column that names each card's list; or the names of
+    columns of counts, of sheets or of files; or each list by name."""
     roles: int = 1
     """Roles in a seat. Each has its own view, memory and random stream."""
     strategies: Sequence[Strategy | Callable[..., int]] = ()
@@ -122,7 +130,7 @@ class Game:
             )
         own = [cls for cls in self.state.__mro__ if cls not in Table.__mro__]
         names = {name for cls in own for name in inspect.get_annotations(cls)}
-        if taken := sorted(names & {*hints_of(Table), *vars(Table)}):
+        if taken := sorted(names & {*hints_of(Table), *vars(Table)} - MAY_BE_REPLACED):
             raise InputError(
                 f"Every table has a `{taken[0]}` already: give that field another name."
             )
@@ -154,11 +162,11 @@ class Game:
         cards = get_args(hints_of(self.rules).get("cards"))
         return cards[0] if cards and issubclass(cards[0], GameCard) else None
 
-    @property
+    @cached_property
     def schema(self) -> Schema | None:
         """The columns of the deck's sheet."""
         card: Any = self.card
-        return schema_of(card) if card else None
+        return with_list_columns(schema_of(card), self.lists) if card else None
 
     def layout(self, seats: int) -> Layout:
         return Layout(self.shape(self.state), seats, self.series)

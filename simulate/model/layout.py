@@ -3,15 +3,15 @@
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
 from typing import Any, NamedTuple
 
 from simulate.errors import InputError
 from simulate.model.measures import ByTurn, Label, Metric
-from simulate.model.piles import EVERYONE, Holds, Pile, Stocked
+from simulate.model.piles import EVERYONE, Brought, Holds, Pile, Stocked
 from simulate.model.table import NOBODY
 from simulate.records.declare import Seats, Seen
 from simulate.records.shapes import HEAD, Items, Number, Shape, Struct
+from simulate.values import plain
 
 RESERVED = ("game", "deal", "turns", "end", "seat", "player", "win", "score")
 
@@ -48,8 +48,10 @@ class Place(NamedTuple):
     @property
     def deck(self) -> str | None:
         """The deck that a draw pile starts with, "" if it names none; None for other piles."""
-        if Stocked not in self.marks:
-            return None
+        return self.named_deck if Stocked in self.marks else None
+
+    @property
+    def named_deck(self) -> str:
         return next((mark for mark in self.marks if isinstance(mark, str)), "")
 
     @property
@@ -59,7 +61,7 @@ class Place(NamedTuple):
 
 class SeatLabel(NamedTuple):
     name: str
-    values: type[IntEnum]
+    values: dict[int, str]  # The name of each.
     meaning: str
     chosen: bool
     offsets: list[int]  # One for each seat.
@@ -81,6 +83,7 @@ class Layout:
     series_functions: Sequence[Callable[[Any, Any, int], float]] = ()
     places: list[Place] = field(default_factory=list)
     piles: list[Place] = field(default_factory=list)
+    own_decks: list[Place] = field(default_factory=list)
     secrets: list[Place] = field(default_factory=list)
     metrics: list[Place] = field(default_factory=list)
     seat_metrics: dict[str, list[Place]] = field(default_factory=dict)  # A place for each seat.
@@ -93,6 +96,8 @@ class Layout:
             self.places.append(place)
             if _is_pile(place.shape):
                 self.piles.append(place)
+                if Brought in place.marks:
+                    self._add_own_deck(place)
             elif place.seen_by != EVERYONE:
                 self.secrets.append(place)
             if isinstance(place.default, Metric | Label):
@@ -105,6 +110,11 @@ class Layout:
         _refuse_repeats("series", [one.name for one in self.series])
         columns = [place for place in self.places if isinstance(place.default, Metric | Label)]
         _refuse_repeats("columns", [place.name for place in columns if place.owner in (NOBODY, 0)])
+
+    def _add_own_deck(self, place: Place) -> None:
+        if place.owner == NOBODY or not place.is_own:
+            raise InputError(f"`{place.path}` is an OwnDeck, so it must be a field of a seat.")
+        self.own_decks.append(place)
 
     def _add_series(self, place: Place) -> None:
         if not (place.is_own and (isinstance(place.shape, Number) or _is_pile(place.shape))):
@@ -135,7 +145,8 @@ class Layout:
             raise InputError(f"The label `{place.path}` must be an IntEnum field of a seat.")
         else:
             declared = place.default
-            label = SeatLabel(place.name, number.enum, declared.meaning, declared.chosen, [])
+            values = {int(member): plain(member) for member in number.enum}
+            label = SeatLabel(place.name, values, declared.meaning, declared.chosen, [])
             self.labels.setdefault(place.name, label).offsets.append(place.offset)
 
     def _within(self, place: Place) -> Iterator[Place]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, MutableSequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from simulate.records.declare import Int16, Int32, Seen, Slots, UInt16
+from simulate.records.declare import Int16, Seen, Slots, UInt16
 from simulate.records.raw import distinct, shorts_at
 
 # Both lie beyond any deck, so looking one up in `rules.cards` is an error.
@@ -20,7 +20,8 @@ EVERYONE = (1 << MOST_SEATS) - 1
 class Pile(Slots):
     """Cards in order, from the first put down to the top. Each slot knows who has seen it."""
 
-    _room: Int32
+    _room: UInt16
+    _place: Int16  # Among the piles that some seat cannot see, from 1.
     _number: Int16
     _seen_by: UInt16
 
@@ -72,6 +73,10 @@ class Stocked:
     """Marks a pile that starts each game holding a whole deck, shuffled."""
 
 
+class Brought:
+    """Marks a seat's pile that starts each game holding the list that the seat brings, shuffled."""
+
+
 @dataclass(frozen=True)
 class Holds:
     """Marks a pile with what everyone knows of its face-down cards: `test(card)` is true."""
@@ -82,3 +87,4 @@ class Holds:
 Hand = Annotated[Pile, Seen.BY_OWNER]
 # `Annotated[DrawPile, "market"]` holds the cards whose `deck` column says market.
 DrawPile = Annotated[Pile, Seen.BY_NOBODY, Stocked]
+OwnDeck = Annotated[Pile, Seen.BY_NOBODY, Brought]

@@ -7,6 +7,7 @@ STEP = 0x9E3779B97F4A7C15 - (1 << 64)
 # Streams of one deal start this far apart, which is more draws than any game makes.
 APART = 0x5851F42D4C957F2D
 SHUFFLES, CHANCE, FIRST_SEAT = 0, 1, 2
+LISTS = -1  # Who brings which list. Each own deck's first shuffle has a stream below this.
 LARGEST_SEED = (1 << 63) - 1
 
 

@@ -4,9 +4,10 @@ from enum import IntEnum
 from typing import Annotated
 
 from simulate.model.piles import EVERYONE, NO_CARD, Pile
+from simulate.model.pools import BOX, Pools
 from simulate.model.streams import Stream
 from simulate.records.declare import Int32, Record, Seen
-from simulate.records.raw import longs_at
+from simulate.records.raw import int_at, longs_at
 
 UNFINISHED = -1
 NOBODY = -1
@@ -42,6 +43,9 @@ class Table(Record):
     _turn_limit: int
     chance: Annotated[Stream, Seen.BY_NOBODY]  # For dice and all other luck but shuffles.
     _shuffles: Annotated[Stream, Seen.BY_NOBODY]
+    _before_dice: Annotated[int, Seen.BY_NOBODY]  # In set-up, where `chance` started.
+    _pools: Pools
+    _lists_at: Int32  # Zero unless seats bring their own decks.
     _log_at: Annotated[Int32, Seen.BY_NOBODY]  # Zero unless a study wants the log.
     _logged: Annotated[Int32, Seen.BY_NOBODY]
 
@@ -102,15 +106,40 @@ class Table(Record):
         for _ in range(len(pile)):
             self._move(pile, len(pile) - 1, to, Event.MOVED)
 
-    def bring_in(self, card: int, to: Pile) -> None:
-        """During set-up, take a card from the box, in a game that picks its cards itself."""
-        self._put(card, to, to._seen_by)
-        if self._log_at:
-            self._log(Event.MOVED, card, NO_PILE, to._number, 0, to._seen_by)
+    def bring_in(self, card: int, to: Pile, face_up: bool = False) -> None:
+        """Take a card from the box, which starts with the copies that no draw pile takes.
 
-    def put_back(self, pile: Pile) -> None:
-        """In `guess`, return a pile's cards to the box, so that `bring_in` can fill it anew."""
-        pile._size = 0
+        Those who cannot see `to` do not learn which card it is, unless it comes `face_up`, or in
+        set-up before any use of `chance`, when anyone could work it out.
+        """
+        self._pools.take(card)
+        known = face_up or self._before_dice == self.chance._position
+        self._receive(card, to, EVERYONE * known, to._seen_by or EVERYONE * face_up)
+
+    def put_back(self, pile: Pile, card: int = NO_CARD) -> None:
+        """Return a card to the box, or by default all of a pile's."""
+        cards, viewers = pile._cards(), pile._viewers()
+        first, taken = (0, len(cards)) if card == NO_CARD else (pile.index(card), 1)
+        for slot in range(first, len(cards)):
+            if slot < first + taken:
+                self._pools.give_back(cards[slot], pile._place, viewers[slot])
+            else:
+                cards[slot - taken], viewers[slot - taken] = cards[slot], viewers[slot]
+        pile._size -= taken
+
+    def in_box(self, card: int) -> int:
+        """The copies of a card that `bring_in` can still take."""
+        return self._pools.in_box(card)
+
+    def owned(self, seat: int, card: int) -> int:
+        """The copies of a card in all of a seat's piles. In a view, those known to be there."""
+        return self._pools.owned(seat, card)
+
+    def list_of(self, seat: int) -> int:
+        """The number of the list that a seat brought. The game's own come first, in order."""
+        if not (self._lists_at and 0 <= seat < self.seat_count):
+            raise IndexError("no such seat has an OwnDeck")
+        return int_at(self, self._lists_at + 8 * seat)
 
     def tuck(self, pile: Pile) -> None:
         """Put a pile's top card at its bottom."""
@@ -159,10 +188,19 @@ class Table(Record):
         pile._size -= 1
         # Those who watched a card go onto a pile that nobody sees still know where it is.
         after = to._seen_by if to._seen_by else before
+        if self._pools._tracked & ~to._seen_by:
+            self._pools.note_move(pile._place, to, before)
         self._put(card, to, after)
         if self._log_at:
             self._log(event, card, pile._number, to._number, before, after)
         return card
+
+    def _receive(self, card: int, to: Pile, watchers: int, viewers: int) -> None:
+        """Put down a card that comes from no pile."""
+        self._pools.note_move(BOX, to, watchers)
+        self._put(card, to, viewers)
+        if self._log_at:
+            self._log(Event.MOVED, card, NO_PILE, to._number, 0, viewers)
 
     def _put(self, card: int, to: Pile, viewers: int) -> None:
         size = to._size

@@ -3,29 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from simulate.decks import Deck, DeckSource, Schema, change_cells, read_deck
+from simulate.decks import Deck, DeckSource, Sheets, change_cells, read_deck
+from simulate.decks.changes import locate
 from simulate.decks.schema import copies
 from simulate.errors import InputError, PlayError, located
-from simulate.model.cards import fields_of
+from simulate.model.cards import fields_of, schema_of
 from simulate.model.game import Game
-from simulate.model.measures import Metric
+from simulate.model.layout import RESERVED, SeatLabel
+from simulate.model.lists import Brings, Lists, OwnDecks, filled_in, lists_in
+from simulate.model.memory import MemoryMap
 from simulate.model.piles import Pile
 from simulate.model.rules import settle
-from simulate.model.table import LOG_LENGTH, LOG_WIDTH
-from simulate.records.live import new, set_fields, write
-from simulate.records.raw import LANES, record_at
-from simulate.records.shapes import Number, interned
+from simulate.records.live import new, set_fields
 from simulate.values import Between, checked
 
 DEFAULT_MAX_TURNS = 10_000
+MOST_ROOM = 0xFFFF
+IN_THE_BOX = "box"  # In the deck column, a card that no draw pile takes.
 
 
 class Variant:
-    """`changes` holds rules by name, and cells of the deck as "Card.column"."""
+    """`changes` holds rules by name, and cells of the deck as "Card.column".
+
+    Where seats bring their own decks, `lists` are those in play, and `brings` fixes each seat's.
+    """
 
     def __init__(
         self,
@@ -33,7 +37,9 @@ class Variant:
         seats: int | None = None,
         changes: Mapping[str, object] | None = None,
         deck: DeckSource | None = None,
-        sheet: str | None = None,
+        sheet: Sheets = None,
+        lists: Lists | None = None,
+        brings: Brings | None = None,
     ) -> None:
         self.game = game
         self.seats = table_size(game, seats)
@@ -45,16 +51,41 @@ class Variant:
         self._fill(seats=self.seats, **self.values)
         self.deck = self._read_deck(deck, sheet, cells)
         self.rows = self.deck.rows if self.deck else ()
-        if game.schema:
-            self._fill(cards=[fields_of(row, game.schema) for row in self.rows])
+        if card := game.card:
+            self._fill(cards=[fields_of(row, schema_of(card)) for row in self.rows])
         self._ask(game.check)
         self._fill(**self._ask(game.prepare) or {})
         self.sides: tuple[int, ...] = self._sides()
         self.layout = game.layout(self.seats)
         self.card_count = sum(copies(row) for row in self.rows)
-        self.decks, self.deck_of = self._sort_into_decks()
+        self.own_decks = self._own_decks(lists, brings, cells)
+        self._sort_into_decks()
         # Any pile has room for every card in the game.
-        self.room = max(self.card_count, sum(len(stock) for stock in self.stocks))
+        stocked, brought = sum(map(len, self.stocks)), max(map(sum, self.lists.values()), default=0)
+        self.room = min(MOST_ROOM, stocked + sum(self.box) + self.seats * brought)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.memory = MemoryMap(self.layout, len(self.rows), self.room)
+        if self.own_decks:
+            name, layout = self.list_label, self.layout
+            if name in (*RESERVED, *layout.labels, *layout.seat_metrics):
+                raise InputError(
+                    f"The results call each seat's list `{name}`, and have such a column already: "
+                    "rename or remove the other."
+                )
+            offsets = [self.memory.lists_at + 8 * seat for seat in range(self.seats)]
+            layout.labels[name] = SeatLabel(name, self.own_decks.in_play, "", False, offsets)
+
+    @property
+    def lists(self) -> dict[str, list[int]]:
+        """The copies of each card in each list that seats can bring, if they bring any."""
+        return self.own_decks.counts if self.own_decks else {}
+
+    @property
+    def list_label(self) -> str:
+        """The label under which the results give each seat's list."""
+        return self.game.lists if isinstance(self.game.lists, str) else "deck"
 
     def _fill(self, /, **fields: object) -> None:
         self._fields |= fields
@@ -62,14 +93,14 @@ class Variant:
 
     def __getstate__(self) -> dict[str, Any]:
         """Another machine gets the rules as they were settled here, and so needs no files."""
-        return {
-            name: value for name, value in vars(self).items() if name not in ("rules", "layout")
-        }
+        remade = ("rules", "layout", "memory")
+        return {name: value for name, value in vars(self).items() if name not in remade}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self.rules = new(self.game.shape(self.game.rules), **self._fields)
         self.layout = self.game.layout(self.seats)
+        self._lay_out()
 
     def _ask(self, hook: Callable[[Any], Any] | None) -> Any:
         """What one of the game's functions makes of the rules."""
@@ -85,27 +116,48 @@ class Variant:
             raise PlayError(located(error)) from error
 
     def _read_deck(
-        self, yours: DeckSource | None, sheet: str | None, cells: Mapping[str, object]
+        self, yours: DeckSource | None, sheet: Sheets, cells: Mapping[str, object]
     ) -> Deck | None:
         game = self.game
         if game.schema is None:
             if yours is not None or cells:
                 raise InputError(f"{game.name} has no cards, so it has no deck to change.")
             return None
-        deck = self._own_deck(game.schema)
+        source: Any = game.deck
+        source = game.folder / source if isinstance(source, str | Path) else source
+        source = self._ask(source) if callable(source) else source
+        deck = own = read_deck(source, game.schema)
+        if game.lists:
+            deck = own = filled_in(own, game.lists, own, game.folder, source)
         if yours is not None:
             if callable(game.deck):
                 raise InputError(
                     f"The cards of {game.name} follow from its rules, not from a sheet."
                 )
-            deck = read_deck(yours, game.schema, known=deck, sheet=sheet)
+            deck = read_deck(yours, game.schema, known=own, sheet=sheet)
+            deck = filled_in(deck, game.lists, own, game.folder, yours) if game.lists else deck
         return change_cells(deck, game.schema, cells) if cells else deck
 
-    def _own_deck(self, schema: Schema) -> Deck:
-        source: Any = self.game.deck
-        if isinstance(source, str | Path):
-            source = self.game.folder / source
-        return read_deck(self._ask(source) if callable(source) else source, schema)
+    def _own_decks(
+        self, lists: Lists | None, brings: Brings | None, cells: Mapping[str, object]
+    ) -> OwnDecks | None:
+        game = self.game
+        if not self.layout.own_decks:
+            if lists or brings or game.lists:
+                raise InputError(
+                    f"The seats of {game.name} bring no decks of their own, so it takes no lists. "
+                    "For that, a seat needs a field such as `library: OwnDeck`."
+                )
+            return None
+        if not (self.deck and game.schema):
+            raise InputError("A game with an OwnDeck needs a `deck` that describes the cards.")
+        # A change to a card's count holds for every list that the card is in.
+        cards = {str(row["name"]): row for row in self.rows}
+        counted = [cell for cell in cells if cell.rpartition(".")[2].strip().lower() == "count"]
+        changed = [locate(cell, cards, game.schema)[0] for cell in counted]
+        own = lists_in(self.deck, game.lists or (), game.schema)
+        recounted = {card: copies(cards[card]) for card in changed}
+        return OwnDecks(own, self.deck, self.seats, lists, brings, recounted)
 
     def _sides(self) -> tuple[int, ...]:
         sides = list(self._ask(self.game.sides) or range(self.seats))
@@ -113,68 +165,51 @@ class Variant:
             raise InputError(f"The game gives sides for {len(sides)} seats, but has {self.seats}.")
         return tuple(list(dict.fromkeys(sides)).index(side) for side in sides)
 
-    def _sort_into_decks(self) -> tuple[list[str], list[int]]:
-        """The decks that draw piles ask for, and each card's. One without a name takes the rest."""
-        asked = [pile.deck.casefold() for pile in self.layout.piles if pile.deck is not None]
-        decks = list(dict.fromkeys(asked)) or [""]
-        deck_of = []
-        for row in self.rows:
+    def _sort_into_decks(self) -> None:
+        """Find each card's deck, the cards that each pile starts with, and those left in the box.
+
+        A pile that names no deck takes the rest. A draw pile takes no card of the game's lists.
+        """
+        piles, own_decks = self.layout.piles, self.layout.own_decks
+        drawn = [pile.deck.casefold() for pile in piles if pile.deck is not None]
+        brought = [pile.named_deck.casefold() for pile in own_decks]
+        self.decks = decks = list(dict.fromkeys(drawn + brought)) or [""]
+        self.deck_of: list[int] = []
+        self.box: list[int] = []
+        cards = []
+        for card, row in enumerate(self.rows):
             wanted = str(row.get("deck") or "").casefold()
-            if wanted not in decks and "" not in decks:
+            deck = wanted if wanted in decks else ""
+            is_listed = any(counts[card] for counts in self.lists.values())
+            allowed = brought if is_listed else decks + [""] * (wanted == IN_THE_BOX)
+            if deck not in allowed:
                 raise InputError(
                     f"The card {row['name']!r} needs one of these in its deck column: "
-                    f"{', '.join(decks)}."
+                    f"{', '.join(name or 'nothing' for name in dict.fromkeys(allowed))}."
                 )
-            deck_of.append(decks.index(wanted if wanted in decks else ""))
-        return decks, deck_of
-
-    @cached_property
-    def stocks(self) -> list[list[int]]:
-        """The cards that each pile starts with, before it is shuffled."""
-        cards = [card for card, row in enumerate(self.rows) for _ in range(copies(row))]
-        return [
-            [card for card in cards if self.decks[self.deck_of[card]] == pile.deck.casefold()]
+            self.deck_of.append(decks.index(deck) if deck in decks else 0)
+            is_stocked = deck in drawn and not is_listed
+            self.box.append(0 if is_stocked else copies(row))
+            cards += [card] * (copies(row) * is_stocked)
+        self.stocks: list[list[int]] = [
+            [card for card in cards if decks[self.deck_of[card]] == pile.deck.casefold()]
             if pile.deck is not None
             else []
-            for pile in self.layout.piles
+            for pile in piles
         ]
 
     @property
     def spare_at(self) -> int:
-        """Where a state's block has room to count and sort the unseen cards."""
-        return self.layout.shape.size + 4 * self.room * len(self.layout.piles)
+        """The size of a state with all its cards. Spare room follows."""
+        return self.memory.spare_at
 
     def new_state(self, *, logged: bool = False) -> Any:
-        """An empty table. After it in its block come the piles' slots, spare room and the log."""
-        log_at = self.spare_at + 4 * max(
-            len(self.rows) + self.room, LANES
-        )  # `hide_cards` overruns.
-        extra = log_at - self.layout.shape.size + logged * 4 * LOG_WIDTH * LOG_LENGTH
-        state = new(
-            self.layout.shape,
-            extra,
-            seat_count=self.seats,
-            _turn_limit=self.values.get("max_turns", DEFAULT_MAX_TURNS),
-            _log_at=log_at * logged,
-        )
-        for offset in self.layout.seat_lists:
-            write(interned(Number, "q", None), state._block, state._at + offset, self.seats)
-        for place in self.layout.places:
-            if isinstance(place.default, Metric) and place.default.missing is not None:
-                write(place.shape, state._block, state._at + place.offset, place.default.missing)
-        for number, (place, pile) in enumerate(
-            zip(self.layout.piles, self.piles(state), strict=True)
-        ):
-            storage = self.layout.shape.size + 4 * self.room * number - place.offset
-            set_fields(
-                pile, _storage=storage, _room=self.room, _number=number, _seen_by=place.seen_by
-            )
-        return state
+        """An empty table, with an empty box."""
+        return self.memory.new_state(self.values.get("max_turns", DEFAULT_MAX_TURNS), logged)
 
     def piles(self, state: Any) -> list[Pile]:
         """A state's piles, in the order of `layout.piles`."""
-        like = new(self.game.shape(Pile))
-        return [record_at(state, place.offset, like) for place in self.layout.piles]
+        return self.memory.piles(state)
 
 
 def table_size(game: Game, seats: int | None) -> int:

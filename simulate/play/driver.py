@@ -37,6 +37,7 @@ class Job(Record):
     seat_metric_fields: Shared[MetricField]  # By metric and seat.
     label_offsets: Shared[int]  # By label and seat.
     # Each is of (job, referee, state, moves, notes).
+    before_choice: Routine
     before_move: Routine
     after_game: Routine
     notes: Ref[Record]
@@ -56,11 +57,16 @@ class Job(Record):
 
 
 def play_games(job: Job, referee: Referee, state: Table, moves: Moves) -> int:
+    has_views = bool(job.before_choice) or bool(job.before_move) or bool(job.after_game)
+    for player in job.players:
+        has_views |= not player.plain
     while job.row < job.stop_row:
         referee.answer_stop()
-        players = begin_game(job, referee, state)
+        players = begin_game(job, referee, state, has_views)
         while not state.over:
             referee.list_moves(state, moves)
+            if job.before_choice:
+                job.before_choice(job, referee, state, moves, job.notes)
             player = player_to_move(job, state, players)
             index = (
                 player.rng.below(len(moves)) if player.plain else referee.ask(player, state, moves)
@@ -88,7 +94,7 @@ def lineup(job: Job, referee: Referee, rotation: int) -> Any:
     return job.players[rotation * chairs : (rotation + 1) * chairs]
 
 
-def begin_game(job: Job, referee: Referee, state: Table) -> Any:
+def begin_game(job: Job, referee: Referee, state: Table, has_views: bool = True) -> Any:
     """Deal the game of `job.row`. Returns its players, by seat and role."""
     deal, rotation = deal_and_rotation(job)
     key = deal_key(job.seed, deal)
@@ -96,7 +102,7 @@ def begin_game(job: Job, referee: Referee, state: Table) -> Any:
     for chair, player in enumerate(players):
         player.sit_down(key, FIRST_SEAT + chair)
     job.made = 0
-    referee.deal(state, key)
+    referee.deal(state, key, has_views)
     return players
 
 

@@ -1,6 +1,6 @@
 """The referee runs a game: it deals, lists and applies moves, shows views and names winners.
 
-It is written once, for any game. `seating` gives it a game's functions and tables.
+It is written once, for any game. `setup` gives it a game's functions and tables.
 """
 
 import math
@@ -8,19 +8,13 @@ from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from simulate.model.moves import Move, Moves
-from simulate.model.piles import HIDDEN, Pile
-from simulate.model.streams import CHANCE, SHUFFLES, Stream
+from simulate.model.piles import EVERYONE
+from simulate.model.streams import CHANCE, LISTS, SHUFFLES
 from simulate.model.table import HIGHEST_SCORE, UNFINISHED, Table
 from simulate.play.players import Player
-from simulate.records.declare import Frozen, Record, Ref, Shared
-from simulate.records.raw import (
-    clear_bytes,
-    copy_record,
-    hide_cards,
-    is_raised,
-    longs_at,
-    record_at,
-)
+from simulate.play.views import Views
+from simulate.records.declare import Record, Ref, Shared
+from simulate.records.raw import copy_record, is_raised, longs_at, record_at
 
 # A game that averages more moves a turn than this is cut off, like one that runs out of turns.
 MOVES_A_TURN = 1000
@@ -35,16 +29,15 @@ class Flag(Record):
     raised: bool
 
 
-class Secret(NamedTuple):
+class OwnPile(NamedTuple):
     offset: int
-    size: int
-    seen_by: int
+    seat: int
+    deck: int
 
 
-class Referee(Frozen):
+class Referee(Views):
     """A strategy that takes `referee` may use `world` and `options` to look ahead."""
 
-    rules: Ref[Any]
     view: Ref[Any]
     world: Ref[Any]  # A spare state.
     options: Ref[Moves]  # A spare list of moves.
@@ -52,20 +45,17 @@ class Referee(Frozen):
     kept_view: Ref[Any]
     trial: Ref[Any]
     trial_options: Ref[Moves]
+    dealt: Ref[Any]  # Another spare state, for a fresh deal that several moves are tried on.
     seats: int
     sides: Shared[int]  # For each seat, a bit for each seat on its side.
     cooperative: bool
     _laid: Ref[Any]  # The table before set-up, its decks in order.
-    _pile: Ref[Pile]  # Any pile, for its type.
-    _piles: Shared[int]
     _stocked: Shared[int]
-    _secrets: Shared[Secret]
-    _copies: Shared[int]  # Of each card, in the whole game.
-    _deck_of: Shared[int]
-    _decks: int
-    _restricted: Shared[int]  # The piles that hold only some cards.
-    _holds: Shared[bool]  # For each of those, and each card.
-    _spare_at: int
+    _own_piles: Shared[OwnPile]
+    _choices: Shared[int]  # The lists that each seat may be dealt, end to end,
+    _choice_starts: Shared[int]  # and where each seat's begin.
+    _listed: Shared[int]  # The cards of each list, end to end,
+    _list_starts: Shared[int]  # and where each list's begin.
     _stop: Ref[Flag]
 
     HAS_SCORE: ClassVar[bool]
@@ -75,12 +65,16 @@ class Referee(Frozen):
     _score: ClassVar[Callable[..., float]]
     _progress: ClassVar[Callable[..., float]]
     _series: ClassVar[Callable[..., float]]
-    _hide: ClassVar[Callable[..., object]]
-    _guess: ClassVar[Callable[..., object]]
 
-    def deal(self, state: Table, key: int) -> None:
-        """Set up the deal with this key."""
-        copy_record(self._laid, state)
+    def deal(self, state: Table, key: int, has_views: bool = True) -> None:
+        """Set up the deal with this key. If no view of it will be made, less is kept track of."""
+        if has_views or self._laid._pools._rows:
+            self._copy_all_but_slots(self._laid, state)
+        else:
+            copy_record(self._laid, state)
+        state._pools._tracked *= has_views
+        if self.HAS_CARDS and state._lists_at:
+            self._deal_lists(state, key)
         state._shuffles.restart(key, SHUFFLES)
         state.chance.restart(key, CHANCE)
         for offset in self._stocked:
@@ -89,7 +83,24 @@ class Referee(Frozen):
             for slot in range(len(cards)):
                 cards[slot] = stock[slot]
             state.shuffle(pile)
+        state._before_dice = state.chance._position
         self._set_up(state, self.rules)
+        state._before_dice = 0
+
+    def _deal_lists(self, state: Table, key: int) -> None:
+        """Each pile has a stream of its own, so a change to one list leaves the others' order."""
+        brought = longs_at(state, state._lists_at, 2 * self.seats)
+        state._shuffles.restart(key, LISTS)
+        for seat in range(self.seats):
+            choices = self._choices[self._choice_starts[seat] : self._choice_starts[seat + 1]]
+            brought[2 * seat] = choices[state._shuffles.below(len(choices))]
+        for number, (offset, seat, deck) in enumerate(self._own_piles):
+            pile, chosen = record_at(state, offset, self._pile), brought[2 * seat]
+            for card in self._listed[self._list_starts[chosen] : self._list_starts[chosen + 1]]:
+                if self._deck_of[card] == deck:
+                    state._receive(card, pile, EVERYONE, pile._seen_by)
+            state._shuffles.restart(key, LISTS - 1 - number)
+            state.shuffle(pile)
 
     def list_moves(self, state: Table, moves: Moves) -> None:
         moves.clear()
@@ -158,83 +169,3 @@ class Referee(Frozen):
                 seats = 1 << seat | (seats if score == best else 0)
                 best = score
         return seats
-
-    def copy(self, state: Table, to: Table) -> None:
-        copy_record(state, to)
-        to._log_at = 0
-        for offset in self._piles:
-            pile, twin = record_at(state, offset, self._pile), record_at(to, offset, self._pile)
-            for slot in range(len(pile)):
-                twin._cards()[slot], twin._viewers()[slot] = pile[slot], pile._viewers()[slot]
-
-    def show(self, state: Table, seat: int, view: Table) -> None:
-        """Make `view` what a seat can know of a state."""
-        copy_record(state, view)
-        for secret in self._secrets:
-            if not secret.seen_by >> seat & 1:
-                clear_bytes(view, secret.offset, secret.size)
-        for offset in self._piles:
-            pile = record_at(state, offset, self._pile)
-            if pile:
-                self._show_pile(pile, seat, record_at(view, offset, self._pile))
-        self._hide(view, self.rules, seat)
-
-    def _show_pile(self, pile: Pile, seat: int, shown: Pile) -> None:
-        cards, faces = pile._cards(), shown._cards()
-        hide_cards(cards, pile._viewers(), faces, shown._viewers(), 1 << seat, HIDDEN)
-        if self._decks > 1:
-            for slot in range(len(cards)):
-                if faces[slot] == HIDDEN and cards[slot] != HIDDEN:
-                    faces[slot] = (
-                        cards[slot] if cards[slot] > HIDDEN else HIDDEN + self._deck_of[cards[slot]]
-                    )
-
-    def deal_afresh(self, view: Table, world: Table, rng: Stream) -> None:
-        """Make `world` a whole state that the seat to move could not tell from its view."""
-        self.copy(view, world)
-        key = rng.bits()
-        world._shuffles.restart(key, SHUFFLES)
-        world.chance.restart(key, CHANCE)
-        unseen = longs_at(world, self._spare_at, len(self._copies))
-        for card, copies in enumerate(self._copies):
-            unseen[card] = copies
-        for offset in self._piles:
-            for card in record_at(world, offset, self._pile):
-                if card < HIDDEN:
-                    unseen[card] -= 1
-        for deck in range(self._decks):
-            self._deal_unseen(world, deck, rng)
-        self._guess(world, self.rules, view.to_move, rng)
-
-    def _deal_unseen(self, world: Table, deck: int, rng: Stream) -> None:
-        names = len(self._copies)
-        unseen = longs_at(world, self._spare_at, names)
-        left = 0
-        for card in range(names):
-            left += max(0, unseen[card]) * (self._deck_of[card] == deck)
-        pool = longs_at(world, self._spare_at + 4 * names, left)
-        left = 0
-        for card in range(names):
-            for _ in range(unseen[card] * (self._deck_of[card] == deck)):
-                pool[left] = card
-                left += 1
-        # Piles that hold only some cards go first, or the others could take all of those.
-        for restricted, offset in enumerate(self._restricted):
-            cards = record_at(world, offset, self._pile)._cards()
-            for slot in range(len(cards)):
-                if cards[slot] == HIDDEN + deck:
-                    pick, fitting = -1, 0
-                    for place in range(left):
-                        if self._holds[restricted * names + pool[place]]:
-                            fitting += 1
-                            pick = place if rng.below(fitting) == 0 else pick
-                    if fitting:
-                        left -= 1
-                        cards[slot], pool[pick] = pool[pick], pool[left]
-        for offset in self._piles:
-            cards = record_at(world, offset, self._pile)._cards()
-            for slot in range(len(cards)):
-                if cards[slot] == HIDDEN + deck:
-                    pick = rng.below(left)
-                    left -= 1
-                    cards[slot], pool[pick] = pool[pick], pool[left]

@@ -11,6 +11,8 @@ from simulate.model.game import Game
 from simulate.model.layout import Place
 from simulate.model.moves import Moves
 from simulate.model.piles import Pile
+from simulate.model.pools import BOX, MIXED
+from simulate.model.table import NOBODY
 from simulate.model.variant import Variant
 from simulate.play.driver import Job, MetricField
 from simulate.play.match import Match
@@ -62,25 +64,25 @@ def referee_shape(game: Game) -> Any:
         "_hide": game.hide or _nothing_to_hide,
         "_guess": game.guess or _nothing_to_guess,
     }
-    states = ("view", "world", "kept_view", "trial", "_laid")
+    states = ("view", "world", "kept_view", "trial", "dealt", "_laid")
     fields = {"rules": REF[game.rules]} | dict.fromkeys(states, REF[game.state])
     body = {name: staticmethod(hook) for name, hook in hooks.items()}
-    extras = {"__annotations__": fields, "HAS_SCORE": game.score is not None}
+    extras = {
+        "__annotations__": fields,
+        "HAS_SCORE": game.score is not None,
+        "HAS_CARDS": game.card is not None,
+    }
     return game.shape(type("Referee", (Referee,), body | extras))
 
 
 def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = False) -> Any:
     """A referee for one thread. With `logged`, the states that it deals must have a log."""
     game, layout, sides = variant.game, variant.layout, variant.sides
-    laid = variant.new_state(logged=logged)
-    for pile, stock in zip(variant.piles(laid), variant.stocks, strict=True):
-        pile._size = len(stock)
-        np.asarray(pile._cards())[:] = stock
     stocked = np.bincount(
         [card for stock in variant.stocks for card in stock] or [0], None, len(variant.rows)
     )
     restricted = [(pile.offset, pile.holds) for pile in layout.piles if pile.holds]
-    counts = [row["count"] for row in variant.rows]
+    laid = _laid_table(variant, logged)
     return new(
         referee_shape(game),
         rules=variant.rules,
@@ -90,6 +92,7 @@ def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = Fa
         kept_view=variant.new_state(),
         trial=variant.new_state(),
         trial_options=new_moves(game),
+        dealt=variant.new_state(),
         seats=variant.seats,
         sides=[bit_mask(seat for seat, side in enumerate(sides) if side == own) for own in sides],
         cooperative=len(set(sides)) == 1,
@@ -98,14 +101,56 @@ def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = Fa
         _piles=[pile.offset for pile in layout.piles],
         _stocked=[pile.offset for pile in layout.piles if pile.deck is not None],
         _secrets=[(place.offset, place.shape.size, place.seen_by) for place in layout.secrets],
-        _copies=stocked if any(variant.stocks) else np.array(counts, int),
+        _hidden=[
+            (pile.offset, MIXED if pile.owner == NOBODY else pile.owner)
+            for pile in variant.memory.hidden
+        ],
+        _copies=stocked,
         _deck_of=np.array(variant.deck_of, int),
         _decks=len(variant.decks) * bool(variant.rows),
         _restricted=[offset for offset, _ in restricted],
         _holds=[holds.test(card) for _, holds in restricted for card in variant.rules.cards],
+        _room=variant.room,
+        _pools_at=layout.shape.fields["_pools"].offset,
         _spare_at=variant.spare_at,
         _stop=stop or new(game.shape(Flag)),
+        **_list_tables(variant),
     )
+
+
+def _laid_table(variant: Variant, logged: bool) -> Any:
+    """The table before set-up: the draw piles in order, and the rest of the cards in the box."""
+    laid = variant.new_state(logged=logged)
+    pools, piles = laid._pools, variant.piles(laid)
+    decks = [pile.deck.casefold() for pile in variant.layout.piles if pile.deck is not None]
+    pools._has_box = bool(any(variant.box) or variant.lists or len(set(decks)) < len(decks))
+    if pools._has_box:
+        np.asarray(pools.counts(pools.add_row()))[:] = variant.box
+    for pile, stock in zip(piles, variant.stocks, strict=True):
+        pile._size = len(stock)
+        np.asarray(pile._cards())[:] = stock
+        for seat in range(variant.seats):
+            pools.numbers(seat)[pile._place] = BOX if stock and not pools._has_box else pile._place
+    pools._newest = pools._places
+    return laid
+
+
+def _list_tables(variant: Variant) -> dict[str, Any]:
+    if not variant.own_decks:
+        return {}
+    names, cards = list(variant.lists), np.arange(len(variant.rows))
+    choices = [[names.index(name) for name in own] for own in variant.own_decks.choices]
+    listed = [cards.repeat(counts) for counts in variant.lists.values()]
+    return {
+        "_own_piles": [
+            (pile.offset, pile.owner, variant.decks.index(pile.named_deck.casefold()))
+            for pile in variant.layout.own_decks
+        ],
+        "_choices": np.concatenate(choices),
+        "_choice_starts": np.cumsum([0, *map(len, choices)]),
+        "_listed": np.concatenate(listed),
+        "_list_starts": np.cumsum([0, *map(len, listed)]),
+    }
 
 
 def new_moves(game: Game) -> Any:

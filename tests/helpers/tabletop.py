@@ -16,8 +16,8 @@ REPLAYS = Path(__file__).parent.parent / "simulate" / "games" / "replays"
 class Tabletop:
     """One game, dealt and played in Python, whose state a test may arrange as it likes."""
 
-    def __init__(self, game, seats=None, *, seed=1, deck=None, **rules):
-        self.variant = Variant(load_game(game), seats, rules, deck)
+    def __init__(self, game, seats=None, *, seed=1, deck=None, brings=None, **rules):
+        self.variant = Variant(load_game(game), seats, rules, deck, brings=brings)
         self.rules, self.referee = self.variant.rules, new_referee(self.variant)
         self.state = self.variant.new_state()
         self.referee.deal(self.state, deal_key(seed, 0))
@@ -33,7 +33,7 @@ class Tabletop:
         """Make a pile hold just these cards, the last on top. They come from nowhere."""
         set_fields(pile, _size=0)
         for name in names:
-            self.state.bring_in(self.card(name), pile)
+            self.state._receive(self.card(name), pile, 0, pile._seen_by)
 
     def moves(self, kind=None, card=None, **fields):
         """The legal moves, or those with this kind, card name, target or amount."""

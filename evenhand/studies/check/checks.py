@@ -102,6 +102,8 @@ def _play_all(trials: Sequence[Trial]) -> tuple[list[Trial], dict[str, str]]:
                     "pass, or have `apply` skip that seat or finish the game.\n"
                     f"See {start_of(trial.game.list_moves)}\n{detail.partition(chr(10))[2]}"
                 )
+            elif isinstance(cause, ValueError) and "the box has no copy" in str(cause):
+                name = "cards_conserved"
             failures.setdefault(name, detail)
     return playable, failures
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from simulate.model.moves import Move
 from simulate.model.piles import HIDDEN, NO_CARD
+from simulate.model.pools import BOX
 from simulate.model.variant import Variant
 from simulate.records.live import read
 from simulate.records.shapes import Items
@@ -33,6 +34,8 @@ def facts_of(variant: Variant, state: Any) -> Facts:
             facts[place.path] = Slots(zip(value, value._viewers(), strict=True) if value else ())
         else:
             facts[place.path] = _copied(place.shape, value)
+    pools = state._pools
+    facts["_pools._counts"] = tuple(bytes(pools.counts(row)) for row in range(pools._rows))
     return facts
 
 
@@ -73,8 +76,8 @@ def quoted(paths: Iterable[str]) -> str:
 
 
 def census(variant: Variant, state: Any) -> Counter[int]:
-    """The copies of each card in all piles."""
-    found = Counter[int]()
+    """The copies of each card in all piles and the box."""
+    found = +Counter(dict(enumerate(state._pools.counts(BOX) if state._pools._rows else ())))
     for place in variant.layout.piles:
         if pile := read(place.shape, state._block, state._at + place.offset):
             found.update(pile)

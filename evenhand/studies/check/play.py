@@ -10,7 +10,7 @@ from evenhand.studies.check.blame import Line, changing, start_of, traced
 from evenhand.studies.check.facts import card_name, census, in_brief
 from evenhand.studies.check.trial import Position, Trial
 from reports.text.wording import count, percent
-from simulate.model.table import UNFINISHED
+from simulate.model.table import UNFINISHED, Table
 from simulate.model.variant import DEFAULT_MAX_TURNS
 
 FEWEST_GAMES_TO_MISS_A_SEAT = 5
@@ -75,18 +75,17 @@ def games_end(trial: Trial) -> None:
 
 def cards_conserved(trial: Trial) -> None:
     variant, state = trial.variant, trial.variant.new_state()
-    stocked = Counter(card for stock in variant.stocks for card in stock)
-    box = Counter({card: row["count"] for card, row in enumerate(variant.rows)})
-    expected = stocked
+    every_game = Counter(card for stock in variant.stocks for card in stock)
+    every_game += Counter(dict(enumerate(variant.box)))
+    lists = [Counter(dict(enumerate(counts))) for counts in variant.lists.values()]
     for position in trial.positions if variant.layout.piles else ():
         found = census(variant, trial.state_at(position, state))
-        if not position.before and not stocked:
-            expected = found & box  # A game with no draw pile takes what it needs from the box.
-        if found != expected:
+        brought = (lists[Table.list_of(state, seat)] for seat in range(variant.seats) if lists)
+        if found != (expected := sum(brought, every_game)):
             card = next(iter((found - expected) or (expected - found)))
             raise trial.breach(
-                f"The piles hold {found[card]} of {card_name(variant, card)}, and should hold "
-                f"{expected[card]}. Move cards from pile to pile: `bring_in` makes a new one.",
+                f"The piles and the box hold {found[card]} of {card_name(variant, card)}, and "
+                f"should hold {expected[card]}. Move cards only with the state's methods.",
                 position,
                 _line_that_changes_cards(trial, position),
             )
@@ -123,7 +122,7 @@ def results_add_up(trial: Trial) -> None:
         trial.variant.layout.labels.values(), _column(trial, "labels"), strict=True
     ):
         if not np.isin(values, list(label.values)).any():
-            what = f"The label `{label.name}` is never set to a member of {label.values.__name__}."
+            what = f"The label `{label.name}` is never set to a member of its enum."
             raise trial.breach(what, 0, start_of(game.set_up))
     for position in trial.sample if game.progress else ():
         state = trial.state_at(position)

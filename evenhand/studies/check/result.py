@@ -8,7 +8,7 @@ import pandas as pd
 
 from evenhand.storage.result import Result, Saved
 from reports.documents.background import framed
-from reports.documents.document import Block, Command, Document, Note, Picture, Section, Table
+from reports.documents.document import Block, Command, DataTable, Document, Note, Picture, Section
 from reports.stats.setting import Setting
 from reports.text.wording import count, listed
 
@@ -53,7 +53,7 @@ class Check(Result):
         if failed:
             names = listed(check["name"] for check in failed)
             headline = f"{len(failed)} of {len(rows)} checks failed: {names}."
-        table = Table(["Check", "Result", "Detail"], rows, prose=True)
+        table = DataTable(["Check", "Result", "Detail"], rows, prose=True)
         sections = [Section(check["name"], list(_blocks(check["detail"]))) for check in failed]
         # An invented deck is no caveat to the contract.
         setting = replace(self._setting, deck_source=None)

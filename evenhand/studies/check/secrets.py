@@ -34,7 +34,7 @@ CARDS_TO_CONVICT = 3
 
 
 def reshuffled(trial: Trial, state: Any, *seats: int) -> Any:
-    """The table with the cards that none of these seats can see changed about.
+    """The table with the cards that none of these seats can see changed about, in their pools.
 
     It owes nothing to the referee's views and fresh deals, so that it can test those too.
     """
@@ -43,7 +43,8 @@ def reshuffled(trial: Trial, state: Any, *seats: int) -> Any:
     for place, pile in zip(variant.layout.piles, variant.piles(twin), strict=True):
         for slot, card in enumerate(pile):
             if not any(pile.is_seen(slot, seat) for seat in seats):
-                unseen[variant.deck_of[card], place.holds].append((pile._cards(), slot))
+                pools = tuple(twin._pools.numbers(seat)[pile._place] for seat in seats)
+                unseen[variant.deck_of[card], place.holds, pools].append((pile._cards(), slot))
     for slots in unseen.values():
         cards = [cells[slot] for cells, slot in slots]
         trial.rng.shuffle(cards)
@@ -225,6 +226,7 @@ def views_drop_nothing(trial: Trial) -> None:
             due = {
                 path: _as_seen(value, view[path], seat, places[path].seen_by)
                 for path, value in whole.items()
+                if not is_engines(path)
             }
             for path in differing(due, view):
                 # `hide` is for secrets that marks cannot describe, and for what only a role sees.
@@ -264,7 +266,7 @@ def fresh_deals_work(trial: Trial) -> None:
             what = f"Seat {seat} could tell a fresh deal from the game: {change}."
             raise trial.breach(what, position, blamed)
         cards = census(variant, world)
-        lost = any(variant.stocks) and cards != census(variant, state)
+        lost = (any(variant.stocks) or not game.guess) and cards != census(variant, state)
         if lost or max(cards, default=0) >= HIDDEN:
             raise trial.breach("A fresh deal does not hold the game's cards.", position, blamed)
         _warn_of_unguessed(trial, trial.facts(state), view)

@@ -1,0 +1,82 @@
+"""Where each part of a state's block of memory lies, and the making of an empty table."""
+
+from typing import Any
+
+from simulate.model.layout import Layout
+from simulate.model.measures import Metric
+from simulate.model.piles import EVERYONE, Pile
+from simulate.model.table import LOG_LENGTH, LOG_WIDTH
+from simulate.records.live import new, set_fields, write
+from simulate.records.raw import LANES, longs_at
+from simulate.records.shapes import Number, interned
+
+
+class MemoryMap:
+    """After the state come the seats' lists, the pools, the piles' slots, spare room and the log.
+
+    So a bigger deck needs no compiling. `room` is the most cards that a pile can hold.
+    """
+
+    def __init__(self, layout: Layout, names: int, room: int) -> None:
+        self.layout, self.names, self.room = layout, names, room
+        self.hidden = [pile for pile in layout.piles if pile.seen_by != EVERYONE]
+        places = len(self.hidden) + 1
+        self.lists_at = layout.shape.size
+        self.pools_at = self.lists_at + 8 * layout.seats * bool(layout.own_decks)
+        self.slots_at = self.pools_at + 8 * -(-places * (layout.seats + 2 + names) // 4)
+        self.spare_at = self.slots_at + 4 * room * len(layout.piles)
+        self._directory_at = self.spare_at + 4 * max(room, LANES)  # `hide_cards` overruns.
+        self._log_at = self._directory_at + 8 * len(layout.piles)
+
+    def piles(self, state: Any) -> list[Pile]:
+        """A state's piles, in the order of `layout.piles`."""
+        return [state._block.part(one.shape, state._at + one.offset) for one in self.layout.piles]
+
+    def new_state(self, turn_limit: int, logged: bool) -> Any:
+        layout = self.layout
+        state = new(
+            layout.shape,
+            self._log_at - layout.shape.size + logged * 4 * LOG_WIDTH * LOG_LENGTH,
+            seat_count=layout.seats,
+            _turn_limit=turn_limit,
+            _lists_at=self.lists_at * bool(layout.own_decks),
+            _log_at=self._log_at * logged,
+        )
+        for offset in layout.seat_lists:
+            write(interned(Number, "q", None), state._block, state._at + offset, layout.seats)
+        for place in layout.places:
+            if isinstance(place.default, Metric) and place.default.missing is not None:
+                write(place.shape, state._block, state._at + place.offset, place.default.missing)
+        self._place_piles(state)
+        return state
+
+    def _place_piles(self, state: Any) -> None:
+        layout, pools = self.layout, state._pools._at - state._at
+        places = {pile.offset: place for place, pile in enumerate(self.hidden, 1)}
+        entries: list[list[int]] = [[] for _ in range(layout.seats)]
+        for number, (place, pile) in enumerate(zip(layout.piles, self.piles(state), strict=True)):
+            cards_at = self.slots_at + 4 * self.room * number
+            set_fields(
+                pile,
+                _storage=cards_at - place.offset,
+                _room=self.room,
+                _place=places.get(place.offset, 0),
+                _number=number,
+                _seen_by=place.seen_by,
+            )
+            if place.owner >= 0:
+                size_at = place.offset + place.shape.fields["_size"].offset
+                entries[place.owner] += [size_at - pools, cards_at - pools]
+        directory = longs_at(state, self._directory_at, 2 * len(layout.piles))
+        for index, entry in enumerate(entry for own in entries for entry in own):
+            directory[index] = entry
+        set_fields(
+            state._pools,
+            _start=self.pools_at - pools,
+            _directory=self._directory_at - pools,
+            _tracked=(1 << layout.seats) - 1,
+            _seats=layout.seats,
+            _places=len(self.hidden) + 1,
+            _own_piles=len(entries[0]) // 2,
+            _names=self.names,
+        )
