@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from small_studies import SAVED, STUDIES, played
+from small_studies import SAVED, STUDIES, played, study_of
 from typer.main import get_command
 
 import evenhand as eh
@@ -39,6 +39,10 @@ MADE_BY_USERS = ("Between", "Game", "Holds", "Strategy")
 ENGINES_ARGUMENTS = {"Strategy": ("batch",)}
 # The keys of these are a game's or a strategy's own names.
 GAMES_OWN = (".rules", ".changed_rules", ".changes", ".ends", ".metrics", ".figures", ".parameters")
+GAMES_OWN += (".happened", ".by")
+# The rest are slow to play, so their keys and columns are read from their saved folders.
+PLAYED = ("run", "replay", "cards", "compare", "sweep", "tune", "tournament", "probe", "check")
+SHARED_OPTIONS = "games seed seats rules deck sheet jobs scheduler out force progress interpreted"
 
 
 def arguments(name, function, hidden=()):
@@ -91,12 +95,12 @@ def keys(place, value):
 
 
 def results():
-    # A review is slow to play, and all of its keys are worked out when it is read.
-    found = {name: eh.load(SAVED / name) if name == "report" else played(name) for name in STUDIES}
+    found = {name: played(name) if name in PLAYED else eh.load(SAVED / name) for name in STUDIES}
     with tempfile.TemporaryDirectory() as folder:
         found["new"] = eh.new(Path(folder, "mine"))
     found |= {"games": eh.games(), "rules": eh.rules("protege"), "deck": eh.deck("protege")}
-    for study, result in found.items():
+    for variant, result in found.items():
+        study = study_of(variant)
         yield from keys(f"json {study}", result.to_dict())
         for name in (name for name in dir(result) if not name.startswith("_")):
             yield f"result {study}.{name}"
@@ -123,6 +127,21 @@ def test_nothing_that_was_promised_has_gone():
 def test_every_export_and_command_is_promised():
     names = {f"eh.{name}" for name in eh.__all__}
     assert names | {f"evenhand {name}" for name in get_command(app).commands} <= promised()
+
+
+@pytest.mark.parametrize("study", sorted(set(map(study_of, STUDIES))))
+def test_a_studys_json_keys_and_table_columns_are_promised(study):
+    for start in (f"json {study}.", f"result {study}.table["):
+        lines = {line for line in offered() if line.startswith(start)}
+        assert lines and sorted(lines - promised()) == []
+
+
+@pytest.mark.parametrize("study", sorted(set(map(study_of, STUDIES))))
+def test_every_study_that_plays_takes_the_same_options(study):
+    taken = inspect.signature(getattr(eh, study)).parameters
+    for name in SHARED_OPTIONS.split():
+        assert taken[name].kind is inspect.Parameter.KEYWORD_ONLY
+        assert taken[name].annotation is not inspect.Parameter.empty
 
 
 @pytest.mark.parametrize("name", MEMBERS)

@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from evenhand.execution.checkpoint import GO_ON, Checkpoint
+from evenhand.execution.cost import USUAL_GAMES
 from evenhand.execution.pools import WorkerLost
-from evenhand.execution.runner import USUAL_GAMES, Runner
+from evenhand.execution.runner import Runner
 from evenhand.plans.plan import MOST_GAMES, Plan, make_plan
 from evenhand.storage.manifest import Request
 from evenhand.storage.result import Result

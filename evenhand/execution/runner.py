@@ -13,6 +13,14 @@ from itertools import repeat
 from typing import Any, TypeVar
 
 from evenhand.execution.checkpoint import Checkpoint
+from evenhand.execution.cost import FEWEST_USUAL_GAMES as FEWEST_USUAL_GAMES
+from evenhand.execution.cost import PYTHON_COST as PYTHON_COST
+from evenhand.execution.cost import USUAL_COST as USUAL_COST
+from evenhand.execution.cost import USUAL_GAMES as USUAL_GAMES
+from evenhand.execution.cost import (
+    move_cost,
+    usual_games,
+)
 from evenhand.execution.dispatcher import BLOCK as BLOCK
 from evenhand.execution.dispatcher import PROCESS_SECONDS, TASKS_A_SLOT, Dispatcher
 from evenhand.execution.tables import Tables, tables_of
@@ -24,15 +32,10 @@ from evenhand.plans.varying import identity
 from reports.stats.setting import Setting
 from reports.stats.tally import BLOCK as LARGEST_BATCH
 from reports.stats.tally import Tally
-from reports.text.wording import roughly
 from simulate.play.columns import Columns
 
 T = TypeVar("T")
 Kind = TypeVar("Kind", bound=Total[Any])
-USUAL_GAMES = 100_000
-FEWEST_USUAL_GAMES = 200
-USUAL_COST = 10  # Up to this cost of a move, a study plays its usual number of games.
-PYTHON_COST = 300
 SMALLEST_BATCH = 16
 MOST_BATCHES_A_CALL = 4  # Of those that are handed to a thread or to a cluster's worker.
 STEP_SECONDS = 1.0
@@ -50,13 +53,8 @@ class Runner(Dispatcher):
         self._batches_a_step = 1
 
     def usual_deals(self, plan: Plan, games: int = USUAL_GAMES) -> int:
-        """The deals to play when nobody says: fewer for slow strategies, or for plain Python."""
-        if (cost := self._cost(plan)) > USUAL_COST:
-            games = min(games, max(FEWEST_USUAL_GAMES, roughly(games * USUAL_COST / cost)))
-        return plan.deals(games)
-
-    def _cost(self, plan: Plan) -> float:
-        return plan.cost * (1 if self.program(plan).is_compiled else PYTHON_COST)
+        """The deals to play when nobody says."""
+        return plan.deals(usual_games(self, plan, games))
 
     def setting(self, plan: Plan) -> Setting:
         """A setting with this plan's seats, sides and players. Its rules may be another's."""
@@ -129,7 +127,7 @@ class Runner(Dispatcher):
 
     def _batch_size(self, task: Task[Any]) -> int:
         """Fewer deals for slow play, so that little is ever at stake, and for many plans."""
-        slowness = max(map(self._cost, task.plans)) / USUAL_COST
+        slowness = max(move_cost(self, plan) for plan in task.plans) / USUAL_COST
         crowding = task.rotations * LARGEST_BATCH / (4 * BLOCK)
         return max(LARGEST_BATCH >> int(max(slowness, crowding)).bit_length(), SMALLEST_BATCH)
 

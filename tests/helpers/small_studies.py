@@ -1,31 +1,32 @@
-"""One tiny study of each kind. Run this file to add to tests/saved the kinds that it lacks."""
+"""One tiny study of each kind. Run this file to add to tests/saved the kinds that it lacks.
+
+To add one, write its function's arguments in tests/saved/options/NAME.json, with any paths from
+the top of the project. NAME is the study's, or one such as `cards-pairs` for other options.
+"""
 
 import json
 import shutil
+import sys
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
 import evenhand as eh
 
 SAVED = Path(__file__).parent.parent / "saved"
-PIG = {"game": "pig", "players": ["hold", "random"], "rules": {"goal": 20}, "games": 40}
 STUDIES = {
-    "run": {"game": "decryption", "players": "random", "games": 12},
-    "replay": {"game": "kuhn", "players": "random", "index": 3},
-    "cards": {"game": "protege", "players": "random", "games": 100, "experiments": True},
-    "compare": PIG | {"changes": {"head_start": 5}},
-    "sweep": PIG | {"vary": {"goal": [0, 10, 20]}},
-    "tune": PIG | {"vary": {"head_start": [0, 5]}, "aim": {"seat0_win": 0.5}, "margin": 0.2},
-    "tournament": PIG,
-    "probe": PIG | {"players": "greedy"},
-    "check": {"game": "kuhn", "players": "random", "games": 20},
-    "report": {"game": "kuhn", "games": 200, "quick": True},
+    file.stem: json.loads(file.read_bytes()) for file in sorted(SAVED.glob("options/*.json"))
 }
 
 
+def study_of(name):
+    return name.partition("-")[0]
+
+
 @cache
-def played(study):
-    return getattr(eh, study)(**STUDIES[study], seed=1, progress=False)
+def played(name):
+    with chdir(SAVED.parent.parent):
+        return getattr(eh, study_of(name))(**STUDIES[name], seed=1, progress=False)
 
 
 def keep(study):
@@ -39,6 +40,6 @@ def keep(study):
 
 
 if __name__ == "__main__":
-    for name in STUDIES:
+    for name in sys.argv[1:] or STUDIES:
         if not (SAVED / name).exists():
             keep(name)

@@ -10,7 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.execution.runner import FEWEST_USUAL_GAMES, PYTHON_COST, Runner
+from evenhand.execution.cost import (
+    FEWEST_GAMES,
+    FEWEST_USUAL_GAMES,
+    MOST_WORK,
+    game_work,
+    move_cost,
+)
+from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task, naming_players
 from evenhand.plans.plan import Plan
 from reports.stats.estimates import Floats, Ratio
@@ -38,8 +45,7 @@ def habit_count(plan: Plan, pairs: bool = True) -> int:
 
 def usual_games(runner: Runner, plan: Plan, pairs: bool = True, work: float = USUAL_WORK) -> int:
     """For each habit: fewer if there are many habits, long or costly games, or a slow strategy."""
-    cost = plan.cost * plan.game.move_cost
-    cost *= 1 if runner.program(plan).is_compiled else PYTHON_COST
+    cost = move_cost(runner, plan) * plan.game.move_cost
     affordable = work / (2 * habit_count(plan, pairs) * cost)
     # A habit that stalls plays on to the last turn allowed, so honest games are no guide.
     moves = {
@@ -50,7 +56,8 @@ def usual_games(runner: Runner, plan: Plan, pairs: bool = True, work: float = US
     always = [length for (manner, _), length in moves.items() if manner == "always"]
     paired = [max(pair) for pair in combinations(sorted(always)[-MOST_PAIRED:], 2)] * pairs
     affordable /= max(1.0, fmean([*moves.values(), *paired]))
-    return min(USUAL_GAMES, max(FEWEST_USUAL_GAMES, roughly(affordable)))
+    most = roughly(MOST_WORK / (2 * habit_count(plan, pairs) * game_work(runner, plan)))
+    return min(USUAL_GAMES, max(FEWEST_USUAL_GAMES, roughly(affordable)), max(most, FEWEST_GAMES))
 
 
 def _moves_a_game(runner: Runner, plan: Plan, manner: str, kind: str) -> float:

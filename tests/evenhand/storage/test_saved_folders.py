@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from small_studies import SAVED, STUDIES
+from small_studies import SAVED, STUDIES, study_of
 
 import evenhand as eh
 from evenhand.storage.result import Result
@@ -32,7 +32,8 @@ def test_every_study_that_can_be_saved_has_a_folder():
     for name in eh.__all__:
         getattr(eh, name)
     kinds = [kind for kind in Result.__subclasses__() if kind.__module__.startswith("evenhand.")]
-    assert {kind._study for kind in kinds} == set(STUDIES) <= set(FOLDERS)
+    assert {kind._study for kind in kinds} == set(map(study_of, STUDIES))
+    assert set(STUDIES) <= set(FOLDERS)
 
 
 @pytest.mark.parametrize("name", FOLDERS)
