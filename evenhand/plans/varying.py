@@ -1,53 +1,101 @@
 """What a study may change in a plan: rules, cells of the deck, `seats` and `player0.at`."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from evenhand.plans.plan import Plan
 from simulate.compiler.reach import fingerprint
 from simulate.decks.changes import locate
+from simulate.decks.schema import NAME, Deck, Schema
 from simulate.errors import InputError, unknown
 from simulate.model.rules import as_plain, settle
 from simulate.model.variant import table_size
 from simulate.play.program import with_advisers
-from simulate.values import plain
+from simulate.values import Between, plain
 from strategies.catalog import tuned
 
 SEATS = "seats"
 
 
 @dataclass(frozen=True)
-class Knob:
+class Variable:
     """Something that can be changed."""
 
     name: str
     kind: type
     now: Any
     """Its value in the plan as given, or None if the plan does not settle it."""
-    is_cell: bool = False
+    bounds: Between = Between()  # noqa: RUF009
+    card: str | None = None
+    """The card that it is a cell of."""
 
 
-def knob(plan: Plan, name: str) -> Knob:
+def variable(plan: Plan, name: str) -> Variable:
     """What a name stands for. An unknown one is refused."""
     game = plan.game
     if name == SEATS:
         several = len(plan.entrants) > 1
-        return Knob(name, int, plan.seats or (len(plan.entrants) if several else game.usual_seats))
+        return Variable(
+            name, int, plan.seats or (len(plan.entrants) if several else game.usual_seats)
+        )
     if parameter := _parameter(name):
-        return _player_knob(plan, name, *parameter)
+        return _player_variable(plan, name, *parameter)
     if "." in name:
-        return _cell_knob(plan, name)
+        return _cell_variable(*_deck(plan, name), name)
     if name not in game.declared_rules:
         raise unknown("rule", name, [*game.declared_rules, SEATS])
     try:
         rules = {key: value for key, value in plan.changes.items() if "." not in key}
-        seats = table_size(game, knob(plan, SEATS).now)
+        seats = table_size(game, variable(plan, SEATS).now)
         now = plain(settle(game.declared_rules, rules, seats)[name])
     except InputError:
         now = None
-    return Knob(name, game.declared_rules[name].kind, now)
+    return Variable(name, game.declared_rules[name].kind, now, game.declared_rules[name].bounds)
+
+
+knob = variable  # OLD
+
+
+def matching(pattern: str, names: Iterable[str]) -> list[str]:
+    """The names that fit a pattern in which `*` stands for any text, in any letter case."""
+    parts = (re.escape(part) for part in pattern.strip().split("*"))
+    fits = re.compile(".*".join(parts), re.IGNORECASE | re.DOTALL).fullmatch
+    return list(filter(fits, names))
+
+
+def expanded(plan: Plan, pattern: str) -> list[Variable] | None:
+    """What a name with `*` stands for: rules, or cells of the deck. None if it is no pattern."""
+    if "*" not in pattern:
+        return None
+    if "." not in pattern:
+        rules = plan.game.declared_rules
+        return [variable(plan, name) for name in _some("rule", pattern, rules)]
+    deck, schema = _deck(plan, pattern)
+    cards, _, columns = pattern.rpartition(".")
+    if "*" not in columns and any(row["name"] == cards for row in deck.rows + deck.spare):
+        return None
+    names = [str(row["name"]) for row in deck.rows]
+    titles = _some("column", columns, [one.name for one in schema.all_columns if one != NAME])
+    return [
+        _cell_variable(deck, schema, f"{card}.{title}")
+        for card in _some("card", cards, names)
+        for title in titles
+    ]
+
+
+def _some(thing: str, pattern: str, names: Collection[str]) -> list[str]:
+    if found := matching(pattern, names):
+        return found
+    raise no_match(thing, pattern, names)
+
+
+def no_match(thing: str, pattern: str, names: Collection[str]) -> InputError:
+    refusal = str(unknown(thing, pattern, names))
+    if "*" in pattern:
+        refusal = refusal.replace(f"Unknown {thing}", f"No {thing} matches", 1)
+    return InputError(refusal)
 
 
 def _parameter(name: str) -> tuple[int, str] | None:
@@ -55,7 +103,7 @@ def _parameter(name: str) -> tuple[int, str] | None:
     return (int(found[1]), found[2]) if found else None
 
 
-def _player_knob(plan: Plan, name: str, index: int, parameter: str) -> Knob:
+def _player_variable(plan: Plan, name: str, index: int, parameter: str) -> Variable:
     if index >= len(plan.entrants):
         given = "only player0 was" if len(plan.entrants) == 1 else f"{len(plan.entrants)} were"
         raise InputError(
@@ -65,13 +113,13 @@ def _player_knob(plan: Plan, name: str, index: int, parameter: str) -> Knob:
     bot = plan.entrants[index]
     parameters = bot.strategy.parameters
     if parameter in parameters:
-        return Knob(name, parameters[parameter].kind, plain(bot.setting(parameter)))
+        return Variable(name, parameters[parameter].kind, plain(bot.setting(parameter)))
     if parameter != "mistakes":
         raise unknown(f"{bot.strategy.name} parameter", parameter, [*parameters, "mistakes"])
-    return Knob(name, float, bot.mistakes)
+    return Variable(name, float, bot.mistakes, Between(0, 1))
 
 
-def _cell_knob(plan: Plan, name: str) -> Knob:
+def _deck(plan: Plan, name: str) -> tuple[Deck, Schema]:
     try:
         deck = plan.variant.deck
     except InputError:
@@ -79,10 +127,19 @@ def _cell_knob(plan: Plan, name: str) -> Knob:
     schema = plan.game.schema
     if deck is None or schema is None:
         raise InputError(f"{plan.game.name} has no cards, so it has no cell {name!r}.")
+    return deck, schema
+
+
+def _cell_variable(deck: Deck, schema: Schema, name: str) -> Variable:
     cards = {str(row["name"]): row for row in deck.rows + deck.spare}
     card, column = locate(name, cards, schema)
-    kind = next(one.kind for one in schema.all_columns if one.name == column)
-    return Knob(name, kind, cards[card][column], is_cell=True)
+    declared = next(one for one in schema.all_columns if one.name == column)
+    low = declared.low
+    if low is None and declared.kind in (int, float):
+        # A column that holds no negative number, such as a cost, is not meant to have one.
+        numbers: list[Any] = [row[column] for row in cards.values()]
+        low = None if any(number and number < 0 for number in numbers) else 0
+    return Variable(name, declared.kind, cards[card][column], Between(low, declared.high), card)
 
 
 def set_apart(plan: Plan, names: Iterable[str]) -> Plan:

@@ -8,23 +8,26 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from evenhand.execution.checkpoint import open_ledger
+from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
-from evenhand.execution.summing import BlockSummer, ratio_sums, tally_of
+from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.axes import axes_for, size_text
-from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players, make_plan
-from evenhand.plans.space import Space, at_point
-from evenhand.storage.manifest import Study
+from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players
+from evenhand.plans.space import Space, at_point, figures_named
 from evenhand.storage.result import Result, Saved
 from evenhand.storage.saving import Folder
 from reports.documents.document import Document
 from reports.documents.sweep import grid_plot, sweep_document
 from reports.stats.estimates import MARGIN
 from reports.stats.grid import Grid, Point
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
+from reports.stats.tally import Tally
 from simulate.decks import DeckSource
 from simulate.errors import InputError, unknown
-from simulate.values import Between, checked
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MOST_POINTS = 10_000
 USUAL_GAMES = 20_000
@@ -44,7 +47,7 @@ def sweep(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | None = None,
+    sheet: str | Sequence[str] | None = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,
@@ -58,51 +61,44 @@ def sweep(
     Its keys are rules, cells of the deck, `seats` and parameters such as `player0.at`. `games` is
     for each point. `figures` chooses what is shown and plotted; the table always has them all.
     """
-    plan = make_plan(game, players, seats, seed, rules, deck, sheet, rotate, playable=False)
-    margin = checked("margin", margin, float, Between(0, 0.5))
-    if games is not None:
-        games = checked("games", games, int, Between(1, MOST_GAMES))
-    space = Space(plan, axes_for(plan, vary))
-    _refuse_absurd(space, games or USUAL_GAMES)
-    shown = list(figures) if isinstance(figures, list | tuple) else [figures] * bool(figures)
-    space.measures(shown)
-    asked = {"games": games, "vary": [[axis.name, list(axis)] for axis in space.axes]}
-    study = Study("sweep", space.typical.setting, asked)
-    with (
-        Runner(jobs, progress, scheduler, interpreted=interpreted) as runner,
-        open_ledger(out, study, force, runner.progress.say) as ledger,
-    ):
-        space = space.seeded(ledger.seed)
-        typical = space.typical
-        games = games or runner.usual_deals(typical, USUAL_GAMES) * typical.match.rotations
-        summer = BlockSummer(runner, ledger, away=scheduler is not None)
-        points = sweep_points(summer, space, games)
-        setting = space.setting_for(
-            "sweep", figure=shown, margin=margin != MARGIN and margin, games=games
+    with Study("sweep", locals(), playable=False, keeps_checkpoint=True) as study:
+        space = Space(study.plan, axes_for(study.plan, vary))
+        _refuse_absurd(space, study.games or USUAL_GAMES)
+        asked = list(figures) if isinstance(figures, list | tuple) else [figures] * bool(figures)
+        known = space.measures(asked)
+        shown = list(
+            dict.fromkeys(one for name in asked for one in figures_named(str(name), known))
         )
-        grid = Grid(setting, points, margin, list(dict.fromkeys(map(str, shown))))
-        result = Sweep(grid, space.notes + runner.notices, asked)
-        ledger.finish(result)
-    return result
+        values = [[axis.name, list(axis)] for axis in space.axes]
+        runner = study.start({"games": study.games, "vary": values}, space.typical)
+        games = study.games or study.deals(USUAL_GAMES) * study.plan.match.rotations
+        points = sweep_points(runner, space, games)
+        setting = study.setting(vary=space.texts, figure=asked, games=games)
+        notes = dict.fromkeys(space.notes + study.notes)
+        return study.finish(
+            Sweep(Grid(setting, points, study.margin, shown), [*notes], study.asked)
+        )
 
 
-def sweep_points(summer: BlockSummer, space: Space, games: int) -> list[Point]:
+def sweep_points(runner: Runner, space: Space, games: int) -> list[Point]:
     """Play so many games at every point."""
-    summer.runner.progress.expect(games * space.size)
-    points, places = list[Point](), space.places()
-    while batch := list(islice(places, BATCH)):
-        plans = [space.plan_or_reason(place) for place in batch]
-        wanted = [(plan, range(plan.deals(games))) for plan in plans if isinstance(plan, Plan)]
-        summer.runner.progress.expect(games * (len(wanted) - len(plans)))
-        sums = summer.each(wanted, ratio_sums)
+    runner = getattr(runner, "runner", runner)  # OLD
+    runner.progress.expect(games * space.size)
+    points, positions = list[Point](), space.positions()
+    while batch := list(islice(positions, BATCH)):
+        plans = [space.plan_or_reason(position) for position in batch]
+        tasks = [
+            Task([one], range(one.deals(games)), ratios) for one in plans if isinstance(one, Plan)
+        ]
+        runner.progress.expect(games * (len(tasks) - len(plans)))
+        sums = runner.sums(tasks)
         for values, plan in zip(map(space.values, batch), plans, strict=True):
             if isinstance(plan, str):
                 points.append(Point(values, error=plan))
                 continue
+            played = plan.deals(games) * plan.match.rotations
             with at_point(values):
-                tally = tally_of(summer.setting(plan), plan.deals(games), next(sums))
-            points.append(Point(values, tally))
-        next(sums, None)
+                points.append(Point(values, Tally(runner.setting(plan), played, next(sums))))
     return points
 
 
@@ -117,10 +113,6 @@ def _refuse_absurd(space: Space, games: int) -> None:
             f"That grid has {size_text(space.axes)}, and so {space.size * games:,} games. "
             f"A sweep plays at most {MOST_GAMES:,}."
         )
-
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 class Sweep(Result):
@@ -178,11 +170,11 @@ class Sweep(Result):
 
     def _state(self) -> dict[str, Any]:
         grid = self._grid
-        points = [point.to_dict(grid.setting) for point in grid.points]
+        points = dump(grid.points, grid.setting, kind=list[Point])
         return {"margin": grid.margin, "shown": grid.chosen, "notes": self._notes, "points": points}
 
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
         setting, options, state, _ = saved
-        points = [Point.from_dict(setting, point) for point in state["points"]]
+        points = restore(list[Point], state["points"], setting)
         return cls(Grid(setting, points, state["margin"], state["shown"]), state["notes"], options)

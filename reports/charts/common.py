@@ -123,12 +123,13 @@ def interval_plot(
     bounds: Sequence[tuple[float, float]] | None = None,
     limits: tuple[float, float] | None = None,
     bars: bool = False,
+    name_width: int = 22,
 ) -> Chart:
     """A named estimate in each row, top down: a dot or a bar, its interval and its value.
 
     `bounds` draws a pale range behind each. Keep to a few dozen rows.
     """
-    names = [wrapped(name) for name, _ in rows]
+    names = [wrapped(name, name_width) for name, _ in rows]
     pitch = 0.42 if len(rows) < 7 or any("\n" in name for name in names) else 0.3
     with chart(title, 0.65 + 0.2 * (fair is not None) + pitch * len(rows)) as figure:
         axes = figure.subplots()

@@ -7,20 +7,45 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from reports.charts.common import Chart, chart, format_axis, mark_fair
+from reports.charts.common import Chart, chart, format_axis, interval_plot, mark_fair
 from reports.charts.grid import is_numeric, name_ticks, number_ticks
 from reports.charts.lettering import wrapped
-from reports.charts.palette import BAND, BLUE, GREY, RED
+from reports.charts.palette import BAND, BLUE, GREEN, GREY, INK, ORANGE, RED
 from reports.stats.aims import Aim, Tuning
 from reports.stats.figures import Measure
+from reports.text.patches import patch_text
 
 MOST_PANELS = 12
+MOST_PATCHES = 10
 # The words, colour, marker, size and opacity for each status, from the back to the front.
 _LOOKS = {
     "worse": ("Dropped", GREY, "o", 4, 0.45),
+    "unused": ("A card drops out", ORANGE, "X", 7, 0.9),
+    "larger": ("Also meets", GREEN, "o", 6, 0.9),
     "tied": ("Runner-up", BLUE, "o", 6, 0.9),
     "best": ("Best, on fresh deals", RED, "D", 8, 1.0),
 }
+
+
+def patches_chart(tuning: Tuning, aim: Aim, measure: Measure, title: str) -> Chart:
+    """The game as it is, the best patch, and the others that were played most."""
+    others = [one for one in tuning.tried[1:] if one[0].tally and tuning.changes(one[0])]
+    points = [(tuning.before, INK), (tuning.best, RED)]
+    points += [(point, _LOOKS[status][1]) for point, status in others[:MOST_PATCHES]]
+    shown = [(point, colour) for point, colour in points if point]
+    rows = [(patch_text(tuning, tuning.changes(one)), one.figure(aim.figure)) for one, _ in shown]
+    low, high = aim.low - aim.slack[0], aim.high + aim.slack[1]
+    return interval_plot(
+        title,
+        rows,
+        f"{measure.words} (red: the best, on fresh deals)",
+        unit=measure.unit,
+        fair=None if aim.extreme else (low + high) / 2,
+        fair_label="meets the aim",
+        margin=(high - low) / 2,
+        colours=[colour for _, colour in shown],
+        name_width=30,
+    )
 
 
 def search_chart(tuning: Tuning, aim: Aim, measure: Measure, title: str) -> Chart:
@@ -38,7 +63,7 @@ def search_chart(tuning: Tuning, aim: Aim, measure: Measure, title: str) -> Char
         figure.legend(
             *frames[0].get_legend_handles_labels(),
             loc="outside lower center",
-            ncols=4,
+            ncols=3,
             fontsize=9,
             handletextpad=0.3,
             columnspacing=1,
@@ -60,11 +85,11 @@ def _panel(axes: Axes, tuning: Tuning, aim: Aim, name: str, ticks: int) -> None:
                 at, value, marker, color=colour, ms=size - crowded, mew=0, alpha=alpha, label=label
             )
     below, above = aim.slack
-    axes.axhspan(
-        aim.low - below, aim.high + above, color=BAND, lw=0, zorder=0, label="Meets the aim"
-    )
-    for end in {aim.low, aim.high}:
-        mark_fair(axes, end, upright=False)
+    if not aim.extreme:
+        band = (aim.low - below, aim.high + above)
+        axes.axhspan(*band, color=BAND, lw=0, zorder=0, label="Meets the aim")
+        for end in {aim.low, aim.high}:
+            mark_fair(axes, end, upright=False)
     if numeric:
         number_ticks(axes.xaxis, values, ticks)
     else:

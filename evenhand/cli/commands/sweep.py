@@ -3,7 +3,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import evenhand
-from evenhand.cli.options import GameArgument, Interpreted, Margin, Vary, pairs, plays
+from evenhand.cli.options import GameArgument, Margin, Vary, pairs, plays
 
 
 @plays
@@ -15,7 +15,6 @@ def command(
         Option("--figure", metavar="NAME", help="What to show. By default wins and length."),
     ] = None,
     margin: Margin = 0.02,
-    interpreted: Interpreted = False,
     **shared: Any,
 ) -> object:
     """How do the figures move with the rules?"""
@@ -24,6 +23,5 @@ def command(
         vary=pairs(vary, "--vary"),
         figures=figures,
         margin=margin,
-        interpreted=interpreted,
         **shared,
     )

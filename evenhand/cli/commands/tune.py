@@ -3,7 +3,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import evenhand
-from evenhand.cli.options import GameArgument, Interpreted, Vary, pairs, plays
+from evenhand.cli.options import GameArgument, Vary, pairs, plays
 
 
 @plays
@@ -12,18 +12,23 @@ def command(
     vary: Vary = None,
     aim: Annotated[
         list[str] | None,
-        Option(metavar="FIGURE=VALUE", help="What you want: seat0_win=0.5, or turns=20:30."),
+        Option(
+            metavar="FIGURE=VALUE",
+            help="What you want: seat0_win=0.5, turns=20:30, faction_*_win=0.5, or turns=min.",
+        ),
+    ] = None,
+    max_changes: Annotated[
+        int | None, Option(help="Find the smallest patch that changes at most so many values.")
     ] = None,
     margin: Annotated[float, Option(help="How far a share may be from its aim.")] = 0.02,
-    interpreted: Interpreted = False,
     **shared: Any,
 ) -> object:
-    """Which rules give the game that I want?"""
+    """Which rules give the game that I want, and what is the smallest patch?"""
     return evenhand.tune(
         game,
         vary=pairs(vary, "--vary"),
         aim=pairs(aim, "--aim"),
+        max_changes=max_changes,
         margin=margin,
-        interpreted=interpreted,
         **shared,
     )

@@ -7,9 +7,10 @@ import pandas as pd
 
 from evenhand.storage.result import Result, Saved
 from reports.documents.document import Document
-from reports.documents.tune import tune_document
-from reports.stats.aims import Aim, Tuning
+from reports.documents.tune import tune_document, unused_notes
+from reports.stats.aims import Tuning
 from reports.stats.grid import Point, measures_of
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 
 
@@ -24,13 +25,13 @@ class Tune(Result):
 
     @property
     def best(self) -> dict[str, Any]:
-        """`rules`, `games` and `figures` of the winner, measured on fresh deals."""
+        """`rules`, `changes`, `games` and `figures` of the winner, measured on fresh deals."""
         return dict(self.to_dict()["best"])
 
     @property
     def met(self) -> bool:
-        """Whether the winner met every aim on the fresh deals."""
-        return not self._tuning.missed
+        """Whether the winner met every aim on the fresh deals, with its cards still in play."""
+        return self._tuning.met
 
     @property
     def table(self) -> pd.DataFrame:
@@ -46,19 +47,31 @@ class Tune(Result):
         tuning = self._tuning
 
         def described(point: Point) -> dict[str, Any]:
-            return {"rules": point.rules, "games": point.games, "figures": point.figures}
+            changed = tuning.changes(point).items()
+            changes = {name: {"from": tuning.today.get(name), "to": to} for name, to in changed}
+            played = {"games": point.games, "figures": point.figures}
+            return {"rules": point.rules, "changes": changes, **played}
 
         return {
             "games": tuning.games,
             "total_games": tuning.total_games,
             "met": self.met,
             "aims": [
-                {"figure": a.figure, "low": a.low, "high": a.high, "met": a not in tuning.missed}
-                for a in tuning.aims
+                {
+                    "figure": aim.figure,
+                    "low": None if aim.extreme else aim.low,
+                    "high": None if aim.extreme else aim.high,
+                    "met": aim not in tuning.missed,
+                }
+                | ({"extreme": aim.extreme} if aim.extreme else {})
+                for aim in tuning.aims
             ],
             "best": described(tuning.best),
-            "runners_up": list(map(described, tuning.runners_up)),
-            "notes": self._notes,
+            "before": tuning.before and described(tuning.before),
+            "other_player": tuning.other_player and described(tuning.other_player),
+            "runners_up": list(map(described, tuning.having("tied"))),
+            "unused_cards": list(dict.fromkeys(one.card for one in tuning.unused)),
+            "notes": [*unused_notes(tuning), *self._notes],
         }
 
     def _document(self) -> Document:
@@ -69,19 +82,23 @@ class Tune(Result):
         return ["table.parquet", "search.png"]
 
     def _state(self) -> dict[str, Any]:
-        tuning, setting = self._tuning, self._setting
-        return {
-            "aims": list(map(vars, tuning.aims)),
-            "best": tuning.best.to_dict(setting),
-            "tried": [[point.to_dict(setting), status] for point, status in tuning.tried],
-            "search": {name: getattr(tuning, name) for name in ("games", "size", "unchanged")},
-            "notes": self._notes,
-        }
+        return {"tuning": dump(self._tuning, self._setting), "notes": self._notes}
 
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
         setting, options, state, _ = saved
-        aims = [Aim(**aim) for aim in state["aims"]]
-        tried = [(Point.from_dict(setting, point), status) for point, status in state["tried"]]
-        best = Point.from_dict(setting, state["best"])
-        return cls(Tuning(setting, aims, best, tried, **state["search"]), state["notes"], options)
+        tuning = restore(Tuning, state.get("tuning") or _upgraded(state, setting), setting)
+        return cls(tuning, state["notes"], options)
+
+
+def _upgraded(state: Mapping[str, Any], setting: Setting) -> dict[str, Any]:
+    """Version 0.1 did not keep today's values, but its setting has the rules and the deck."""
+    cells = {
+        f"{row['name']}.{column}".casefold(): value
+        for row in setting.deck or ()
+        for column, value in row.items()
+    }
+    known, best = {"seats": setting.seats, **setting.rules}, state["best"]["rules"]
+    today = {name: known.get(name, cells.get(name.casefold())) for name in best}
+    today = best if state["search"]["unchanged"] else today
+    return {**state, **state["search"], "setting": {}, "today": today}

@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from evenhand.execution.checkpoint import open_ledger
+from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
-from evenhand.execution.summing import BlockSummer
 from evenhand.plans.axes import axes_for, size_text
-from evenhand.plans.plan import MOST_GAMES, GameName, Players, make_plan
-from evenhand.plans.space import Space
-from evenhand.storage.manifest import Study
+from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players
+from evenhand.plans.space import Space, figures_named
 from evenhand.storage.saving import Folder
-from evenhand.studies.tune.race import LARGEST_GRID, MOST_TIMES, Race
+from evenhand.studies.tune.candidates import MOST_TIMES
 from evenhand.studies.tune.result import Tune
-from reports.stats.aims import Aim
+from evenhand.studies.tune.search import LARGEST_GRID, Search
+from reports.stats.aims import Aim, Tuning
 from reports.stats.estimates import MARGIN
-from simulate.decks import DeckSource
+from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.values import Between, checked
 
 USUAL_ON_A_GRID, USUAL_IN_A_SEARCH = 5000, 2000
-MOST_AXES = 24
+MOST_AXES, MOST_PATCH_AXES = 24, 1000
+BUDGET_SHARES = 120
+"""A search for a patch plays about so many times the games of a promising point."""
+FEWEST_GAMES = 200
 MOST_VALUES = 10**7
 LEAST_MARGIN = 1e-4
 LARGEST_AIM = 10**15  # Far larger, and its chart overflows.
@@ -35,13 +38,14 @@ def tune(
     *,
     vary: Mapping[str, Any] | None = None,
     aim: Mapping[str, Any] | None = None,
+    max_changes: int | None = None,
     margin: float = MARGIN,
     games: int | None = None,
     seed: int | None = None,
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | None = None,
+    sheet: Sheets = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,
@@ -52,58 +56,97 @@ def tune(
 ) -> Tune:
     """Search the values in `vary` for the game that `aim` describes.
 
-    An aim is a figure's name, and a value or a range such as `(20, 30)`. It is met within `margin`
-    for a share, and otherwise within 2%. A promising point gets `games`, a poor one far fewer, and
-    finalists that are hard to tell apart up to 64 times as many.
+    An aim is a figure's name, and a value, a range such as `(20, 30)`, `"max"` or `"min"`. It is
+    met within `margin` for a share, and otherwise within 2%. In a name, `*` stands for any text,
+    and the values `"+-2"` are those within 2 of today's.
+
+    With either of those, or with `max_changes`, the answer is the smallest patch that meets the
+    aims. Otherwise it is the nearest to them of those that change the fewest values. A promising
+    point gets `games`, a poor one far fewer, and close finalists up to 64 times as many.
     """
-    plan = make_plan(game, players, seats, seed, rules, deck, sheet, rotate, playable=False)
-    margin = checked("margin", margin, float, Between(LEAST_MARGIN, 0.5))
-    if games is not None:
-        games = checked("games", games, int, Between(1, MOST_GAMES // (4 * MOST_TIMES)))
-    space = Space(plan, axes_for(plan, vary, fine=True))
-    if len(space.axes) > MOST_AXES or max(axis.size for axis in space.axes) > MOST_VALUES:
-        raise InputError(
-            f"That space has {size_text(space.axes)}. A search takes at most {MOST_AXES} things "
-            f"to vary, with {MOST_VALUES:,} values each."
-        )
+    with Study("tune", locals(), playable=False, keeps_checkpoint=True) as study:
+        margin = checked("margin", margin, float, Between(LEAST_MARGIN, 0.5))
+        if games is not None:
+            games = checked("games", games, int, Between(1, MOST_GAMES // (4 * MOST_TIMES)))
+        if max_changes is not None:
+            max_changes = checked("max_changes", max_changes, int, Between(1))
+        space, is_patch = _space(study.plan, vary, max_changes)
+        aims = aims_for(space, aim, margin)
+        typed = [one.typed for one in aims]
+        asked = {"games": games, "vary": space.texts, "aims": typed, "margin": margin}
+        asked |= {"max_changes": max_changes} if max_changes else {}
+        runner = study.start(asked, space.typical)
+        usual = USUAL_ON_A_GRID if is_patch or space.size <= LARGEST_GRID else USUAL_IN_A_SEARCH
+        games = games or study.deals(usual) * study.plan.match.rotations
+        search = Search(runner, space, aims, games, max_changes=max_changes, is_patch=is_patch)
+        tuning = search.run()
+        setting = study.setting(vary=space.texts, aim=typed, max_changes=max_changes, games=games)
+        notes = dict.fromkeys(space.notes + study.notes)
+        return study.finish(Tune(replace(tuning, setting=setting), [*notes], asked))
+
+
+def find_patch(
+    runner: Runner,
+    plan: Plan,
+    vary: Mapping[str, Any],
+    aim: Mapping[str, Any],
+    *,
+    max_changes: int,
+    budget: float,
+    margin: float = MARGIN,
+) -> Tuning:
+    """The smallest patch, for another study, in about `budget` games. Raises as `tune` does.
+
+    The result's setting has the command that searches the same space. To keep players who learn
+    from being trained for each finalist, give `runner.ready(plan)`.
+    """
+    space, _ = _space(plan, vary, max_changes)
     aims = aims_for(space, aim, margin)
-    typed = [one.typed for one in aims]
-    varying = [axis.text for axis in space.axes]
-    asked = {"games": games, "vary": varying, "aims": typed, "margin": margin}
-    study = Study("tune", space.typical.setting, asked)
-    with (
-        Runner(jobs, progress, scheduler, interpreted=interpreted) as runner,
-        open_ledger(out, study, force, runner.progress.say) as ledger,
-    ):
-        space = space.seeded(ledger.seed)
-        typical = space.typical
-        usual = USUAL_ON_A_GRID if space.size <= LARGEST_GRID else USUAL_IN_A_SEARCH
-        games = games or runner.usual_deals(typical, usual) * typical.match.rotations
-        summer = BlockSummer(runner, ledger, away=scheduler is not None)
-        tuning = Race(summer, space, aims, games).run()
-        setting = space.setting_for(
-            "tune", aim=typed, margin=margin != MARGIN and margin, games=games
+    # Every single change is screened, with a 32nd of the games of a promising point.
+    shares = max(BUDGET_SHARES, space.size_within(1) // 2)
+    games = min(max(int(budget / shares), FEWEST_GAMES), USUAL_ON_A_GRID)
+    tuning = Search(runner, space, aims, games, max_changes=max_changes, budget=budget).run()
+    options = {"max_changes": max_changes, "margin": margin != MARGIN and margin, "games": games}
+    setting = space.setting_for("tune", aim=[one.typed for one in aims], **options)
+    return replace(tuning, setting=setting)
+
+
+def _space(
+    plan: Plan, vary: Mapping[str, Any] | None, max_changes: int | None
+) -> tuple[Space, bool]:
+    """The space to search, and whether a patch is wanted."""
+    axes = axes_for(plan, vary, fine=True)
+    is_patch = max_changes is not None or any(axis.typed for axis in axes)
+    most = MOST_PATCH_AXES if is_patch else MOST_AXES
+    if len(axes) > most or max(axis.size for axis in axes) > MOST_VALUES:
+        raise InputError(
+            f"That space has {size_text(axes)}. A search takes at most {MOST_AXES} things to "
+            f"vary, or {MOST_PATCH_AXES:,} with --max-changes, and {MOST_VALUES:,} values of each."
         )
-        result = Tune(replace(tuning, setting=setting), space.notes + runner.notices, asked)
-        ledger.finish(result)
-    return result
+    return Space(plan, [axis.with_today() for axis in axes] if max_changes else axes), is_patch
 
 
 def aims_for(space: Space, given: Mapping[str, Any] | None, margin: float = MARGIN) -> list[Aim]:
-    """From figures' names, each with a number, `"20:30"`, a pair or a range."""
+    """From figures' names, each with a number, `"20:30"`, a pair, a range, "max" or "min"."""
     if not given:
         raise InputError(
             "Say what to aim for, as in --aim seat0_win=0.5 or --aim turns=20:30 "
             "(aim={'turns': (20, 30)} in Python)."
         )
     measures = space.measures(given)
+    # A figure's own aim counts before one that it has through a wildcard.
+    named = sorted(given.items(), key=lambda item: item[0] in measures)
+    wanted = {name: value for key, value in named for name in figures_named(key, measures)}
+    order = dict.fromkeys(name for key in given for name in figures_named(key, measures))
     return [
-        _aim(name, wanted, margin if measures[name].unit == "share" else None)
-        for name, wanted in given.items()
+        _aim(name, wanted[name], margin if measures[name].unit == "share" else None)
+        for name in order
     ]
 
 
 def _aim(name: str, wanted: Any, margin: float | None) -> Aim:
+    if isinstance(wanted, str) and (word := wanted.strip().lower()) in ("max", "min"):
+        return Aim(name, math.nan, math.nan, margin, "max" if word == "max" else "min")
     if isinstance(wanted, range):
         ends: list[Any] = [wanted[0], wanted[-1]] if wanted else []
     elif isinstance(wanted, str):
@@ -111,7 +154,9 @@ def _aim(name: str, wanted: Any, margin: float | None) -> Aim:
     else:
         ends = list(wanted) if isinstance(wanted, list | tuple) else [wanted]
     if len(ends) not in (1, 2):
-        raise InputError(f"The aim {name}={wanted} must be a value, or a range such as 20:30.")
+        raise InputError(
+            f"The aim {name}={wanted} must be a value, or a range such as 20:30, or max or min."
+        )
     what = f"The aim for {name}" + (", a share," if margin else "")
     bounds = Between(0, 1) if margin else Between(-LARGEST_AIM, LARGEST_AIM)
     low, high = (float(checked(what, end, float, bounds)) for end in (ends[0], ends[-1]))

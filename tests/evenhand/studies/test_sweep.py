@@ -84,8 +84,8 @@ def test_each_point_is_the_run_of_its_rules_from_one_program(monkeypatch):
         assert table.loc[2, f"{figure.figure}_high"] == figure.value_high
 
 
-def test_points_played_abreast_give_the_table_of_one_core(monkeypatch):
-    monkeypatch.setattr("evenhand.execution.summing.SHORT_SECONDS", 1e9)
+def test_points_played_side_by_side_give_the_table_of_one_core(monkeypatch):
+    monkeypatch.setattr("evenhand.execution.runner.SHORT_SECONDS", 1e9)
     options = {"vary": {"goal": "0:20"}, "games": 300, "seed": 1}
     one, three = (eh.sweep("pig", HOLD, jobs=jobs, **options) for jobs in (1, 3))
     assert one.to_dict() == three.to_dict()
