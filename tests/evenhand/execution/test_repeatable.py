@@ -107,7 +107,7 @@ def test_a_shuffle_of_the_games_cards_is_uniform(name):
     for deal in range(2400):
         state.put_back(pile)
         for card in cards:
-            state.bring_in(card, pile)
+            state._put(card, pile, 0)
         state._shuffles.restart(deal_key(1, deal), 0)
         state.shuffle(pile)
         orders[tuple(pile)] += 1
