@@ -42,7 +42,7 @@ GAMES_OWN = (".rules", ".changed_rules", ".changes", ".ends", ".metrics", ".figu
 GAMES_OWN += (".happened", ".by")
 # The rest are slow to play, so their keys and columns are read from their saved folders.
 PLAYED = ("run", "replay", "cards", "compare", "sweep", "tune", "tournament", "probe", "check")
-SHARED_OPTIONS = "games seed seats rules deck sheet jobs scheduler out force progress interpreted"
+SHARED_OPTIONS = "games seed seats rules deck sheet lists jobs scheduler out force progress"
 
 
 def arguments(name, function, hidden=()):
@@ -139,7 +139,7 @@ def test_a_studys_json_keys_and_table_columns_are_promised(study):
 @pytest.mark.parametrize("study", sorted(set(map(study_of, STUDIES))))
 def test_every_study_that_plays_takes_the_same_options(study):
     taken = inspect.signature(getattr(eh, study)).parameters
-    for name in SHARED_OPTIONS.split():
+    for name in (*SHARED_OPTIONS.split(), "interpreted"):
         assert taken[name].kind is inspect.Parameter.KEYWORD_ONLY
         assert taken[name].annotation is not inspect.Parameter.empty
 

@@ -58,6 +58,17 @@ SHARED: dict[str, tuple[Any, object]] = {
     "rules": (Changes, None),
     "deck": (Deck, None),
     "sheet": (Sheet, None),
+    "lists": (
+        Annotated[
+            list[str] | None,
+            Option(
+                "--list",
+                metavar="FILE",
+                help="A deck that seats bring: a file, or a name of the game's.",
+            ),
+        ],
+        None,
+    ),
     "rotate": (
         Annotated[bool, Option(help="Play each deal in every rotation of the seats.")],
         True,
@@ -92,6 +103,8 @@ def plays(command: Callable[..., Any]) -> Callable[..., None]:
     def with_shared(as_json: bool, rules: list[str] | None, **options: Any) -> None:
         if not options["interpreted"] and "interpreted" not in [one.name for one in own]:
             del options["interpreted"]  # OLD
+        if not options["lists"] and "lists" not in [one.name for one in own]:
+            del options["lists"]  # OLD
         # What a user's game or strategy prints is not part of the result.
         with redirect_stdout(sys.stderr):
             result = command(rules=pairs(rules, "--set"), **options)

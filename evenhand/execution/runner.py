@@ -58,7 +58,9 @@ class Runner(Dispatcher):
 
     def setting(self, plan: Plan) -> Setting:
         """A setting with this plan's seats, sides and players. Its rules may be another's."""
-        key = (plan.game, plan.variant.sides, plan.rotate, *(bot.name for bot in plan.match.bots))
+        values = [tuple(label.values.values()) for label in plan.variant.layout.labels.values()]
+        players = tuple(bot.name for bot in plan.match.bots)
+        key = (plan.game, plan.variant.sides, plan.rotate, players, *values)
         if key not in self._settings:
             self._settings[key] = plan.setting
         return self._settings[key]

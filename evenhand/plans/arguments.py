@@ -124,6 +124,14 @@ def _players(name: str, value: object) -> object:
     return players
 
 
+def _lists(name: str, value: object) -> object:
+    if not isinstance(value, str | os.PathLike | list | tuple | Mapping):
+        raise _wrong(name, "files or names, or a dict such as {'mine': {'Knight': 3}}", value)
+    for one in value if isinstance(value, list | tuple) else [value]:
+        _maybe_path(name, one)
+    return value
+
+
 def _sheets(name: str, value: object) -> object:
     sheets = _list(name, value)
     for sheet in sheets if isinstance(sheets, list | tuple) else [sheets]:
@@ -165,6 +173,7 @@ _LOOKS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("deck", "with_deck"), _deck),
     **dict.fromkeys(("sheet", "with_sheet"), _sheets),
     "figure": _text,
+    "lists": _lists,
     **dict.fromkeys(("out", "folder"), _path),
     "players": _players,
     "figures": _figures,

@@ -18,6 +18,7 @@ from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.loading import load_game
 from simulate.model.game import Game
+from simulate.model.lists import Brings, Lists, sources_of
 from simulate.model.rules import as_plain, settle
 from simulate.model.strategy import Bot
 from simulate.model.streams import LARGEST_SEED
@@ -49,6 +50,10 @@ class Plan:
     deck: DeckSource | None = None
     sheet: Sheets = None
     rotate: bool = True
+    lists: Lists | None = None
+    """The decks in play, where seats bring their own."""
+    brings: Brings | None = None
+    """Which of them each seat brings. By default one at random."""
     original: Plan | None = field(default=None, repr=False)
     """The plan as the user gave it. Every plan that is made from that one keeps it."""
 
@@ -58,7 +63,9 @@ class Plan:
         given = len(self.entrants)
         seats = given if self.seats is None and given > 1 else self.seats
         try:
-            variant = Variant(self.game, seats, self.changes, self.deck, self.sheet)
+            variant = Variant(
+                self.game, seats, self.changes, self.deck, self.sheet, self.lists, self.brings
+            )
         except InputError as refusal:
             if seats == self.seats or seats in self.game.table_sizes:
                 raise
@@ -103,13 +110,16 @@ class Plan:
 
     def command(self, study: str, **options: object) -> str:
         """The command line for a study of this plan. A list repeats its option."""
-        is_file = isinstance(self.deck, str | PathLike)
         shared = {
             "player": [bot.name for bot in self.entrants],
             "seats": self.seats,
             "set": [f"{name}={rule_text(plain(value))}" for name, value in self.changes.items()],
-            "deck": fspath(self.deck) if is_file else self.deck is not None and "YOUR-DECK.csv",  # type: ignore[arg-type]
+            "deck": self.deck is not None and _file_or(self.deck, "YOUR-DECK.csv"),
             "sheet": self.sheet,
+            "list": [
+                name if source is None else _file_or(source, f"{name}.txt")
+                for name, source in sources_of(self.lists or ()).items()
+            ],
             "no_rotate": not self.rotate,
             "seed": self.seed,
         }
@@ -129,6 +139,7 @@ class Plan:
         seat_metrics: dict[str, Any] = {
             name: places[0].default for name, places in layout.seat_metrics.items()
         }
+        lists = _lists_in_play(variant)
         return Setting(
             game=decoded(self.typed),
             title=game.title or game.name,
@@ -153,7 +164,8 @@ class Plan:
             ),
             labels=[
                 {"name": one.name, "meaning": one.meaning, "chosen": one.chosen}
-                | {"values": [plain(value) for value in one.values]}
+                | {"values": list(one.values.values())}
+                | ({"lists": lists} if lists and one.name == variant.list_label else {})
                 for one in layout.labels.values()
             ],
             series=[
@@ -165,6 +177,19 @@ class Plan:
             clock=game.clock,
             digest=digest(game, self.entrants),
         )
+
+
+def _file_or(source: object, placeholder: str) -> str:
+    """What was given in Python has no file to name in a command."""
+    return str(fspath(source)) if isinstance(source, str | PathLike) else placeholder
+
+
+def _lists_in_play(variant: Variant) -> dict[str, dict[str, int]]:
+    cards = [str(row["name"]) for row in variant.rows]
+    return {
+        name: {card: count for card, count in zip(cards, variant.lists[name], strict=True) if count}
+        for name in (variant.own_decks.in_play.values() if variant.own_decks else ())
+    }
 
 
 def _words(options: Mapping[str, object]) -> Iterable[str]:
@@ -212,6 +237,7 @@ def make_plan(
     sheet: Sheets = None,
     rotate: bool = True,
     *,
+    lists: Lists | None = None,
     playable: bool = True,
 ) -> Plan:
     """A plan from the options that all studies share. With `playable`, it is checked at once."""
@@ -231,6 +257,7 @@ def make_plan(
         deck,
         sheet,
         rotate,
+        lists or None,
     )
     plan = replace(plan, original=plan)
     if playable:

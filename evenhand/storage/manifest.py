@@ -38,9 +38,9 @@ class Request:
 
     def _identity(self) -> dict[str, Any]:
         names = ("rules", "deck", "seats", "players", "rotations", "seed")
-        return dict(
-            strict({name: getattr(self.setting, name) for name in names} | {**self.options})
-        )
+        lists = [label["lists"] for label in self.setting.labels if "lists" in label]
+        played = {name: getattr(self.setting, name) for name in names} | {"lists": lists}
+        return dict(strict(played | {**self.options}))
 
 
 Study = Request

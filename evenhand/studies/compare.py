@@ -30,6 +30,7 @@ from reports.text.wording import listed
 from simulate.decks import DeckSource, Sheets
 from simulate.decks.files import sheet_names
 from simulate.errors import InputError, unknown
+from simulate.model.lists import Lists
 from simulate.values import checked, plain
 
 FIRST_LOOK = 400
@@ -54,6 +55,7 @@ def compare(
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
     sheet: Sheets = None,
+    lists: Lists | None = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,

@@ -18,6 +18,7 @@ from reports.documents.replay import replay_document
 from reports.stats.setting import Setting
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
+from simulate.model.lists import Lists
 from simulate.values import Between, checked
 
 
@@ -32,6 +33,7 @@ def replay(
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
     sheet: Sheets = None,
+    lists: Lists | None = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,

@@ -28,6 +28,7 @@ from reports.stats.setting import Setting
 from reports.stats.tally import Tally
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
+from simulate.model.lists import Lists
 from simulate.play.columns import Columns
 from simulate.values import Between, checked
 
@@ -46,6 +47,7 @@ def run(
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
     sheet: Sheets = None,
+    lists: Lists | None = None,
     rotate: bool = True,
     precision: float | None = None,
     margin: float = MARGIN,

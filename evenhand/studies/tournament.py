@@ -23,6 +23,7 @@ from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
+from simulate.model.lists import Lists
 from simulate.model.strategy import Bot
 from strategies.catalog import bot_for, strategies_of
 
@@ -40,6 +41,7 @@ def tournament(
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
     sheet: Sheets = None,
+    lists: Lists | None = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,

@@ -26,6 +26,7 @@ from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
+from simulate.model.lists import Lists
 from simulate.model.strategy import Habit
 from strategies.habits import kinds_of
 
@@ -42,6 +43,7 @@ def probe(
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
     sheet: Sheets = None,
+    lists: Lists | None = None,
     rotate: bool = True,
     pairs: bool = True,
     cards: bool = True,
