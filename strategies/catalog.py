@@ -13,6 +13,7 @@ from simulate.model.game import Game
 from simulate.model.strategy import Bot, Strategy
 from simulate.values import Between, checked
 from strategies.habits import with_habit
+from strategies.learning import learned_for
 from strategies.look_ahead import LOOK_AHEAD
 from strategies.search import SEARCH, advised, beside
 
@@ -21,11 +22,17 @@ Entrant = str | Strategy | Bot | Callable[..., Any]
 
 
 def strategies_of(game: Game) -> dict[str, Strategy]:
-    """A game's own strategies take the place of general ones of the same name."""
+    """Those that need no training. A game's own replace general ones of the same name."""
     general = [RANDOM, *([LOOK_AHEAD] if game.progress else []), SEARCH]
     found = map(_as_strategy, [*general, *_built_in(game), *game.strategies])
     named = {strategy.name: strategy for strategy in found}
     return {name: beside(strategy, named.get("greedy")) for name, strategy in named.items()}
+
+
+def all_strategies(game: Game) -> dict[str, Strategy]:
+    """With `learned`, which only plays where it is asked for."""
+    known = strategies_of(game)
+    return known | {"learned": known.get("learned") or learned_for(game)}
 
 
 def default_strategy(game: Game) -> str:
@@ -61,7 +68,7 @@ def bot_for(game: Game, entrant: Entrant) -> Bot:
         strategy = beside(strategy, strategies_of(game).get("greedy"))
     else:
         name, _, settings = typed.partition(":")
-        if name not in (known := strategies_of(game)):
+        if name not in (known := all_strategies(game)):
             raise unknown(f"{game.name} strategy", name, known)
         strategy = known[name]
     return tuned(*with_habit(game, Bot(typed, strategy), _settings(settings, typed)))

@@ -1,0 +1,197 @@
+"""Giving a plan's learned bots their weights: from the user's cache, by training or by adapting."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from evenhand.execution.threads import in_threads
+from evenhand.plans.plan import Plan
+from simulate.compiler.cache import cache_folder
+from simulate.errors import InputError
+from simulate.model.strategy import Bot
+from simulate.model.variant import Variant
+from simulate.play.match import Match
+from simulate.play.program import Watcher, digest, with_advisers
+from simulate.play.worker import Worker
+from strategies import learning
+from strategies.learning import Learned
+from strategies.learning.player import LearnedPlayer, variant_digest
+from strategies.learning.saving import player_bytes, player_from
+from strategies.learning.training import ADAPTING_SHARE, Lesson, Training
+
+if TYPE_CHECKING:
+    from evenhand.execution.dispatcher import Dispatcher
+
+MOST_CACHED_BYTES = 1 << 29
+MOST_HELD = 32  # Players that a study keeps in memory.
+PYTHON_SLOWNESS = 300
+_held: "WeakKeyDictionary[Dispatcher, dict[object, LearnedPlayer]]" = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Host:
+    """A study's compiled code and threads, as training uses them."""
+
+    dispatcher: "Dispatcher"
+    plan: Plan
+
+    def _with(self, match: Match) -> Plan:
+        return replace(self.plan, entrants=match.bots)
+
+    def threads(self, match: Match, watcher: Watcher) -> int:
+        is_compiled = self.dispatcher.program(self._with(match), watcher).is_compiled
+        return self.dispatcher.jobs if is_compiled else 1
+
+    def slowness(self, match: Match) -> float:
+        return 1 if self.dispatcher.program(self._with(match)).is_compiled else PYTHON_SLOWNESS
+
+    def worker(self, match: Match, watcher: Watcher) -> Worker:
+        program = self.dispatcher.program(self._with(match), watcher)
+        return Worker(match, program, self.dispatcher._stop)
+
+    def run(self, calls: Sequence[Callable[[], object]]) -> None:
+        list(in_threads(calls, len(calls), self.dispatcher.progress.refresh))
+
+
+def trained(plan: Plan, dispatcher: "Dispatcher") -> Plan:
+    """The plan, ready to play. A bot that has its weights already keeps them.
+
+    `learned` learns the plan as the user gave it, and is adapted from there to any other rules.
+    """
+    if not any(isinstance(bot.strategy, Learned) for bot in with_advisers(plan.entrants)):
+        return plan
+
+    @cache
+    def taught(bot: Bot) -> Bot:
+        if bot.adviser and (adviser := taught(bot.adviser)) is not bot.adviser:
+            return replace(bot, adviser=adviser)
+        if not isinstance(bot.strategy, Learned) or bot.knowledge:
+            return bot
+        lesson = Lesson(bot.setting("games"), bot.setting("seed"))
+        return replace(bot, knowledge=player_for(plan, lesson, dispatcher))
+
+    entrants = tuple(map(taught, plan.entrants))
+    if entrants == plan.entrants:
+        return plan
+    ready = replace(plan, entrants=entrants)
+    vars(ready)["match"] = replace(plan.match, bots=tuple(map(taught, plan.match.bots)))
+    return ready
+
+
+def player_for(plan: Plan, lesson: Lesson, dispatcher: "Dispatcher") -> LearnedPlayer:
+    given = _as_given(plan)
+    player = _cached(plan, given, lesson, dispatcher)
+    if player.variant_digest == variant_digest(plan.variant):
+        return player
+    games = max(1, int(player.games * ADAPTING_SHARE))
+    return _cached(plan, plan.variant, replace(lesson, games=games, start=player), dispatcher)
+
+
+def _as_given(plan: Plan) -> Variant:
+    """The user's own rules at this plan's table size. If those cannot be played, the usual ones."""
+    given, seats = plan.original or plan, plan.variant.seats
+    if (given.changes, given.sheet) != (plan.changes, plan.sheet) or given.deck is not plan.deck:
+        with suppress(InputError):
+            return given.variant if given.variant.seats == seats else _variant(given, seats)
+        with suppress(InputError):
+            return _variant(replace(given, changes={}), seats)
+    return plan.variant
+
+
+def _variant(plan: Plan, seats: int) -> Variant:
+    return replace(plan, seats=seats, entrants=plan.entrants[:1]).variant
+
+
+def _cached(
+    plan: Plan, variant: Variant, lesson: Lesson, dispatcher: "Dispatcher"
+) -> LearnedPlayer:
+    held = _held.setdefault(dispatcher, {})
+    key = (variant.game, variant_digest(variant), lesson)
+    if key not in held:
+        path = cache_path(variant, lesson, dispatcher)
+        held[key] = _read(path) or keep(path, _train(plan, variant, lesson, dispatcher))
+    held[key] = held.pop(key)
+    if len(held) > MOST_HELD:
+        del held[next(iter(held))]
+    return held[key]
+
+
+def _train(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: "Dispatcher") -> LearnedPlayer:
+    if not lesson.start:
+        dispatcher.progress.say(f"Learning {variant.game.name}. This is only needed once.")
+    training = Training(variant, lesson, Host(dispatcher, plan))
+    with ShownAs(dispatcher, "Adapting" if lesson.start else "Learning") as show:
+        for _ in training.rounds():
+            show(training)
+        return training.finish()
+
+
+@dataclass
+class ShownAs:
+    """Lends the progress bar to a training, and then gives it back to the study."""
+
+    dispatcher: "Dispatcher"
+    label: str
+
+    def __enter__(self) -> Callable[[Training], None]:
+        progress = self.dispatcher.progress
+        self._before = progress.label, progress.done, progress.total
+        progress.label, progress.done, progress.total = self.label, 0, 0
+
+        def show(training: Training) -> None:
+            progress.done, progress.total = training.standing.games, training.expected_games
+            progress.refresh()
+
+        return show
+
+    def __exit__(self, *_: object) -> None:
+        progress = self.dispatcher.progress
+        progress.label, progress.done, progress.total = self._before
+
+
+def cache_path(variant: Variant, lesson: Lesson, dispatcher: "Dispatcher") -> Path:
+    """Named by all that decides the player."""
+    game = variant.game
+    code = digest(game, [Bot("learned", learning.learned_for(game))])
+    # Games that run as Python are given fewer games of training.
+    effort = lesson.games or ("python" if dispatcher._interpreted else "usual")
+    start = lesson.start and lesson.start.digest
+    about = (game.name, code, _method(), variant_digest(variant), effort, lesson.seed, lesson.goal)
+    name = hashlib.sha256(repr((*about, game.move_cost, start)).encode()).hexdigest()[:32]
+    return cache_folder() / "learned" / f"{name}.npz"
+
+
+@cache
+def _method() -> str:
+    files = sorted(Path(learning.__file__).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def _read(path: Path) -> LearnedPlayer | None:
+    """A missing, damaged or read-only cache costs time and nothing else."""
+    player = None
+    with suppress(OSError, InputError):
+        player = player_from(path.read_bytes(), path.name)
+        os.utime(path)
+    return player
+
+
+def keep(path: Path, player: LearnedPlayer) -> LearnedPlayer:
+    """Put a player in the cache, and drop those that have gone longest unused."""
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with tempfile.TemporaryDirectory(dir=path.parent.parent) as drafts:
+            Path(drafts, path.name).write_bytes(player_bytes(player))
+            Path(drafts, path.name).replace(path)
+        size = 0
+        for file in sorted(path.parent.iterdir(), key=os.path.getmtime, reverse=True):
+            if (size := size + file.stat().st_size) > MOST_CACHED_BYTES:
+                file.unlink()
+    return player

@@ -1,0 +1,131 @@
+"""What the rows of a network's weights stand for, and carrying weights over when that changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulate.records.vectors import WIDTH
+
+Weights = NDArray[np.float32]
+# The first rows: the hidden layer's bias, the expected reward, then each seat's chance of winning.
+BIAS, FIRST_HEAD = 0, 1
+STARTING_WEIGHT = 0.05
+MOVE = "move "  # Starts the path of an input that scores moves, as in "move BUY.card".
+
+
+class Form(IntEnum):
+    """How a value picks rows. Saved players hold these numbers."""
+
+    NUMBER = 0  # One row times the scaled value, and a share of the two nearest knots.
+    BITS = 1  # A row for each bit that is set.
+    SEAT = 2  # A row for each seat, counted from the one that looks.
+    CARD = 3  # A row for each card.
+    PILE = 4  # Likewise, for the copies that can be seen.
+    TOP = 5  # Likewise, for a pile's top card.
+    KIND = 6  # One row, for every move of a kind.
+    COLUMN = 7  # One row, times a column of the move's card.
+    PAIR = 8  # A row for each of a move's cards and targets.
+
+
+BY_CARD = (Form.CARD, Form.PILE, Form.TOP, Form.PAIR)
+
+
+class Input(NamedTuple):
+    """A value of the view or of a move, and how it is read."""
+
+    path: str
+    form: Form
+    count: int = 1
+    """Of knots, bits, seats or targets."""
+    low: float = 0.0
+    """The value of the first of those."""
+    step: float = 1.0
+    scale: float = 0.0
+
+    @property
+    def knots(self) -> NDArray[np.float64]:
+        return self.low + self.step * np.arange(self.count)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The view's inputs come first, and then those of moves."""
+
+    seats: int
+    cards: tuple[str, ...]
+    each: tuple[Input, ...] = ()
+
+    def size(self, one: Input) -> int:
+        if one.form in BY_CARD:
+            return one.count * len(self.cards)
+        return one.count + (one.form == Form.NUMBER)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """Each input's first row, and then the number of rows."""
+        sizes = [FIRST_HEAD + 1 + self.seats, *map(self.size, self.each)]
+        return [int(start) for start in np.cumsum(sizes)]
+
+    @property
+    def view_rows(self) -> slice:
+        return slice(self.starts[0], self.starts[sum(not of_move(one) for one in self.each)])
+
+    def blocks(self, weights: Weights) -> dict[tuple[str, Form], tuple[Input, Weights]]:
+        """Each input with its rows, by its path and form."""
+        parts = np.split(weights, self.starts)[1:-1]
+        return {one[:2]: (one, part) for one, part in zip(self.each, parts, strict=True)}
+
+
+def of_move(one: Input) -> bool:
+    return one.path.startswith(MOVE)
+
+
+def aligned_rows(rows: int, dtype: type = np.float32) -> NDArray[Any]:
+    """Zeros. A row that starts on a cache line is read in half the time."""
+    memory: NDArray[Any] = np.zeros((rows + 1) * WIDTH, dtype)
+    start = -memory.ctypes.data // memory.itemsize % WIDTH
+    return memory[start : start + rows * WIDTH].reshape(rows, WIDTH)
+
+
+def starting_weights(inputs: Inputs, seed: int) -> Weights:
+    """Moves start with a score of zero, so an untrained player is a random one."""
+    weights = aligned_rows(inputs.starts[-1])
+    rows = inputs.view_rows.stop
+    weights[:rows] = np.random.default_rng(seed).uniform(-1, 1, (rows, WIDTH)) * STARTING_WEIGHT
+    return weights
+
+
+def carried_over(weights: Weights, old: Inputs, new: Inputs) -> Weights:
+    """The same network on other inputs, as nearly as can be. What is new starts at zero."""
+    result = aligned_rows(new.starts[-1])
+    result[: new.starts[0]] = weights[: old.starts[0]]
+    known, cards = old.blocks(weights), _shared(old.cards, new.cards)
+    for key, (one, rows) in new.blocks(result).items():
+        if key not in known:
+            continue
+        was, old_rows = known[key]
+        if one.form in BY_CARD:
+            targets = _shared(was.knots.tolist(), one.knots.tolist())
+            table = old_rows.reshape(-1, was.count, WIDTH)[np.ix_(cards[0], targets[0])]
+            rows.reshape(-1, one.count, WIDTH)[np.ix_(cards[1], targets[1])] = table
+        elif one.form == Form.NUMBER:
+            rows[0] = old_rows[0] * (was.scale / one.scale if one.scale else 0)
+            place = np.clip((one.knots - was.low) / was.step, 0, was.count - 1)
+            below, share = place.astype(int), (place % 1)[:, None]
+            above = np.minimum(below + 1, was.count - 1)
+            rows[1:] = old_rows[1 + below] * (1 - share) + old_rows[1 + above] * share
+        else:
+            rows[: len(old_rows)] = old_rows[: len(rows)]
+    return result
+
+
+def _shared(old: Sequence[object], new: Sequence[object]) -> tuple[list[int], list[int]]:
+    """Where the items that both have lie in each."""
+    places = {item: place for place, item in enumerate(old)}
+    kept = [place for place, item in enumerate(new) if item in places]
+    return [places[new[place]] for place in kept], kept

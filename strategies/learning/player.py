@@ -1,0 +1,139 @@
+"""A trained player, and asking it about one view from Python."""
+
+import hashlib
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulate import Game, Move
+from simulate.errors import InputError
+from simulate.model.strategy import Bot
+from simulate.model.variant import Variant
+from simulate.play.setup import new_moves
+from strategies.learning import learned_for
+from strategies.learning.cells import fields_of
+from strategies.learning.inputs import Inputs, Weights, carried_over, starting_weights
+from strategies.learning.minds import new_mind, new_network
+from strategies.learning.survey import card_names
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedPlayer:
+    game: str
+    fields: Mapping[str, str]
+    """Of the state that it learned on, with their types."""
+    kinds: tuple[str, ...]
+    variant_digest: str
+    """Of the rules and cards that it learned with."""
+    inputs: Inputs
+    weights: Weights
+    sharpness: float = 1.0
+    games: int = 0
+    """Of training."""
+
+    @classmethod
+    def untrained(cls, variant: Variant) -> "LearnedPlayer":
+        game, inputs = variant.game, Inputs(variant.seats, card_names(variant))
+        fields, kinds = fields_of(game, variant.seats), tuple(kind.name for kind in game.kinds)
+        weights = starting_weights(inputs, 0)
+        return cls(game.name, fields, kinds, variant_digest(variant), inputs, weights)
+
+    @cached_property
+    def digest(self) -> str:
+        about = repr((self.inputs, self.sharpness)).encode()
+        return hashlib.sha256(about + self.weights.tobytes()).hexdigest()[:16]
+
+    def bot(self, game: Game, name: str = "learned") -> Bot:
+        return Bot(name, learned_for(game), knowledge=self)
+
+    def with_inputs(self, inputs: Inputs) -> "LearnedPlayer":
+        return replace(self, inputs=inputs, weights=carried_over(self.weights, self.inputs, inputs))
+
+    def workspace(self, variant: Variant) -> Any:
+        return new_mind(_network(self, variant), sharpness=self.sharpness)
+
+    def misfit(self, game: Game, seats: int | None = None) -> str | None:
+        """Why it cannot play this game, or at a table of this size."""
+        if game.name != self.game:
+            return f"it learned {self.game}, not {game.name}"
+        if seats not in (None, self.inputs.seats) or self.inputs.seats not in game.table_sizes:
+            return f"it learned with {self.inputs.seats} seats, not {seats or game.usual_seats}"
+        fields = fields_of(game, self.inputs.seats)
+        for path in [*self.fields, *fields]:
+            if path not in fields or path not in self.fields:
+                change = "has gained" if path in fields else "no longer has"
+                return f"the game's state {change} the field `{path}`"
+            if fields[path] != self.fields[path]:
+                return f"the field `{path}` was {self.fields[path]}, and is now {fields[path]}"
+        if changed := sorted(set(self.kinds) ^ {kind.name for kind in game.kinds}):
+            change = "no longer has" if changed[0] in self.kinds else "has gained"
+            return f"the game {change} the kind of move `{changed[0].lower()}`"
+        return None
+
+
+def variant_digest(variant: Variant) -> str:
+    rules = {name: getattr(value, "name", value) for name, value in variant.values.items()}
+    about = repr((variant.seats, rules, [sorted(row.items()) for row in variant.rows]))
+    return hashlib.sha256(about.encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=8)
+def _network(player: LearnedPlayer, variant: Variant) -> Any:
+    if cause := player.misfit(variant.game, variant.seats):
+        raise InputError(f"A learned player cannot play here, as {cause}.")
+    if (cards := card_names(variant)) != player.inputs.cards:
+        player = player.with_inputs(replace(player.inputs, cards=cards))
+    return new_network(variant, player.inputs, player.weights)
+
+
+class Adviser:
+    """What a learned player makes of a view. Each thread needs its own."""
+
+    def __init__(self, player: LearnedPlayer, variant: Variant) -> None:
+        self._variant, self._moves = variant, new_moves(variant.game)
+        self._mind = player.workspace(variant)
+        self._rows = replace(player.inputs, cards=card_names(variant)).view_rows
+
+    @property
+    def input_count(self) -> int:
+        return int(self._rows.stop - self._rows.start)
+
+    def inputs(self, view: Any, seat: int) -> NDArray[np.float32]:
+        """A seat's view as the numbers that the network is given. None is outside -4 to 8."""
+        decision, numbers = self._think(view, seat), np.zeros(self._rows.stop, np.float32)
+        for term in self._mind.terms[: decision.stop_term]:
+            numbers[term.row] = term.value
+        return numbers[self._rows]
+
+    def win_chances(self, view: Any) -> list[float]:
+        """Each seat's chance of winning, from the view of the seat to move."""
+        seat, sides = view.to_move, self._variant.sides
+        heads = self._think(view, seat).heads
+        chances = [
+            (1 + math.tanh(heads[1 + (one - seat) % len(sides)])) / 2 for one in range(len(sides))
+        ]
+        by_side = np.bincount(sides, chances) / np.bincount(sides)
+        total = by_side.sum() if len(by_side) > 1 else 1.0
+        return [float(by_side[side] / (total or 1.0)) for side in sides]
+
+    def move_chances(self, view: Any, moves: Sequence[Move]) -> list[float]:
+        """How often it would make each of these moves."""
+        self._think(view, view.to_move, moves)
+        return [option.chance for option in self._mind.options[: len(moves)]]
+
+    def _think(self, view: Any, seat: int, moves: Sequence[Move] = ()) -> Any:
+        mind, variant = self._mind, self._variant
+        self._moves.clear()
+        for move in moves:
+            self._moves.append(move)
+        mind.seat = seat
+        mind.numbers.inputs.clear()
+        if variant.game.inputs:
+            variant.game.inputs(view, variant.rules, mind.numbers.inputs)
+        mind.think(mind, view, self._moves)
+        return mind.decisions[0]

@@ -1,0 +1,121 @@
+"""A player, or a training under way, as the bytes of a NumPy archive. Nothing is pickled."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simulate.errors import InputError
+from simulate.records.vectors import WIDTH
+from strategies.learning.inputs import Form, Input, Inputs, Weights, aligned_rows
+from strategies.learning.player import LearnedPlayer
+from strategies.learning.training import Standing, Training
+
+FILE_NAME = "player.npz"
+FORMAT_VERSION = 1
+
+
+def player_bytes(player: LearnedPlayer) -> bytes:
+    return _archive({"player": _about(player)}, player=player.weights)
+
+
+def player_from(content: bytes, name: str) -> LearnedPlayer:
+    with _opened(content, name) as (about, arrays):
+        return _player(about["player"], arrays["player"])
+
+
+def read_player(path: Path) -> LearnedPlayer:
+    """From a folder that `learn` saved, or from its file."""
+    file = path / FILE_NAME if path.is_dir() else path
+    if not file.exists():
+        raise InputError(
+            f"{path} holds no learned player. `evenhand learn GAME --out {path}` saves one there, "
+            "or finishes one that was broken off."
+        )
+    try:
+        return player_from(file.read_bytes(), str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror or error}.") from error
+
+
+def training_bytes(training: Training) -> bytes:
+    players = {"player": training.player, "earlier": training.earlier}
+    about = {name: _about(player) for name, player in players.items()}
+    weights = {name: player.weights for name, player in players.items()}
+    about["standing"] = asdict(training.standing)
+    return _archive(about, means=training.means, squares=training.squares, **weights)
+
+
+def resume(training: Training, content: bytes) -> None:
+    """Put a training back where `training_bytes` found it."""
+    with _opened(content, "The checkpoint") as (about, arrays):
+        training.standing = Standing(**about["standing"])
+        training.player = _player(about["player"], arrays["player"])
+        training.earlier = _player(about["earlier"], arrays["earlier"])
+        training.means = _rows(arrays["means"], training.player.inputs)
+        training.squares = _rows(arrays["squares"], training.player.inputs)
+
+
+def _about(player: LearnedPlayer) -> dict[str, Any]:
+    plain = ("game", "fields", "kinds", "variant_digest", "sharpness", "games")
+    inputs = player.inputs
+    return {name: getattr(player, name) for name in plain} | {
+        "seats": inputs.seats,
+        "cards": inputs.cards,
+        "inputs": inputs.each,
+    }
+
+
+def _player(about: dict[str, Any], weights: Any) -> LearnedPlayer:
+    each = [
+        Input(str(path), Form(form), int(count), float(low), float(step), float(scale))
+        for path, form, count, low, step, scale in about["inputs"]
+    ]
+    if not all(one.count > 0 and one.step > 0 for one in each):
+        raise ValueError("an input has no knots")
+    inputs = Inputs(int(about["seats"]), tuple(about["cards"]), tuple(each))
+    return LearnedPlayer(
+        about["game"],
+        dict(about["fields"]),
+        tuple(about["kinds"]),
+        about["variant_digest"],
+        inputs,
+        _rows(weights, inputs),
+        float(about["sharpness"]),
+        int(about["games"]),
+    )
+
+
+def _rows(saved: Any, inputs: Inputs) -> Weights:
+    if saved.shape != (inputs.starts[-1], WIDTH) or not np.isfinite(saved).all():
+        raise ValueError("the weights do not fit the inputs")
+    rows = aligned_rows(len(saved))
+    rows[:] = saved
+    return rows
+
+
+def _archive(about: dict[str, Any], **arrays: Any) -> bytes:
+    text = json.dumps({"format_version": FORMAT_VERSION} | about)
+    np.savez_compressed(file := BytesIO(), about=np.frombuffer(text.encode(), np.uint8), **arrays)
+    return file.getvalue()
+
+
+@contextmanager
+def _opened(content: bytes, name: str) -> Iterator[tuple[Any, Any]]:
+    try:
+        with np.load(BytesIO(content), allow_pickle=False) as arrays:
+            about = json.loads(arrays["about"].tobytes())
+            if about["format_version"] > FORMAT_VERSION:
+                raise InputError(f"{name} was saved by a later evenhand. Upgrade to use it.")
+            yield about, arrays
+    except InputError:
+        raise
+    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error):
+        raise InputError(f"{name} is damaged, or is not a learned player.") from None

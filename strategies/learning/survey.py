@@ -1,0 +1,209 @@
+"""Choosing a network's inputs, from the views and moves of some sample games."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulate import NO_CARD, Move
+from simulate.model.variant import Variant
+from simulate.play.arrays import dtype_of
+from simulate.records.shapes import HEAD, Number, shape_of
+from strategies.learning.cells import ALWAYS, Cell, Numbers, cells_of, field_of
+from strategies.learning.inputs import MOVE, Form, Input, Inputs, of_move
+
+MOST_VIEWS = 12_000
+MOST_BYTES = 1 << 25
+KNOTS = 24  # A wider number is spread over between half as many and this many.
+MOST_CARD_KNOTS = 128  # A number that may be a card has a knot for each.
+MOST_TARGETS = 8192
+MOST_AMOUNTS = 256
+MOST_PAIRS = 4096
+MOST_COLUMNS = 6
+FEWEST_SQUARES = 9
+MOVE_TYPE = dtype_of(shape_of(Move))
+Values = NDArray[Any]
+
+
+class Survey:
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self._views: list[list[bytes]] = [[] for _ in range(variant.seats)]
+        self._moves = bytearray()
+        self._view_size = variant.layout.shape.size
+        self._size = self._view_size + (shape_of(Numbers).size if variant.game.inputs else 0)
+        self._room = min(MOST_VIEWS, max(100, MOST_BYTES // self._size))
+
+    @property
+    def is_full(self) -> bool:
+        return self._room <= 0
+
+    def note(self, view: Any, numbers: Any, moves: Any) -> None:
+        if self._room > 0:
+            self._room -= 1
+            sample = bytes(view._block.bytes[: self._view_size])
+            sample += numbers._block.bytes[: self._size - self._view_size]
+            self._views[view.to_move].append(sample)
+        if len(self._moves) < MOST_BYTES:
+            self._moves += moves._block.bytes[HEAD : HEAD + len(moves) * MOVE_TYPE.itemsize]
+
+    def inputs(self, old: Inputs) -> Inputs:
+        """The old inputs, widened or refined to fit the samples, and any that they lacked."""
+        found = {one[:2]: one for one in old.each}
+        forms = {one.path: one.form for one in old.each if one.form in (Form.BITS, Form.CARD)}
+        for one in (*self._of_views(forms), *self._of_moves()):
+            found[one[:2]] = _merged(found[one[:2]], one) if one[:2] in found else one
+        return Inputs(
+            old.seats, card_names(self.variant), tuple(sorted(found.values(), key=of_move))
+        )
+
+    def _of_views(self, forms: dict[str, Form]) -> Iterator[Input]:
+        game, seats = self.variant.game, self.variant.seats
+        tables = [
+            np.frombuffer(b"".join(views), np.uint8).reshape(-1, self._size)
+            for views in self._views
+        ]
+        by_seat = [cells_of(game, seats, seat) for seat in range(seats)]
+        used = np.any([table.any(axis=0) for table in tables], axis=0)
+
+        def values(path: str) -> Values:
+            own = zip(tables, by_seat, strict=True)
+            return np.concatenate([self._read(table, cells[path]) for table, cells in own])
+
+        fields = defaultdict[str, dict[str, Values]](dict)
+        for path, cell in by_seat[0].items():
+            if cell.is_pile:
+                if values(f"len({path})").any():
+                    yield Input(path, Form.PILE)
+                    yield from [] if cell.is_hand else [Input(path, Form.TOP)]
+            elif any(used[self._bytes(cells[path])].any() for cells in by_seat):
+                seen = values(path)
+                if (seen != seen[:1]).any():
+                    fields[field_of(path)][path] = seen
+        for cells in fields.values():
+            yield from self._of_field(cells, by_seat[0][next(iter(cells))].shape, forms)
+
+    def _bytes(self, cell: Cell) -> slice:
+        start = cell.offset + self._view_size * cell.is_extra
+        return slice(start, start + cell.shape.size)
+
+    def _read(self, table: Values, cell: Cell) -> Values:
+        values = table[:, self._bytes(cell)].view(cell.shape.code)[:, 0]
+        if cell.length_at != ALWAYS:
+            start = cell.length_at + self._view_size * cell.is_extra
+            values = values[table[:, start : start + HEAD].view("q")[:, 0] > cell.place]
+        if cell.shape.code in "fd":
+            return values[np.isfinite(values)].astype(np.float64)
+        return values.astype(np.int64)
+
+    def _of_field(
+        self, cells: dict[str, Values], shape: Number, forms: dict[str, Form]
+    ) -> Iterator[Input]:
+        """All the cells of one field, such as the squares of a board, take the same form."""
+        seats, cards = self.variant.seats, len(self.variant.rows)
+        pooled = np.concatenate(list(cells.values()))
+        is_int = shape.code not in "fd?" and not shape.enum
+        form = next((forms[path] for path in cells if path in forms), Form.NUMBER)
+        if is_int and form == Form.NUMBER:
+            if NO_CARD in pooled and ((pooled < cards) | (pooled >= NO_CARD)).all():
+                form = Form.CARD
+            elif _is_mask(pooled):
+                form = Form.BITS
+        exact = MOST_AMOUNTS if shape.enum else max(KNOTS, min(cards, MOST_CARD_KNOTS))
+        # It may name a seat: counted from 0, or on a board from 1, with 0 for nobody.
+        low, field = int(pooled.max()) + 1 - seats, next(iter(cells))
+        may_be_seat = len(cells) >= FEWEST_SQUARES if low else seats > 2 or "[" not in field
+        may_be_seat &= is_int and seats > 1 and low in (0, 1) and not field.startswith("len(")
+        for path, values in cells.items():
+            if form == Form.NUMBER:
+                yield _number(path, values, exact, scaled=not shape.enum)
+            else:
+                bits = 64 if values.min() < 0 else int(values.max()).bit_length()
+                yield Input(path, form, bits if form == Form.BITS else 1)
+            if may_be_seat:
+                yield Input(path, Form.SEAT, seats, low)
+
+    def _of_moves(self) -> Iterator[Input]:
+        variant, moves = self.variant, np.frombuffer(self._moves, MOVE_TYPE)
+        for kind in variant.game.kinds:
+            path, own = f"{MOVE}{kind.name}", moves[moves["kind"] == kind]
+            yield Input(path, Form.KIND)
+            cards = np.unique(own["card"][own["card"] < len(variant.rows)])
+            if len(cards):
+                yield Input(f"{path}.card", Form.CARD)
+                yield from _of_columns(variant, path, cards)
+            if len(np.unique(own["amount"])) > 1:
+                yield _number(f"{path}.amount", own["amount"], MOST_AMOUNTS, scaled=True)
+            if len(np.unique(own["target"])) > 1:
+                yield (target := _number(f"{path}.target", own["target"], MOST_TARGETS))
+                if (target.low, target.count) == (0, variant.seats) and variant.seats > 2:
+                    yield Input(target.path, Form.SEAT, variant.seats)
+                if len(cards) > 1 and target.count * len(variant.rows) <= MOST_PAIRS:
+                    yield Input(target.path, Form.PAIR, target.count, target.low)
+
+
+def card_names(variant: Variant) -> tuple[str, ...]:
+    return tuple(str(row["name"]) for row in variant.rows)
+
+
+def card_columns(variant: Variant) -> dict[str, Values]:
+    """The columns of the deck that hold plain numbers."""
+    if not variant.rows:
+        return {}
+    return {
+        name: np.array([getattr(card, name) for card in variant.rules.cards], float)
+        for name, shape, _, _ in variant.game.shape(variant.game.card).members
+        if isinstance(shape, Number) and not shape.enum and name != "count"
+    }
+
+
+def _of_columns(variant: Variant, path: str, cards: Values) -> list[Input]:
+    """What is learned of one card's cost or rank carries over to the others."""
+    columns = {name: values[cards] for name, values in card_columns(variant).items()}
+    return [
+        Input(f"{path}.card.{name}", Form.COLUMN, scale=float(1 / np.abs(values).max()))
+        for name, values in columns.items()
+        if len(np.unique(values)) > 2 and np.isfinite(values).all()
+    ][:MOST_COLUMNS]
+
+
+def _is_mask(values: Values) -> bool:
+    """A wide number that, when it changes, nearly always only gains bits or only loses them."""
+    before, after = values[:-1], values[1:]
+    changes = (before != after) & (before != 0) & (after != 0)
+    if np.abs(values).max() < 4 * KNOTS or not changes.any():
+        return False
+    common = before & after
+    return bool(((common == before) | (common == after))[changes].mean() > 0.6)
+
+
+def _number(path: str, values: Values, exact: int, *, scaled: bool = False) -> Input:
+    """Whole numbers get a knot each, if that takes no more than `exact`."""
+    low, high = float(values.min()), float(values.max())
+    is_whole = bool((values == np.floor(values)).all())
+    step = 2.0 ** math.ceil(math.log2(max(high - low, 1e-9) / KNOTS))
+    step = 1.0 if is_whole and high - low <= exact else step
+    scale = 1 / max(-low, high) if scaled and high - low > 2 * step else 0.0
+    return _with_knots(Input(path, Form.NUMBER, step=step, scale=scale), low, high)
+
+
+def _with_knots(one: Input, low: float, high: float) -> Input:
+    first, last = math.floor(low / one.step), math.ceil(high / one.step)
+    return one._replace(low=first * one.step, count=last - first + 1)
+
+
+def _merged(old: Input, new: Input) -> Input:
+    """Knots only grow in number, unless play has moved to a much narrower or wider range."""
+    if old.form in (Form.COLUMN, Form.SEAT):
+        return old
+    low, high = min(old.low, new.low), max(old.knots[-1], new.knots[-1])
+    scale = min(filter(None, (old.scale, new.scale)), default=0.0)
+    if new.step < old.step / 2:
+        return new._replace(scale=new.scale or old.scale)
+    step = max(old.step, new.step)
+    if (high - low) / step > 2 * max(KNOTS, old.count, new.count):
+        return new._replace(scale=scale)
+    return _with_knots(old._replace(step=step, scale=scale), low, float(high))

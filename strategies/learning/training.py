@@ -1,0 +1,229 @@
+"""The course of training: how fast to learn, when to choose inputs again, and when to stop.
+
+Effort is counted, never timed, so a seed gives the same player on any number of cores.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from simulate.model.strategy import Bot
+from simulate.model.variant import Variant
+from simulate.records.raw import scramble
+from simulate.records.vectors import SQUARE_RATE
+from strategies.learning.gradients import SCORE_SPREADS
+from strategies.learning.inputs import Weights, aligned_rows, carried_over, starting_weights
+from strategies.learning.player import LearnedPlayer, variant_digest
+from strategies.learning.practice import Host, Learners, Practice, Round
+from strategies.learning.survey import card_names
+
+# Each of these holds until half-way, and then falls to its second value.
+RATE = (0.001, 0.0001)
+ENTROPY_BONUS = (0.03, 0.006)
+LEAD_SHARE = (0.5, 0.0)
+SHARP = 4.0
+
+FEWEST_GAMES_A_STEP, MOST_GAMES_A_STEP = 32, 1024
+DECISIONS_A_STEP = 3000
+FEWEST_STEPS = 1000  # A short training takes smaller steps.
+MOST_STEPS_A_ROUND = 64
+ROUNDS = 256
+
+# Effort is in rough nanoseconds of one core.
+USUAL_EFFORT = 50e9
+MOVE_EFFORT, DECISION_EFFORT, TERM_EFFORT, ROW_EFFORT = 120, 400, 8, 20
+FIRST_CHECK = 1 / 128  # The share of training after which the first check comes. Each doubles it.
+FIRST_TEST = 1 / 32
+LEVEL = 0.004  # A smaller gain from doubling the games, twice running, ends the training early.
+TEST_SHARE = 0.04  # Games in a test match, to each game of training so far.
+FEWEST_TEST_GAMES = 200
+ADAPTING_SHARE = 1 / 16
+ADAPTING_HEAT = 0.5
+UNSEEN_GAMES = 1 << 50  # Surveys and tests use the games from here on.
+
+Goal = Literal["win", "score"]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    games: int = 0
+    """With 0, as many as it takes for gains to level off, within the usual effort."""
+    seed: int = 0
+    goal: Goal = "win"
+    rival: Bot | None = None
+    """By default, itself."""
+    start: LearnedPlayer | None = None
+    """A player to adapt, in place of learning afresh."""
+
+
+@dataclass
+class Standing:
+    """How far a training has come."""
+
+    games: int = 0
+    steps: int = 0
+    decisions_a_game: float = math.inf
+    effort: float = 0.0
+    effort_a_game: float = math.inf
+    most_effort: float = USUAL_EFFORT
+    next_check: float = FIRST_CHECK
+    level_tests: int = 0  # In a row.
+    still_improving: bool = True
+    usual: float = 0.0  # The mean and variance of the final score or lead.
+    variance: float = 0.0
+
+
+class Gain(NamedTuple):
+    mean: float
+    error: float
+    level: float
+    """The better player's own result."""
+
+
+class Training:
+    """All that is needed to go on is in `standing`, `player`, `earlier`, `means` and `squares`."""
+
+    def __init__(self, variant: Variant, lesson: Lesson, host: Host) -> None:
+        self.lesson, self.standing = lesson, Standing()
+        # Its own seed, so that no study plays the deals that it learned on.
+        self._practice = Practice(
+            variant, lesson.rival, scramble(lesson.seed + 1) >> 2 & 2**62 - 1, host
+        )
+        player = lesson.start or LearnedPlayer.untrained(variant)
+        player = player.with_inputs(replace(player.inputs, cards=card_names(variant)))
+        self.player = self.earlier = replace(player, variant_digest=variant_digest(variant))
+        self.means: Weights = aligned_rows(len(player.weights))
+        self.squares: Weights = aligned_rows(len(player.weights))
+        self._slowness = host.slowness(self._practice.match(player.bot(variant.game)))
+
+    @property
+    def share_done(self) -> float:
+        standing, games = self.standing, self.lesson.games
+        return standing.games / games if games else standing.effort / standing.most_effort
+
+    @property
+    def expected_games(self) -> int:
+        standing = self.standing
+        left = max(0.0, standing.most_effort - standing.effort) / standing.effort_a_game
+        return self.lesson.games or standing.games + int(left)
+
+    def snapshot(self) -> LearnedPlayer:
+        """The player as it is now, taking its best moves."""
+        copy = self.player.with_inputs(self.player.inputs)
+        return replace(copy, sharpness=SHARP, games=self.standing.games)
+
+    def rounds(self) -> Iterator[bool]:
+        """Train to the end, pausing after each round to say whether it ended in a check."""
+        standing, learners = self.standing, None
+        if not standing.games:
+            self._choose_inputs()
+        while self.share_done < 1:
+            learners = learners or Learners(self._practice, self.player, self.means, self.squares)
+            self._play_round(learners)
+            is_check = not self.lesson.start and standing.next_check <= min(self.share_done, 0.5)
+            if is_check:
+                self._check()
+                learners = None
+            yield is_check
+
+    def finish(self) -> LearnedPlayer:
+        """Sharpen the player, unless that gives a rival who learns its ways more than it gains."""
+        sharp, lesson = self.snapshot(), self.lesson
+        if lesson.start:
+            return replace(sharp, sharpness=lesson.start.sharpness)
+        variant, plain = self._practice.variant, replace(sharp, sharpness=1.0)
+        if lesson.rival or len(set(variant.sides)) == 1:
+            return sharp
+        games = max(1, self.standing.games // 32)
+        reply = replace(lesson, games=games, rival=sharp.bot(variant.game), start=plain)
+        exploiter = Training(variant, reply, self._practice.host)
+        list(exploiter.rounds())
+        loss, gain = self._gain(exploiter.snapshot(), sharp), self._gain(sharp, plain)
+        return plain if loss.mean - gain.mean > 2 * math.hypot(loss.error, gain.error) else sharp
+
+    def _play_round(self, learners: Learners) -> None:
+        standing, lesson = self.standing, self.lesson
+        step = min(DECISIONS_A_STEP / standing.decisions_a_game, self.expected_games / FEWEST_STEPS)
+        step = int(max(FEWEST_GAMES_A_STEP, min(step, MOST_GAMES_A_STEP)))
+        steps = max(1, min(self.expected_games // (ROUNDS * step), MOST_STEPS_A_ROUND))
+        games = min(step * steps, lesson.games - standing.games if lesson.games else step * steps)
+        heat = min(1.0, 2 * (1 - self.share_done)) * (ADAPTING_HEAT if lesson.start else 1)
+
+        def now(setting: tuple[float, float]) -> float:
+            return setting[1] + heat * (setting[0] - setting[1])
+
+        counts = range(standing.steps + 1, standing.steps + 1 + math.ceil(games / step))
+        # Adam's correction for averages that start at zero. Nothing is learned before the scale of
+        # the rewards is known.
+        rates = [now(RATE) * math.sqrt(1 - (1 - SQUARE_RATE) ** (count - 1)) for count in counts]
+        for_score = lesson.goal == "score"
+        played = learners.play(
+            standing.games,
+            games,
+            step,
+            rates,
+            for_score=for_score,
+            lead_share=now(LEAD_SHARE) if standing.variance else 0.0,
+            entropy_bonus=now(ENTROPY_BONUS) / (SCORE_SPREADS if for_score else 1),
+            usual=standing.usual,
+            spread=math.sqrt(standing.variance) or math.inf,
+        )
+        self._count(played, games, len(rates))
+
+    def _count(self, played: Round, games: int, steps: int) -> None:
+        standing, rival = self.standing, self.lesson.rival
+        move_cost = self._practice.variant.game.move_cost * (1 + (rival.cost / 2 if rival else 0))
+        effort = played.moves * move_cost * MOVE_EFFORT * self._slowness + played.rows * ROW_EFFORT
+        effort += played.decisions * DECISION_EFFORT + played.terms * TERM_EFFORT
+        effort += games * DECISION_EFFORT
+        share = 0.25 if standing.games else 1.0
+        standing.usual += share * (float(played.measures.mean()) - standing.usual)
+        standing.variance += share * (float(played.measures.var()) - standing.variance)
+        standing.games += games
+        standing.steps += steps
+        standing.effort += effort
+        standing.effort_a_game = effort / games
+        standing.decisions_a_game = max(1.0, played.decisions / games)
+
+    def _check(self) -> None:
+        """Test the player against itself at half the games, and fit its inputs to its play."""
+        standing, now = self.standing, self.snapshot()
+        is_test = self.share_done >= FIRST_TEST and self.earlier.games
+        if is_test and (not self.lesson.games or self.share_done >= 0.5):
+            gain = self._gain(now, self.earlier)
+            # A team that has yet to win a game has not levelled off.
+            has_begun = self.lesson.goal == "score" or gain.level > 0.05
+            standing.still_improving = gain.mean > max(LEVEL, 2 * gain.error) or not has_begun
+            is_level = gain.mean + gain.error / 2 < LEVEL and has_begun
+            standing.level_tests = standing.level_tests + 1 if is_level else 0
+        while standing.next_check <= self.share_done:
+            standing.next_check *= 2
+        if standing.level_tests == 2:
+            standing.most_effort = min(standing.most_effort, 2 * standing.effort)
+            standing.next_check = 1.0
+        self.earlier = now
+        self._choose_inputs()
+
+    def _choose_inputs(self) -> None:
+        old, games = self.player.inputs, self.standing.games
+        most_games = max(FEWEST_GAMES_A_STEP, self.expected_games // 64)
+        is_quick = self._slowness == 1 and not (self.lesson.rival and self.lesson.rival.cost > 100)
+        most_games = 256 if is_quick and not self.lesson.games else most_games
+        inputs = self._practice.survey(self.player, UNSEEN_GAMES + games, most_games)
+        self.player = self.player.with_inputs(inputs)
+        if not (games or self.lesson.start):
+            self.player = replace(self.player, weights=starting_weights(inputs, self.lesson.seed))
+        self.means = aligned_rows(len(self.player.weights))
+        self.squares = carried_over(self.squares, old, inputs)
+
+    def _gain(self, new: LearnedPlayer, old: LearnedPlayer) -> Gain:
+        """How much better `new` does than `old` in its place, in wins or in like units of score."""
+        standing, goal = self.standing, self.lesson.goal
+        games = max(min(FEWEST_TEST_GAMES, standing.games), int(standing.games * TEST_SHARE))
+        first = 2 * UNSEEN_GAMES + standing.games
+        ahead, behind = (self._practice.results(one, old, goal, first, games) for one in (new, old))
+        gains = (ahead - behind) / (2 * math.sqrt(standing.variance) or 1 if goal == "score" else 1)
+        return Gain(float(gains.mean()), float(np.std(gains)) / math.sqrt(len(gains)), ahead.mean())
