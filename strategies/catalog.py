@@ -1,11 +1,14 @@
 """Which strategies a game has, and the bot that a user's words for one stand for."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
 
 from simulate.errors import InputError, unknown
 from simulate.loading import load_file
@@ -14,11 +17,21 @@ from simulate.model.strategy import Bot, Strategy
 from simulate.values import Between, checked
 from strategies.habits import with_habit
 from strategies.learning import learned_for
+from strategies.learning.player import LearnedPlayer
+from strategies.learning.saving import read_player
 from strategies.look_ahead import LOOK_AHEAD
 from strategies.search import SEARCH, advised, beside
 
 RANDOM = Strategy(None, "random", cost=1, summary="Picks evenly among the moves.")
-Entrant = str | Strategy | Bot | Callable[..., Any]
+
+
+@runtime_checkable
+class LearnResult(Protocol):
+    _player: LearnedPlayer
+    _player_name: str
+
+
+Entrant = str | PathLike[str] | Strategy | Bot | LearnResult | Callable[..., Any]
 
 
 def strategies_of(game: Game) -> dict[str, Strategy]:
@@ -57,6 +70,10 @@ def bot_for(game: Game, entrant: Entrant) -> Bot:
     """From `greedy`, `hold:at=25`, `bots.py:cautious`, `bots.py:cautious:at=3` or a function."""
     if isinstance(entrant, Bot):
         return entrant
+    if isinstance(entrant, LearnResult):
+        return _learned_bot(game, entrant._player, entrant._player_name)
+    if isinstance(entrant, PathLike):
+        entrant = fspath(entrant)
     if not isinstance(entrant, str):
         if not (isinstance(entrant, Strategy) or callable(entrant)):
             raise InputError(f"A player is a strategy's name or a function, not {entrant!r}.")
@@ -69,9 +86,28 @@ def bot_for(game: Game, entrant: Entrant) -> Bot:
     else:
         name, _, settings = typed.partition(":")
         if name not in (known := all_strategies(game)):
-            raise unknown(f"{game.name} strategy", name, known)
+            return _saved(game, typed, known)
         strategy = known[name]
     return tuned(*with_habit(game, Bot(typed, strategy), _settings(settings, typed)))
+
+
+def _saved(game: Game, typed: str, known: Mapping[str, Strategy]) -> Bot:
+    """The player in a folder that `learn` saved, perhaps with settings after its path."""
+    with_settings = None if os.path.exists(typed) else re.fullmatch(r"(.+?):(\w+ *=.*)", typed)  # noqa: PTH110 (never raises)
+    text, settings = with_settings.groups() if with_settings else (typed, "")
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (never raises)
+    if not (re.search(r"[/\\]", text) or (text and os.path.exists(path))):  # noqa: PTH110
+        raise unknown(f"{game.name} strategy", typed.partition(":")[0], known)
+    bot = _learned_bot(game, read_player(path), typed)
+    return tuned(*with_habit(game, bot, _settings(settings, typed)))
+
+
+def _learned_bot(game: Game, player: LearnedPlayer, name: str) -> Bot:
+    if cause := player.misfit(game):
+        raise InputError(
+            f"The player {name} cannot be used, as {cause}. Train another with `learn`."
+        )
+    return player.bot(game, name)
 
 
 def _from_file(file: str, name: str | None) -> Strategy:
@@ -109,6 +145,8 @@ def tuned(bot: Bot, changes: Mapping[str, object]) -> Bot:
     parameters, settings, mistakes = bot.strategy.parameters, dict(bot.settings), bot.mistakes
     for name, value in changes.items():
         what = f"The parameter {name} of {bot.strategy.name}"
+        if name in parameters and bot.knowledge:
+            raise InputError(f"{bot.name} is trained already, so its {name} cannot be set.")
         if name in parameters:
             settings[name] = checked(what, value, parameters[name].kind, parameters[name].bounds)
         elif name == "mistakes":

@@ -1,0 +1,5 @@
+"""`learn`: how does a strong player play this?"""
+
+from evenhand.studies.learn.study import learn
+
+__all__ = ["learn"]
