@@ -13,7 +13,7 @@ from typing import Any, Protocol, runtime_checkable
 from simulate.errors import InputError, unknown
 from simulate.loading import load_file
 from simulate.model.game import Game
-from simulate.model.strategy import Bot, Strategy
+from simulate.model.strategy import Bot, Parameter, Strategy
 from simulate.values import Between, checked
 from strategies.habits import with_habit
 from strategies.learning import learned_for
@@ -130,7 +130,8 @@ def _from_file(file: str, name: str | None) -> Strategy:
 
 def _settings(text: str, typed: str) -> dict[str, str]:
     settings = {}
-    for part in filter(str.strip, text.split(",")):
+    # A comma and a space with no "=" to follow are part of a card's name.
+    for part in filter(str.strip, re.split(r",(?! [^,=]+(?:,|$))", text)):
         name, equals, value = (piece.strip() for piece in part.partition("="))
         if not equals or name in settings:
             raise InputError(
@@ -140,6 +141,12 @@ def _settings(text: str, typed: str) -> dict[str, str]:
     return settings
 
 
+def _may_name_a_card(parameter: Parameter, value: object) -> bool:
+    """Words for a whole number with no bounds are looked up once the deck is known."""
+    is_words = isinstance(value, str) and any(map(str.isalpha, value))
+    return is_words and parameter.kind is int and parameter.bounds == Between()
+
+
 def tuned(bot: Bot, changes: Mapping[str, object]) -> Bot:
     """The bot with some of its parameters set. Its name stays as it is."""
     parameters, settings, mistakes = bot.strategy.parameters, dict(bot.settings), bot.mistakes
@@ -147,7 +154,9 @@ def tuned(bot: Bot, changes: Mapping[str, object]) -> Bot:
         what = f"The parameter {name} of {bot.strategy.name}"
         if name in parameters and bot.knowledge:
             raise InputError(f"{bot.name} is trained already, so its {name} cannot be set.")
-        if name in parameters:
+        if name in parameters and _may_name_a_card(parameters[name], value):
+            settings[name] = value
+        elif name in parameters:
             settings[name] = checked(what, value, parameters[name].kind, parameters[name].bounds)
         elif name == "mistakes":
             mistakes = checked(what, value, float, Between(0, 1))

@@ -97,11 +97,10 @@ def player_for(plan: Plan, lesson: Lesson, dispatcher: "Dispatcher") -> LearnedP
 def _as_given(plan: Plan) -> Variant:
     """The user's own rules at this plan's table size. If those cannot be played, the usual ones."""
     given, seats = plan.original or plan, plan.variant.seats
-    if (given.changes, given.sheet) != (plan.changes, plan.sheet) or given.deck is not plan.deck:
-        with suppress(InputError):
-            return given.variant if given.variant.seats == seats else _variant(given, seats)
-        with suppress(InputError):
-            return _variant(replace(given, changes={}), seats)
+    with suppress(InputError):
+        return given.variant if given.variant.seats == seats else _variant(given, seats)
+    with suppress(InputError):
+        return _variant(replace(given, changes={}), seats)
     return plan.variant
 
 
@@ -163,8 +162,9 @@ def cache_path(variant: Variant, lesson: Lesson, dispatcher: "Dispatcher") -> Pa
     # Games that run as Python are given fewer games of training.
     effort = lesson.games or ("python" if dispatcher._interpreted else "usual")
     start = lesson.start and lesson.start.digest
+    dealt = variant.own_decks and variant.own_decks.choices
     about = (game.name, code, _method(), variant_digest(variant), effort, lesson.seed, lesson.goal)
-    name = hashlib.sha256(repr((*about, game.move_cost, start)).encode()).hexdigest()[:32]
+    name = hashlib.sha256(repr((*about, game.move_cost, start, dealt)).encode()).hexdigest()[:32]
     return cache_folder() / "learned" / f"{name}.npz"
 
 

@@ -14,6 +14,7 @@ from simulate.values import Between, choices_of
 
 # What a strategy may ask for by name, after its view, moves and random stream.
 PROVIDED = ("rules", "referee", "memory", "workspace", "adviser")
+MOST_CARD_HABITS = 32
 
 
 class Parameter(NamedTuple):
@@ -118,6 +119,16 @@ class Strategy:
         return found
 
 
+class CardHabit(NamedTuple):
+    """A kind of move with one card, which is made whenever possible or else only when forced."""
+
+    always: bool
+    kind: int
+    name: str
+    card: int = NO_CARD
+    """Its row, once the deck is known."""
+
+
 @dataclass(frozen=True)
 class Habit:
     """What the engine strikes from a seat's moves before it chooses, so long as one is left."""
@@ -129,6 +140,8 @@ class Habit:
     card: int = NO_CARD
     """A card that is not played, by any of `card_kinds`, unless forced."""
     card_kinds: frozenset[int] = frozenset()
+    cards: tuple[CardHabit, ...] = ()
+    """These come before what is said of a whole kind."""
 
 
 class Knowledge(Protocol):

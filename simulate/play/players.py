@@ -1,10 +1,19 @@
 """A bot at the table: its random stream, its memory and its habits, for one seat and role."""
 
+from typing import Annotated
+
 from simulate.model.moves import Move, Moves
+from simulate.model.strategy import MOST_CARD_HABITS
 from simulate.model.streams import Stream
-from simulate.records.declare import Record, Ref
+from simulate.records.declare import List, Record, Ref
 from simulate.records.raw import copy_bytes, resize
 from simulate.records.routine import Routine
+
+
+class CardLiking(Record):
+    kind: int
+    card: int
+    always: bool
 
 
 class Player(Record):
@@ -21,6 +30,7 @@ class Player(Record):
     never: int
     barred_card: int
     barred_kinds: int
+    card_likings: Annotated[List[CardLiking], MOST_CARD_HABITS]
     memory_size: int
     _memory: Ref[Record]
     _blank_memory: Ref[Record]
@@ -54,6 +64,9 @@ class Player(Record):
         resize(moves, kept)
 
     def _liking(self, move: Move) -> int:
+        for liking in self.card_likings:
+            if liking.card == move.card and liking.kind == move.kind + 0:
+                return 3 if liking.always else 0
         kind = 1 << move.kind + 0
         if self.never & kind or (move.card == self.barred_card and self.barred_kinds & kind):
             return 0

@@ -60,7 +60,9 @@ def entry_point(game: Game, strategy: Strategy) -> Callable[..., int]:
 
 def new_player(variant: Any, bot: Bot, routine_for: Callable[[Bot], Routine | None]) -> Any:
     """A player for one seat and role. `routine_for` says how a bot is asked for its choice."""
-    game, strategy, habit = getattr(variant, "game", variant), bot.strategy, bot.habit
+    if isinstance(variant, Game):  # OLD
+        variant = routine_for.__self__.match.variant  # type: ignore[attr-defined]
+    game, strategy, habit = variant.game, bot.strategy, bot.habit
     own = {name: one.default for name, one in strategy.parameters.items()} | dict(bot.settings)
     for name in {"memory", "workspace"} & set(strategy.extras):
         own[name] = new(game.shape(_record_for(strategy, name)))
@@ -80,6 +82,7 @@ def new_player(variant: Any, bot: Bot, routine_for: Callable[[Bot], Routine | No
         never=bit_mask(habit.never),
         barred_card=habit.card,
         barred_kinds=bit_mask(habit.card_kinds),
+        card_likings=[(one.kind, one.card, one.always) for one in habit.cards],
         **{f"own_{name}": value for name, value in own.items()},
     )
     if "memory" in own:

@@ -30,9 +30,11 @@ class Form(IntEnum):
     KIND = 6  # One row, for every move of a kind.
     COLUMN = 7  # One row, times a column of the move's card.
     PAIR = 8  # A row for each of a move's cards and targets.
+    OWNED = 9  # A row for each card that a seat is known to own, and each seat from this one on.
+    BOX = 10  # A row for each card that is left in the box.
 
 
-BY_CARD = (Form.CARD, Form.PILE, Form.TOP, Form.PAIR)
+BY_CARD = (Form.CARD, Form.PILE, Form.TOP, Form.PAIR, Form.OWNED, Form.BOX)
 
 
 class Input(NamedTuple):

@@ -41,15 +41,20 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights) -> Any:
     by_seat = [cells_of(game, seats, seat) for seat in range(seats)]
     # A metric may have gone from the state since the inputs were chosen.
     of_view = [(one, row) for one, row in placed if not of_move(one) and one.path in by_seat[0]]
-    readers = [
-        [
+    counts = [
+        _reader(one, row) | {"source": network.COUNTS}
+        for one, row in placed
+        if one.form in (Form.OWNED, Form.BOX)
+    ]
+
+    def readers(cells: dict[str, Cell], *, is_extra: bool) -> list[dict[str, Any]]:
+        return [
             _reader(one, row) | _located(cells[one.path])
-            for cells in (by_seat[:1] if is_extra else by_seat)
             for one, row in of_view
             if cells[one.path].is_extra == is_extra
         ]
-        for is_extra in (False, True)
-    ]
+
+    view_readers = [one for cells in by_seat for one in readers(cells, is_extra=False) + counts]
     by_kind: list[list[dict[str, Any]]] = [[] for _ in range(MOST_KINDS + 1)]
     columns: list[float] = []
     for one, row in placed:
@@ -66,8 +71,8 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights) -> Any:
         seats=seats,
         cards=len(variant.rows),
         weights=weights,
-        view_readers=_table(readers[0]),
-        extra_readers=_table(readers[1]),
+        view_readers=_table(view_readers),
+        extra_readers=_table(readers(by_seat[0], is_extra=True)),
         move_readers=_table([reader for kind in by_kind for reader in kind]),
         kind_starts=np.cumsum([0, *map(len, by_kind)]),
         columns=np.array(columns),

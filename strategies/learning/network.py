@@ -18,7 +18,7 @@ from strategies.learning.inputs import BIAS, FIRST_HEAD, Form
 
 LARGEST_SCALED = 4.0
 # Where a reader finds its value.
-INTEGER, DOUBLE, SINGLE, PILE, CARD, TARGET, AMOUNT = range(7)
+INTEGER, DOUBLE, SINGLE, PILE, COUNTS, CARD, TARGET, AMOUNT = range(8)
 Heads = Annotated[Array[float], 1 + MOST_SEATS]
 
 
@@ -174,6 +174,8 @@ def read(mind: Mind, record: Table, readers: Array[Reader]) -> None:
             add_integer(mind, reader, (bits ^ reader.sign) - reader.sign)
         elif reader.source == PILE:
             add_pile(mind, reader, record_at(record, reader.offset, mind.network.a_pile))
+        elif reader.source == COUNTS:
+            add_counts(mind, reader, record)
         else:
             number = (
                 float_at(record, reader.offset)
@@ -248,3 +250,16 @@ def add_pile(mind: Mind, reader: Reader, pile: Pile) -> None:
         terms[place] = Term(reader.row + card, values[min(copies[card], len(values) - 1)])
         copies[card] = 0
     mind.term_count = stop
+
+
+def add_counts(mind: Mind, reader: Reader, view: Table) -> None:
+    copies, values = mind.copies, mind.network.copies_value
+    for other in range(reader.count):
+        if reader.form == Form.OWNED:
+            view._pools.count_owned((mind.seat + other) % reader.count, copies)  # type: ignore[arg-type]
+        for card in range(len(copies)):
+            count = view._pools.in_box(card) if reader.form == Form.BOX else copies[card]
+            copies[card] = 0
+            row = reader.row + card * reader.count + other
+            mind.terms[mind.term_count] = Term(row, values[min(count, len(values) - 1)])
+            mind.term_count += count > 0

@@ -78,7 +78,8 @@ class LearnedPlayer:
 
 def variant_digest(variant: Variant) -> str:
     rules = {name: getattr(value, "name", value) for name, value in variant.values.items()}
-    about = repr((variant.seats, rules, [sorted(row.items()) for row in variant.rows]))
+    rows, lists = [sorted(row.items()) for row in variant.rows], variant.lists.items()
+    about = repr((variant.seats, rules, rows, {name: list(map(int, one)) for name, one in lists}))
     return hashlib.sha256(about.encode()).hexdigest()[:16]
 
 

@@ -33,6 +33,7 @@ class Survey:
         self.variant = variant
         self._views: list[list[bytes]] = [[] for _ in range(variant.seats)]
         self._moves = bytearray()
+        self._pool_rows = 0
         self._view_size = variant.layout.shape.size
         self._size = self._view_size + (shape_of(Numbers).size if variant.game.inputs else 0)
         self._room = min(MOST_VIEWS, max(100, MOST_BYTES // self._size))
@@ -44,6 +45,7 @@ class Survey:
     def note(self, view: Any, numbers: Any, moves: Any) -> None:
         if self._room > 0:
             self._room -= 1
+            self._pool_rows = max(self._pool_rows, view._pools._rows)
             sample = bytes(view._block.bytes[: self._view_size])
             sample += numbers._block.bytes[: self._size - self._view_size]
             self._views[view.to_move].append(sample)
@@ -73,6 +75,11 @@ class Survey:
             own = zip(tables, by_seat, strict=True)
             return np.concatenate([self._read(table, cells[path]) for table, cells in own])
 
+        # Otherwise a seat knows no more of what is owned than the piles show.
+        if self._pool_rows > 1:
+            yield Input("<owned>", Form.OWNED, seats)
+        if any(self.variant.box) and self._pool_rows:
+            yield Input("<box>", Form.BOX)
         fields = defaultdict[str, dict[str, Values]](dict)
         for path, cell in by_seat[0].items():
             if cell.is_pile:

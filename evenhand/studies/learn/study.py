@@ -21,7 +21,7 @@ from reports.stats.estimates import Ratio
 from reports.stats.figures import by_deal
 from reports.stats.learning import CurvePoint, Learning, Showing, Strength
 from reports.stats.saved import dump, restore
-from simulate.decks import DeckSource
+from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError, unknown
 from simulate.model.strategy import Bot
 from simulate.play.columns import Columns
@@ -51,7 +51,7 @@ def learn(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | Sequence[str] | None = None,
+    sheet: Sheets = None,
     jobs: int | None = None,
     scheduler: object = None,
     out: Folder | None = None,
@@ -83,7 +83,7 @@ def learn(
         asked = {"games": study.games, "against": target, "for": for_, "rivals": names}
         if target:
             asked["rival_code"] = digest(plan.game, rivals[:1])
-        runner = study.start(asked)
+        runner = study.start(asked, players=plan.entrants)
 
         rivals = [runner.ready(replace(plan, entrants=(bot,))).entrants[0] for bot in rivals]
         lesson = Lesson(study.games or 0, plan.seed, for_, rivals[0] if target else None)
