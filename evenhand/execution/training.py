@@ -74,7 +74,7 @@ def trained(plan: Plan, dispatcher: "Dispatcher") -> Plan:
             return replace(bot, adviser=adviser)
         if not isinstance(bot.strategy, Learned) or bot.knowledge:
             return bot
-        lesson = Lesson(bot.setting("games"), bot.setting("seed"))
+        lesson = Lesson(bot.setting("games"), bot.setting("seed"), bot.setting("effort"))
         return replace(bot, knowledge=player_for(plan, lesson, dispatcher))
 
     entrants = tuple(map(taught, plan.entrants))
@@ -160,7 +160,7 @@ def cache_path(variant: Variant, lesson: Lesson, dispatcher: "Dispatcher") -> Pa
     game = variant.game
     code = digest(game, [Bot("learned", learning.learned_for(game))])
     # Games that run as Python are given fewer games of training.
-    effort = lesson.games or ("python" if dispatcher._interpreted else "usual")
+    effort = lesson.games or (lesson.effort, dispatcher._interpreted)
     start = lesson.start and lesson.start.digest
     dealt = variant.own_decks and variant.own_decks.choices
     about = (game.name, code, _method(), variant_digest(variant), effort, lesson.seed, lesson.goal)

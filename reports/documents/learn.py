@@ -78,8 +78,8 @@ def _caveats(setting: Setting, learning: Learning) -> list[str]:
     par = one.rivals.win.share().low if one.rivals else _even(setting)
     if not learning.against and learning.goal == "win" and one.own.win.share().high < par:
         caveats.append(
-            f"{one.rival} is the stronger player here, so trust its figures more. A game that needs "
-            "looking ahead may suit search:follow=learned."
+            f"{one.rival} is the stronger player here, so trust its figures more. A game that "
+            "needs looking ahead may suit search:follow=learned."
         )
     unfinished = max(learning.strength, key=lambda one: one.own.unfinished.value)
     if (share := unfinished.own.unfinished.value) > MANY_UNFINISHED:

@@ -36,6 +36,7 @@ def learned_for(game: Game) -> Learned:
         workspace: Mind,
         games: Annotated[int, Between(0, MOST_GAMES)] = 0,
         seed: Annotated[int, Between(0, LARGEST_SEED)] = 0,
+        effort: Annotated[float, Between(0.001, 1000)] = 1.0,
     ) -> int:
         """Has learned this game by self-play. It is trained on first use, in about a minute."""
         if len(moves) == 1:

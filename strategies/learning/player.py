@@ -35,6 +35,7 @@ class LearnedPlayer:
     sharpness: float = 1.0
     games: int = 0
     """Of training."""
+    still_improving: bool = True
 
     @classmethod
     def untrained(cls, variant: Variant) -> "LearnedPlayer":

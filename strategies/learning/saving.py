@@ -64,7 +64,7 @@ def resume(training: Training, content: bytes) -> None:
 
 
 def _about(player: LearnedPlayer) -> dict[str, Any]:
-    plain = ("game", "fields", "kinds", "variant_digest", "sharpness", "games")
+    plain = ("game", "fields", "kinds", "variant_digest", "sharpness", "games", "still_improving")
     inputs = player.inputs
     return {name: getattr(player, name) for name in plain} | {
         "seats": inputs.seats,
@@ -90,6 +90,7 @@ def _player(about: dict[str, Any], weights: Any) -> LearnedPlayer:
         _rows(weights, inputs),
         float(about["sharpness"]),
         int(about["games"]),
+        bool(about["still_improving"]),
     )
 
 

@@ -34,7 +34,7 @@ ROUNDS = 256
 
 # Effort is in rough nanoseconds of one core.
 USUAL_EFFORT = 50e9
-MOVE_EFFORT, DECISION_EFFORT, TERM_EFFORT, ROW_EFFORT = 120, 400, 8, 20
+MOVE_EFFORT, DECISION_EFFORT, TERM_EFFORT, ROW_EFFORT = 120, 150, 14, 20
 FIRST_CHECK = 1 / 128  # The share of training after which the first check comes. Each doubles it.
 FIRST_TEST = 1 / 32
 LEVEL = 0.004  # A smaller gain from doubling the games, twice running, ends the training early.
@@ -52,6 +52,8 @@ class Lesson:
     games: int = 0
     """With 0, as many as it takes for gains to level off, within the usual effort."""
     seed: int = 0
+    effort: float = 1.0
+    """Multiplies the usual effort."""
     goal: Goal = "win"
     rival: Bot | None = None
     """By default, itself."""
@@ -87,7 +89,7 @@ class Training:
     """All that is needed to go on is in `standing`, `player`, `earlier`, `means` and `squares`."""
 
     def __init__(self, variant: Variant, lesson: Lesson, host: Host) -> None:
-        self.lesson, self.standing = lesson, Standing()
+        self.lesson, self.standing = lesson, Standing(most_effort=USUAL_EFFORT * lesson.effort)
         # Its own seed, so that no study plays the deals that it learned on.
         self._practice = Practice(
             variant, lesson.rival, scramble(lesson.seed + 1) >> 2 & 2**62 - 1, host
@@ -112,8 +114,9 @@ class Training:
 
     def snapshot(self) -> LearnedPlayer:
         """The player as it is now, taking its best moves."""
+        games, still_improving = self.standing.games, self.standing.still_improving
         copy = self.player.with_inputs(self.player.inputs)
-        return replace(copy, sharpness=SHARP, games=self.standing.games)
+        return replace(copy, sharpness=SHARP, games=games, still_improving=still_improving)
 
     def rounds(self) -> Iterator[bool]:
         """Train to the end, pausing after each round to say whether it ended in a check."""
@@ -133,7 +136,8 @@ class Training:
         """Sharpen the player, unless that gives a rival who learns its ways more than it gains."""
         sharp, lesson = self.snapshot(), self.lesson
         if lesson.start:
-            return replace(sharp, sharpness=lesson.start.sharpness)
+            start = lesson.start
+            return replace(sharp, sharpness=start.sharpness, still_improving=start.still_improving)
         variant, plain = self._practice.variant, replace(sharp, sharpness=1.0)
         if lesson.rival or len(set(variant.sides)) == 1:
             return sharp

@@ -23,9 +23,9 @@ from reports.stats.learning import CurvePoint, Learning, Showing, Strength
 from reports.stats.saved import dump, restore
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError, unknown
+from simulate.model.lists import Lists
 from simulate.model.strategy import Bot
 from simulate.play.columns import Columns
-from simulate.play.program import digest
 from strategies.catalog import Entrant, strategies_of
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.saving import resume, training_bytes
@@ -52,6 +52,7 @@ def learn(
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
     sheet: Sheets = None,
+    lists: Lists | None = None,
     jobs: int | None = None,
     scheduler: object = None,
     out: Folder | None = None,
@@ -81,13 +82,11 @@ def learn(
         target = None if against is None else rivals[0].name
         names = [bot.name for bot in rivals]
         asked = {"games": study.games, "against": target, "for": for_, "rivals": names}
-        if target:
-            asked["rival_code"] = digest(plan.game, rivals[:1])
-        runner = study.start(asked, players=plan.entrants)
+        runner = study.start(asked, players=[*plan.entrants, *rivals[: bool(target)]])
 
         rivals = [runner.ready(replace(plan, entrants=(bot,))).entrants[0] for bot in rivals]
-        lesson = Lesson(study.games or 0, plan.seed, for_, rivals[0] if target else None)
-        player, curve, still_improving = _train(runner, plan, lesson, rivals)
+        lesson = Lesson(study.games or 0, plan.seed, 1.0, for_, rivals[0] if target else None)
+        player, curve = _train(runner, plan, lesson, rivals)
         if (lesson.rival, lesson.goal) == (None, "win"):
             keep(cache_path(plan.variant, lesson, runner), player)
         strength = [_strength(runner, plan, player, rival, bool(target)) for rival in rivals]
@@ -97,7 +96,7 @@ def learn(
             player.games,
             for_,
             target,
-            still_improving,
+            player.still_improving,
             player.sharpness == 1,
             strength,
             curve,
@@ -138,8 +137,8 @@ def _typed_name(lesson: Lesson) -> str:
 
 def _train(
     runner: Runner, plan: Plan, lesson: Lesson, rivals: Sequence[Bot]
-) -> tuple[LearnedPlayer, list[CurvePoint], bool]:
-    """The player, its learning curve, and whether it was still improving."""
+) -> tuple[LearnedPlayer, list[CurvePoint]]:
+    """The player, and its learning curve."""
     training, checkpoint = Training(plan.variant, lesson, Host(runner, plan)), runner.checkpoint
     curve: list[CurvePoint] = []
     if saved := checkpoint.get_bytes("training"):
@@ -166,7 +165,7 @@ def _train(
                 due = time.monotonic() + SAVE_SECONDS
             show(training)
         measure(player := training.finish())
-    return player, curve, training.standing.still_improving
+    return player, curve
 
 
 def _match(plan: Plan, player: LearnedPlayer, rival: Bot | None) -> Plan:
