@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -237,3 +238,24 @@ def test_a_manifest_that_is_newer_foreign_or_damaged_is_explained(tmp_path, chan
     edit_manifest(tmp_path, **changes)
     with pytest.raises(InputError, match=message):
         load(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "summary.csv", "seats.parquet", "report.html"])
+@pytest.mark.parametrize("refused", [("unlink", "replace", "rename"), ("replace",)], ids=str)
+def test_a_file_that_cannot_be_replaced_loses_neither_result(tmp_path, monkeypatch, name, refused):
+    def refusing(real):
+        def call(*paths, **named):
+            if tmp_path / name in map(Path, paths):
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return real(*paths, **named)
+
+        return call
+
+    run(players="ab").save(tmp_path)
+    before = contents(tmp_path)
+    for function in refused:  # As Windows does with a file that a spreadsheet has open.
+        monkeypatch.setattr(os, function, refusing(getattr(os, function)))
+    with pytest.raises(InputError, match=f"Cannot replace .*{name}.* are in .*new-results-1"):
+        run(seed=2).save(tmp_path, force=True)
+    assert contents(tmp_path) == before | {"new-results-1": False}
+    assert load(tmp_path / "new-results-1").to_dict() == run(seed=2).to_dict()
