@@ -7,11 +7,11 @@ from distributed import Client, LocalCluster
 
 import evenhand as eh
 from benchmarks.timing import Measured
-from evenhand.execution.summing import UNITS_A_TASK
+from evenhand.execution.runner import MOST_BATCHES_A_CALL
 from reports.stats.tally import BLOCK
 
 WORKERS = 2
-TASK_GAMES = UNITS_A_TASK * BLOCK
+TASK_GAMES = MOST_BATCHES_A_CALL * BLOCK
 POINTS = 60
 FULL_POINTS = 4
 BILLION = 10**9

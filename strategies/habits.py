@@ -1,4 +1,4 @@
-"""Habits in words: `greedy:always=gain+counter`, `greedy:never=hack`."""
+"""Habits in words: `greedy:always=gain+counter`, `greedy:never=hack`, `greedy:always=buy:Witch`."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from simulate.errors import InputError, unknown
 from simulate.model.game import Game
-from simulate.model.strategy import Bot, Habit
+from simulate.model.strategy import MOST_CARD_HABITS, Bot, CardHabit, Habit
 from simulate.values import plain
 
 MANNERS = ("always", "never")
@@ -17,34 +17,59 @@ def kinds_of(game: Game) -> dict[str, int]:
     return {plain(kind): int(kind) for kind in game.kinds}
 
 
-def _kinds_named(game: Game, text: str) -> frozenset[int]:
-    known = kinds_of(game)
-    names = [name.strip().lower().replace("-", "_") for name in text.split("+")]
-    for name in names:
-        if name not in known:
-            raise unknown(f"{game.name} move", name, known)
-    return frozenset(known[name] for name in names)
+def _tidy(kind: str) -> str:
+    return kind.strip().lower().replace("-", "_")
+
+
+def _moves_named(game: Game, text: str) -> list[tuple[int, str]]:
+    """Each kind of move in the text, with the name of its card or else ""."""
+    known, moves = kinds_of(game), list[tuple[int, str | None]]()
+    for part in text.split("+"):
+        kind, colon, card = part.partition(":")
+        if _tidy(kind) in known:
+            moves.append((known[_tidy(kind)], card if colon else None))
+        elif moves and moves[-1][1] is not None:  # The plus sign was part of a card's name.
+            moves[-1] = (moves[-1][0], f"{moves[-1][1]}+{part}")
+        else:
+            hint = " A card comes after its kind of move and a colon." * bool(game.schema)
+            raise InputError(f"{unknown(f'{game.name} move', _tidy(kind), known)}{hint}")
+    if any(card is not None and not card.strip() for _, card in moves):
+        raise InputError(f"In {text!r}, a card's name must follow the colon.")
+    return [(kind, (card or "").strip()) for kind, card in moves]
+
+
+def _habit(game: Game, name: str, typed: Mapping[str, str]) -> Habit:
+    always, never = (_moves_named(game, typed[one]) if one in typed else [] for one in MANNERS)
+    for kind, card in always:
+        if (kind, card.casefold()) in [(kind, card.casefold()) for kind, card in never]:
+            move = plain(game.kinds(kind)) + f":{card}" * bool(card)
+            raise InputError(f"In {name!r}, {move} cannot be both always and never.")
+    cards = [
+        CardHabit(moves is always, kind, card)
+        for moves in (always, never)
+        for kind, card in moves
+        if card
+    ]
+    if len(cards) > MOST_CARD_HABITS:
+        raise InputError(f"{name!r} names {len(cards)} cards. The most is {MOST_CARD_HABITS}.")
+    liked, avoided = (frozenset(kind for kind, card in one if not card) for one in (always, never))
+    return Habit(liked, avoided, cards=tuple(cards))
 
 
 def with_habit(game: Game, bot: Bot, settings: Mapping[str, str]) -> tuple[Bot, dict[str, str]]:
     """The bot with the habit that these settings give it, and the settings that are left."""
     left = dict(settings)
     typed = {
-        manner: _kinds_named(game, left.pop(manner))
+        manner: left.pop(manner)
         for manner in MANNERS
         if manner in left and manner not in bot.strategy.parameters
     }
-    habit = Habit(typed.get("always", frozenset()), typed.get("never", frozenset()))
-    if both := habit.always & habit.never:
-        name = plain(game.kinds(min(both)))
-        raise InputError(f"In {bot.name!r}, {name} cannot be both always and never.")
-    return replace(bot, habit=habit), left
+    return replace(bot, habit=_habit(game, bot.name, typed)), left
 
 
-def in_habit(game: Game, bot: Bot, manner: str, kinds: Iterable[str]) -> Bot:
+def in_habit(game: Game, bot: Bot, manner: str, moves: Iterable[str]) -> Bot:
     """A bot with one habit, under the name that would be typed for it."""
-    text = "+".join(kinds)
+    text = "+".join(moves)
     has_settings = ":" in re.sub(r"^.+?\.py:", "", bot.name)
     name = f"{bot.name.rstrip(':,')}{',' if has_settings else ':'}{manner}={text}"
-    habit = replace(bot.habit, **{manner: _kinds_named(game, text)})  # type: ignore[arg-type]
-    return replace(bot, name=name, habit=habit)
+    return replace(bot, name=name, habit=_habit(game, name, {manner: text}))

@@ -27,6 +27,7 @@ from evenhand.execution.tables import Tables, tables_of
 from evenhand.execution.tasks import Batch, MakesRecorder, Task, rows_of, tally
 from evenhand.execution.threads import POLL_SECONDS as POLL_SECONDS
 from evenhand.execution.totals import Rows, Total
+from evenhand.execution.training import trained
 from evenhand.plans.plan import Plan
 from evenhand.plans.varying import identity
 from reports.stats.setting import Setting
@@ -52,6 +53,10 @@ class Runner(Dispatcher):
         self._keys = Counter[str]()
         self._batches_a_step = 1
 
+    def ready(self, plan: Plan) -> Plan:
+        """The plan with its learned players trained, or adapted from those of the plan as given."""
+        return trained(plan, self)
+
     def usual_deals(self, plan: Plan, games: int = USUAL_GAMES) -> int:
         """The deals to play when nobody says."""
         return plan.deals(usual_games(self, plan, games))
@@ -68,6 +73,10 @@ class Runner(Dispatcher):
     def tally(self, plan: Plan, deals: int, first_deal: int = 0) -> Tally:
         total = self.sum(Task([plan], range(first_deal, first_deal + deals), tally))
         return replace(total, setting=plan.setting)
+
+    def blocks(self, plan: Plan, deals: int) -> Iterator[Tables]:  # OLD
+        step = max(1, BLOCK // plan.match.rotations)
+        return (self.tables(plan, min(step, deals - at), at) for at in range(0, deals, step))
 
     def rows(self, task: Task[T]) -> tuple[Tables, T]:
         """The tables of a task's one plan, as well as its sum."""

@@ -26,6 +26,7 @@ from simulate.model.variant import Variant
 from simulate.play.match import Match
 from simulate.play.program import digest
 from simulate.values import Between, checked, plain
+from strategies.card_names import with_cards_found
 from strategies.catalog import Entrant, bot_for, default_strategy
 
 GameName = str | Path | Game
@@ -75,7 +76,7 @@ class Plan:
                 f"{given} players were given for {variant.seats} seats. "
                 "Give one for all, or one for each."
             )
-        bots = self.entrants
+        bots = tuple(with_cards_found(bot, variant) for bot in self.entrants)
         return Match(variant, bots * (variant.seats // given), self.seed, self.rotate)
 
     @property

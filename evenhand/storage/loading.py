@@ -21,13 +21,15 @@ def load(folder: Folder) -> Any:
     study = manifest.request
     kind = result_class(study.name)
     tables = {}
-    for name in (name for name in manifest.files if name.endswith(".parquet")):
+    for name in (name for name in manifest.files if name.endswith((".parquet", ".npz"))):
         file = path / name
         try:
             if fingerprint(file) != manifest.files[name]:
                 raise damaged(file, "it is cut short, or has been changed since it was saved")
             with file.open("rb") as stream:
-                tables[file.stem] = pd.read_parquet(stream)
+                tables[file.stem] = (
+                    stream.read() if file.suffix == ".npz" else pd.read_parquet(stream)
+                )
         except OSError as error:
             raise InputError(f"Cannot read {file}: {error.strerror or error}.") from error
     try:

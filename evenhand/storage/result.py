@@ -27,7 +27,8 @@ class Saved(NamedTuple):
     setting: Setting
     options: dict[str, Any]
     state: dict[str, Any]
-    tables: dict[str, pd.DataFrame]
+    tables: dict[str, Any]
+    """By the stems of their files: a DataFrame, or the bytes of an attachment."""
 
 
 class Shown(ABC):
@@ -101,6 +102,10 @@ class Result(Shown):
         """The tables to save as Parquet, by the stems of their files."""
         return {"table": self.table}
 
+    def _attachments(self) -> dict[str, bytes]:
+        """Files of its own, by names that end in .npz. They come back in `Saved.tables`."""
+        return {}
+
     @classmethod
     def _files(cls, setting: Setting) -> list[str]:
         """Its Parquet and PNG files, as far as is known before play, so a clash is found early."""
@@ -123,6 +128,8 @@ class Result(Shown):
         for name, table in self._tables().items():
             with (folder / f"{name}.parquet").open("wb") as file:
                 table.to_parquet(file, index=False)
+        for name, content in self._attachments().items():
+            (folder / name).write_bytes(content)
         summary = self.table.map(_inert).rename(columns=_inert).to_csv(index=False)
         # Excel reads UTF-8 only after a byte-order mark, which trips some other readers.
         encoding = "utf-8" if summary.isascii() else "utf-8-sig"

@@ -16,7 +16,7 @@ from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task, added
 from evenhand.plans.plan import GameName, Plan, Players
-from evenhand.plans.varying import identity, knob, player_notes, set_apart, varied
+from evenhand.plans.varying import identity, player_notes, set_apart, variable, varied
 from evenhand.storage.result import Result, Saved
 from evenhand.storage.saving import Folder
 from reports.documents.compare import compare_document, sentence
@@ -159,7 +159,7 @@ def _arms(
         if deck is None and plan.deck is None:
             raise InputError("A sheet was named, but no deck to find it in.")
         other = replace(base, deck=plan.deck if deck is None else deck, sheet=sheet)
-    kinds = {name: knob(other, name).kind for name in changes}
+    kinds = {name: variable(other, name).kind for name in changes}
     changed = varied(other, changes)
     for name, kind in kinds.items():
         with suppress(InputError):  # A sheet's cell may be written in more ways.

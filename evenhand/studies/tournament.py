@@ -58,7 +58,8 @@ def tournament(
         raise InputError("A tournament always rotates the seats, or it would rate them as well.")
     with Study("tournament", locals(), playable=False) as study:
         entrants = _entrants(study.plan, given=bool(players))
-        plan = replace(study.plan, entrants=entrants[:1])
+        plan = replace(study.plan, entrants=entrants[:1], original=None)
+        plan = replace(plan, original=plan)
         for bot in entrants:
             replace(plan, entrants=(bot,)).match  # noqa: B018 (a card that it names may be unknown)
         sides, names = len(set(plan.variant.sides)), [bot.name for bot in entrants]

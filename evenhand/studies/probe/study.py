@@ -70,7 +70,7 @@ def probe(
         rotations = seats_taken(plan)
         games = study.games and -(-study.games // rotations) * rotations
         runner = study.start({"games": games, "pairs": pairs} | ({} if cards else {"cards": False}))
-        offered = card_moves(runner, plan)[:0] if cards else []
+        offered = card_moves(runner, plan) if cards else []
         games = games or usual_games(runner, plan, pairs)
         probing = try_habits(runner, plan, games, pairs, offered[:MOST_CARD_MOVES])
         if pairs and len(kinds_of(plan.game)) > MOST_PAIRED:

@@ -6,7 +6,6 @@ import pytest
 
 import evenhand as eh
 from evenhand.execution.runner import Runner
-from evenhand.execution.summing import BlockSummer, ratio_sums, tally_of
 from evenhand.plans.plan import make_plan
 from evenhand.studies.compare import _looks
 from reports.stats.comparison import Comparison
@@ -95,11 +94,10 @@ def test_intervals_cover_the_exact_values_of_pig_about_95_times_in_100():
     plan, seeds = make_plan("pig", HOLD, seed=0), 400
     covered = dict.fromkeys(EXACT, 0)
     with Runner(1) as runner:
-        summer = BlockSummer(runner)
         for seed in range(seeds):
-            sums = summer.sums([replace(plan, seed=seed)], range(400), ratio_sums)
+            tally = runner.tally(replace(plan, seed=seed), 400)
             for name, exact in EXACT.items():
-                estimate = tally_of(plan.setting, 400, sums).figure(name)
+                estimate = tally.figure(name)
                 covered[name] += estimate.low <= exact <= estimate.high
     assert all(0.92 <= count / seeds <= 0.98 for count in covered.values()), covered
 

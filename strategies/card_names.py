@@ -1,0 +1,44 @@
+"""Cards that a bot's habits and parameters name, as the rows that they have in one deck."""
+
+from dataclasses import replace
+
+from simulate.decks.cards import named
+from simulate.errors import InputError, unknown
+from simulate.model.strategy import Bot
+from simulate.model.variant import Variant
+from simulate.values import Between, allowed
+
+
+def with_cards_found(bot: Bot, variant: Variant) -> Bot:
+    """The bot, ready to play this variant. A card that the deck lacks is refused."""
+    parameters = bot.strategy.parameters
+    by_name = {
+        name: value
+        for name in parameters
+        if parameters[name].kind is int and isinstance(value := bot.setting(name), str)
+    }
+    adviser = bot.adviser and with_cards_found(bot.adviser, variant)
+    if not (by_name or bot.habit.cards or adviser is not bot.adviser):
+        return bot
+    names = [str(row["name"]) for row in variant.rows]
+
+    def row_of(word: str, place: str) -> int:
+        if (name := named(word, names)) is None:
+            cause = unknown("card", word, names) if names else f"{variant.game.name} has no cards."
+            raise InputError(f"{place} {cause}")
+        return names.index(name)
+
+    cards = tuple(
+        one._replace(card=row_of(one.name, f"The habit of {bot.name} names a card."))
+        for one in bot.habit.cards
+    )
+    rows = {
+        name: row_of(
+            word,
+            f"The parameter {name} of {bot.strategy.name} must be {allowed(int, Between())} or "
+            f"a card's name, not {word!r}.",
+        )
+        for name, word in by_name.items()
+    }
+    habit = replace(bot.habit, cards=cards)
+    return replace(bot, habit=habit, settings={**bot.settings, **rows}, adviser=adviser)
