@@ -25,10 +25,10 @@ from urllib.parse import unquote, urlsplit
 import pytest
 import typer
 from markdown_it import MarkdownIt
+from quick_check import shorten_check
 
 import evenhand as eh
 from evenhand.cli import ORDER, app
-from evenhand.studies.check import trial
 from strategies import catalog
 from strategies.search import Search
 
@@ -102,8 +102,7 @@ def few_games(monkeypatch):
         return advised(bot)
 
     monkeypatch.setattr(catalog, "advised", with_few_playouts)
-    monkeypatch.setattr(trial, "PYTHON_MOVES", 200)
-    monkeypatch.setattr(trial, "SAMPLED_POSITIONS", 10)
+    shorten_check(monkeypatch, 200, 10)
 
 
 def lay_out_files(page):

@@ -1,5 +1,6 @@
 """Where each part of a state's block of memory lies, and the making of an empty table."""
 
+from functools import cached_property
 from typing import Any
 
 from simulate.model.layout import Layout
@@ -33,14 +34,21 @@ class MemoryMap:
         return [state._block.part(one.shape, state._at + one.offset) for one in self.layout.piles]
 
     def new_state(self, turn_limit: int, logged: bool) -> Any:
+        shape, empty = self.layout.shape, self._empty_state._block.bytes
+        state = new(shape, self._log_at - shape.size + logged * 4 * LOG_WIDTH * LOG_LENGTH)
+        for start, stop in ((0, shape.size), (self._directory_at, self._log_at)):
+            state._block.bytes[start:stop] = empty[start:stop]
+        state._turn_limit, state._log_at = turn_limit, self._log_at * logged
+        return state
+
+    @cached_property
+    def _empty_state(self) -> Any:
         layout = self.layout
         state = new(
             layout.shape,
-            self._log_at - layout.shape.size + logged * 4 * LOG_WIDTH * LOG_LENGTH,
+            self._log_at - layout.shape.size,
             seat_count=layout.seats,
-            _turn_limit=turn_limit,
             _lists_at=self.lists_at * bool(layout.own_decks),
-            _log_at=self._log_at * logged,
         )
         for offset in layout.seat_lists:
             write(interned(Number, "q", None), state._block, state._at + offset, layout.seats)

@@ -90,8 +90,8 @@ def deal_and_rotation(job: Job) -> tuple[int, int]:
 
 
 def lineup(job: Job, referee: Referee, rotation: int) -> Any:
-    chairs = referee.seats * job.roles
-    return job.players[rotation * chairs : (rotation + 1) * chairs]
+    size = referee.seats * job.roles
+    return job.players[rotation * size : (rotation + 1) * size]
 
 
 def begin_game(job: Job, referee: Referee, state: Table, has_views: bool = True) -> Any:
@@ -99,8 +99,8 @@ def begin_game(job: Job, referee: Referee, state: Table, has_views: bool = True)
     deal, rotation = deal_and_rotation(job)
     key = deal_key(job.seed, deal)
     players = lineup(job, referee, rotation)
-    for chair, player in enumerate(players):
-        player.sit_down(key, FIRST_SEAT + chair)
+    for number, player in enumerate(players):
+        player.sit_down(key, FIRST_SEAT + number)
     job.made = 0
     referee.deal(state, key, has_views)
     return players

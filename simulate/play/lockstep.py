@@ -1,7 +1,7 @@
 """The batch loop for strategies that choose for many games at once.
 
-Each game is played at the one table until such a strategy is to move. It is then parked, with its
-view and its moves, and the next game takes the table.
+Each game is played on the one state until such a strategy is to move. It is then parked, with its
+view and its moves, and the next game takes its place.
 """
 
 from simulate.model.moves import MOST_MOVES, Move, Moves
@@ -23,18 +23,18 @@ EMPTY = -1
 
 
 class ParkedGames(Record):
-    """The parked games. Their bays follow it in its block: a state, a view, then each chair."""
+    """The parked games. Their cells follow it in its block: a state, a view, then each player."""
 
     next_row: int
-    reached: int  # The bays that were played on in this round.
-    first_bay: int
-    bay_size: int
+    reached: int  # The cells that were played on in this round.
+    first_cell: int
+    cell_size: int
     state_size: int
-    chair_size: int  # A player, then its memory.
+    player_room: int  # A player, then its memory.
     player_size: int
-    rows: Shared[int]  # For each bay, or EMPTY.
+    rows: Shared[int]  # For each cell, or EMPTY.
     made: Shared[int]
-    chairs: Shared[int]  # The chair that is to move.
+    movers: Shared[int]  # The player to move, by seat and role.
     first_moves: Shared[int]
     move_counts: Shared[int]
     chosen: Shared[Move]
@@ -44,31 +44,31 @@ class ParkedGames(Record):
 def advance(job: Job, referee: Referee, state: Table, moves: Moves, parked: ParkedGames) -> int:
     """Make each parked game's move, and play on until all wait again. Returns how many do."""
     waiting = listed = 0
-    for bay in range(len(parked.rows)):
+    for cell in range(len(parked.rows)):
         if listed + MOST_MOVES > len(parked.moves):
-            break  # The later bays keep their moves until the next round.
-        parked.reached = bay + 1
-        at = parked.first_bay + bay * parked.bay_size
-        resumes = parked.rows[bay] != EMPTY
+            break  # The later cells keep their moves until the next round.
+        parked.reached = cell + 1
+        at = parked.first_cell + cell * parked.cell_size
+        resumes = parked.rows[cell] != EMPTY
         while resumes or parked.next_row < job.stop_row:
             if resumes:
-                job.row, job.made = parked.rows[bay], parked.made[bay]
+                job.row, job.made = parked.rows[cell], parked.made[cell]
                 players = lineup(job, referee, deal_and_rotation(job)[1])
                 referee.copy(record_at(parked, at, state), state)
-                _swap_chairs(parked, at, players, False)
+                _swap_players(parked, at, players, False)
             else:
                 job.row = parked.next_row
                 parked.next_row += 1
                 players = begin_game(job, referee, state)
-            _play_on(job, referee, state, moves, players, parked.chosen[bay], resumes)
-            resumes, parked.rows[bay] = False, EMPTY
+            _play_on(job, referee, state, moves, players, parked.chosen[cell], resumes)
+            resumes, parked.rows[cell] = False, EMPTY
             if not state.over:
                 referee.copy(state, record_at(parked, at, state))
                 referee.show(state, state.to_move, record_at(parked, at + parked.state_size, state))
-                _swap_chairs(parked, at, players, True)
-                parked.rows[bay], parked.made[bay] = job.row, job.made
-                parked.chairs[bay] = state.to_move * job.roles + state.role
-                parked.first_moves[bay], parked.move_counts[bay] = listed, len(moves)
+                _swap_players(parked, at, players, True)
+                parked.rows[cell], parked.made[cell] = job.row, job.made
+                parked.movers[cell] = state.to_move * job.roles + state.role
+                parked.first_moves[cell], parked.move_counts[cell] = listed, len(moves)
                 for move in moves:
                     parked.moves[listed] = move
                     listed += 1
@@ -104,10 +104,12 @@ def _play_on(
         referee.keep_watch(state, job.made)
 
 
-def _swap_chairs(parked: ParkedGames, bay_at: int, players: Shared[Player], leaving: bool) -> None:
+def _swap_players(
+    parked: ParkedGames, cell_at: int, players: Shared[Player], leaving: bool
+) -> None:
     """Put each player's stream and memory away with its game, or fetch them back."""
-    for chair, player in enumerate(players):
-        at = bay_at + 2 * parked.state_size + chair * parked.chair_size
+    for number, player in enumerate(players):
+        at = cell_at + 2 * parked.state_size + number * parked.player_room
         stored = record_at(parked, at, player)
         source, to = (player, stored) if leaving else (stored, player)
         copy_record(source.rng, to.rng)

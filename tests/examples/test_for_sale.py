@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
+from quick_check import shorten_check
 from tabletop import Tabletop
 
 import evenhand as eh
-from evenhand.studies.check import trial
 from simulate.loading import load_file
 
 FILE = Path(__file__).parents[2] / "examples" / "for_sale.py"
@@ -92,7 +92,7 @@ def test_a_tie_goes_to_the_most_coins(breaks, wins):
 
 
 def test_it_compiles_and_keeps_the_contract(monkeypatch):
-    monkeypatch.setattr(trial, "PYTHON_MOVES", 400)
+    shorten_check(monkeypatch)
     told = eh.check(FILE, seed=1, games=300).to_dict()
     assert (told["passed"], told["notes"]) == (True, []), told["checks"]
 

@@ -1,7 +1,8 @@
 """Every built-in game, table size and strategy, and the contract as an assertion."""
 
 from evenhand.execution.runner import Runner
-from evenhand.studies.check.checks import CHECKS, Trial, examine
+from evenhand.studies.check.checks import CHECKS, examine
+from evenhand.studies.check.played import PlayedGames
 from simulate.loading import built_in_names, load_game
 from strategies.catalog import strategies_of
 
@@ -21,10 +22,10 @@ def players_of(name):
 
 
 def assert_contract_holds(*plans, share, checks=tuple(CHECKS)):
-    trials = [Trial(RUNNER, plan, share) for plan in plans]
-    assert all(trial.is_compiled for trial in trials), RUNNER.notices
-    for trial in trials:
-        trial.is_strongest = trial.plan.entrants[0].name == "greedy"
-    failed = [one.detail for one in examine(trials, checks) if not one.passed]
+    all_played = [PlayedGames(RUNNER, plan, share) for plan in plans]
+    assert all(played.is_compiled for played in all_played), RUNNER.notices
+    for played in all_played:
+        played.is_strongest = played.plan.entrants[0].name == "greedy"
+    failed = [one.detail for one in examine(all_played, checks) if not one.passed]
     assert not failed, "\n\n".join(failed)
-    return trials
+    return all_played

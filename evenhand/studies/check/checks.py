@@ -1,18 +1,21 @@
 """What the engine asks of a game, and the checks of it. One file holds each family."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evenhand.studies.check import play, repeats, rules, secrets
-from evenhand.studies.check.blame import start_of
 from evenhand.studies.check.facts import is_engines, quoted
-from evenhand.studies.check.trial import Breach, EndlessLoop, Trial
+from evenhand.studies.check.imagined import imagined_deals_are_possible
+from evenhand.studies.check.played import CheckFailed, PlayedGames
+from evenhand.studies.check.second_process import repeats_elsewhere
+from evenhand.studies.check.tracing import start_of
+from evenhand.studies.check.watchdog import EndlessLoop
 from reports.text.wording import count
 from simulate.model.piles import EVERYONE
 from simulate.records.routine import NativeFault
 
-__all__ = ["CHECKS", "Outcome", "Trial", "examine"]
+__all__ = ["CHECKS", "Outcome", "PlayedGames", "examine"]
 
 
 class Outcome(NamedTuple):
@@ -23,17 +26,22 @@ class Outcome(NamedTuple):
     """Whether another failure kept it from being tried."""
 
 
-def _each(check: Callable[[Trial], None]) -> Callable[[Sequence[Trial]], None]:
-    def on_all(trials: Sequence[Trial]) -> None:
-        for trial in trials:
-            trial.watch(partial(check, trial))
+def _each(check: Callable[[PlayedGames], None]) -> Callable[[Sequence[PlayedGames]], None]:
+    def on_all(all_played: Sequence[PlayedGames]) -> None:
+        for played in all_played:
+            played.watch(partial(check, played))
 
     return on_all
 
 
+def _fresh_deals_work(all_played: Sequence[PlayedGames]) -> None:
+    _each(secrets.fresh_deals_work)(all_played)
+    imagined_deals_are_possible(all_played[0])
+
+
 # Each check, and what is true if it passes.
-CHECKS: dict[str, tuple[Callable[[Sequence[Trial]], None], str]] = {
-    "no_errors": (_each(Trial.play), "Nothing raised an error in {games}."),
+CHECKS: dict[str, tuple[Callable[[Sequence[PlayedGames]], None], str]] = {
+    "no_errors": (_each(PlayedGames.play), "Nothing raised an error in {games}."),
     "legal_moves": (_each(play.legal_moves), "The seat to move always has a move."),
     "games_end": (_each(play.games_end), "Games reach an end."),
     "cards_conserved": (_each(play.cards_conserved), "No card is made or lost."),
@@ -45,8 +53,8 @@ CHECKS: dict[str, tuple[Callable[[Sequence[Trial]], None], str]] = {
     ),
     "views_drop_nothing": (_each(secrets.views_drop_nothing), "A seat sees all that it may."),
     "fresh_deals_work": (
-        _each(secrets.fresh_deals_work),
-        "A deal made from a view looks the same, and can be played on.",
+        _fresh_deals_work,
+        "A deal made from a view looks the same, could be true, and can be played on.",
     ),
     "modes_agree": (_each(repeats.modes_agree), "{modes}"),
     "rules_matter": (rules.rules_matter, "{rules}"),
@@ -61,9 +69,13 @@ NEEDS = {
 }
 
 
-def examine(trials: Sequence[Trial], names: Sequence[str] = tuple(CHECKS)) -> list[Outcome]:
-    """Run checks on the trials of one game."""
-    playable, failures = _play_all(trials)
+def examine(
+    all_played: Sequence[PlayedGames],
+    names: Sequence[str] = tuple(CHECKS),
+    options: Mapping[str, Any] | None = None,
+) -> list[Outcome]:
+    """Run checks on the plans of one game. A second process needs the `options` that made them."""
+    playable, failures = _play_all(all_played)
     blocker = next(iter(failures), "")
     outcomes = []
     for name in names:
@@ -76,22 +88,24 @@ def examine(trials: Sequence[Trial], names: Sequence[str] = tuple(CHECKS)) -> li
         try:
             if name not in failures:
                 check(playable)
-        except Breach as breach:
-            failures[name] = str(breach)
+            if name == "seeds_repeat" and options:
+                repeats_elsewhere(playable, options)
+        except CheckFailed as failure:
+            failures[name] = str(failure)
         detail = failures.get(name) or promise.format_map(_particulars(playable))
         outcomes.append(Outcome(name, name not in failures, detail))
     return outcomes
 
 
-def _play_all(trials: Sequence[Trial]) -> tuple[list[Trial], dict[str, str]]:
-    """The trials that can be played, and what stops the others, by the check that it fails."""
+def _play_all(all_played: Sequence[PlayedGames]) -> tuple[list[PlayedGames], dict[str, str]]:
+    """The plans that can be played, and what stops the others, by the check that it fails."""
     playable, failures = [], dict[str, str]()
-    for trial in trials:
+    for played in all_played:
         try:
-            trial.watch(trial.play)
-            playable.append(trial)
-        except Breach as breach:
-            cause, detail = breach.__cause__, str(breach)
+            played.watch(played.play)
+            playable.append(played)
+        except CheckFailed as failure:
+            cause, detail = failure.__cause__, str(failure)
             if isinstance(cause, EndlessLoop):
                 return [], failures | {"games_end": detail}
             name = "modes_agree" if isinstance(cause, NativeFault) else "no_errors"
@@ -100,7 +114,7 @@ def _play_all(trials: Sequence[Trial]) -> tuple[list[Trial], dict[str, str]]:
                 detail = (
                     "The game is not over, but the seat to move has no move. Add one, such as a "
                     "pass, or have `apply` skip that seat or finish the game.\n"
-                    f"See {start_of(trial.game.list_moves)}\n{detail.partition(chr(10))[2]}"
+                    f"See {start_of(played.game.list_moves)}\n{detail.partition(chr(10))[2]}"
                 )
             elif isinstance(cause, ValueError) and "the box has no copy" in str(cause):
                 name = "cards_conserved"
@@ -108,13 +122,13 @@ def _play_all(trials: Sequence[Trial]) -> tuple[list[Trial], dict[str, str]]:
     return playable, failures
 
 
-def _particulars(trials: Sequence[Trial]) -> dict[str, str]:
-    first = trials[0]
+def _particulars(all_played: Sequence[PlayedGames]) -> dict[str, str]:
+    first = all_played[0]
     game, places = first.game, first.variant.layout.places
     hidden = [one.path for one in places if one.seen_by != EVERYONE and not is_engines(one.path)]
     hidden += ["hide"] * bool(game.hide)
     return {
-        "games": count(sum(trial.games for trial in trials), "game"),
+        "games": count(sum(played.games for played in all_played), "game"),
         "hidden": f"Hidden: {quoted(hidden)}." if hidden else "Nothing is hidden.",
         "modes": "Compiled play and Python give the same games."
         if first.runner.program(first.plan).loop

@@ -75,7 +75,7 @@ def quoted(paths: Iterable[str]) -> str:
     return ", ".join(f"`{path}`" for path in dict.fromkeys(map(general, paths)))
 
 
-def census(variant: Variant, state: Any) -> Counter[int]:
+def count_cards(variant: Variant, state: Any) -> Counter[int]:
     """The copies of each card in all piles and the box."""
     found = +Counter(dict(enumerate(state._pools.counts(BOX) if state._pools._rows else ())))
     for place in variant.layout.piles:

@@ -11,9 +11,9 @@ from itertools import product
 from typing import Any
 
 from evenhand.plans.plan import Plan
-from evenhand.studies.check.blame import Line, start_of
+from evenhand.studies.check.played import CheckFailed, PlayedGames
 from evenhand.studies.check.repeats import first_difference
-from evenhand.studies.check.trial import Breach, Trial
+from evenhand.studies.check.tracing import Line, start_of
 from reports.text.phrases import rule_text
 from reports.text.wording import count, listed
 from simulate.errors import InputError, PlayError
@@ -21,7 +21,7 @@ from simulate.model.rules import Rule
 from simulate.play.columns import Columns
 from simulate.values import plain
 
-FIRST_GLANCE = 6  # Batches: 32 games show what most rules do.
+FIRST_BATCHES = 6  # Batches: 32 games show what most rules do.
 
 
 def other_values(rule: Rule, value: Any) -> list[Any]:
@@ -46,72 +46,72 @@ def _variants(plan: Plan, name: str) -> Iterator[Plan]:
             yield changed
 
 
-def _differs(trial: Trial, changed: Plan, batches: Sequence[Columns]) -> bool:
-    worker = trial.worker(changed)
+def _differs(played: PlayedGames, changed: Plan, batches: Sequence[Columns]) -> bool:
+    worker = played.worker(changed)
     for batch in batches:
-        theirs = trial.batch(worker, batch.first_game, len(batch))
+        theirs = played.batch(worker, batch.first_game, len(batch))
         if theirs.moves != batch.moves or first_difference(batch, theirs) is not None:
             return True
     return False
 
 
-def _matters(trial: Trial, name: str, batches: slice) -> bool:
+def _matters(played: PlayedGames, name: str, batches: slice) -> bool:
     tried = False
-    for changed in _variants(trial.plan, name):
+    for changed in _variants(played.plan, name):
         tried = True
         try:
-            if _differs(trial, changed, trial.results[batches]):
+            if _differs(played, changed, played.results[batches]):
                 return True
         except PlayError as error:
             value = rule_text(changed.changes[name])
-            raise Breach(
+            raise CheckFailed(
                 f"The game fails with {name}={value}. Mend it, narrow the rule's bounds, or refuse "
                 f"that value in the game's `check`.\n{error}"
             ) from None
     return not tried  # With no other value to take, it cannot be faulted.
 
 
-def _matters_with_a_switch(trial: Trial, name: str) -> bool:
+def _matters_with_a_switch(played: PlayedGames, name: str) -> bool:
     """A rule may apply only under another reading of the rules."""
-    for other, rule in trial.game.declared_rules.items():
+    for other, rule in played.game.declared_rules.items():
         if other != name and (rule.choices or rule.kind is bool):
-            for switched in _variants(trial.plan, other):
-                worker = trial.worker(switched)
+            for switched in _variants(played.plan, other):
+                worker = played.worker(switched)
                 batches = [
-                    trial.batch(worker, batch.first_game, len(batch))
-                    for batch in trial.results[: FIRST_GLANCE + 3]
+                    played.batch(worker, batch.first_game, len(batch))
+                    for batch in played.results[: FIRST_BATCHES + 3]
                 ]
-                if any(_differs(trial, changed, batches) for changed in _variants(switched, name)):
+                if any(_differs(played, changed, batches) for changed in _variants(switched, name)):
                     return True
     return False
 
 
-def idle_rules(trials: Sequence[Trial]) -> list[str]:
-    """The rules that change no result in any of these trials. Cheap ways to tell come first."""
-    idle = list(trials[0].game.declared_rules)
-    ways: list[Callable[[Trial, str], bool]] = [
-        partial(_matters, batches=slice(0, FIRST_GLANCE)),
-        partial(_matters, batches=slice(FIRST_GLANCE, None)),
+def idle_rules(all_played: Sequence[PlayedGames]) -> list[str]:
+    """The rules that change no result in any of these games. Cheap ways to tell come first."""
+    idle = list(all_played[0].game.declared_rules)
+    ways: list[Callable[[PlayedGames, str], bool]] = [
+        partial(_matters, batches=slice(0, FIRST_BATCHES)),
+        partial(_matters, batches=slice(FIRST_BATCHES, None)),
         _matters_with_a_switch,
     ]
-    for way, trial in product(ways, trials):
-        idle = [name for name in idle if not trial.watch(partial(way, trial, name))]
+    for way, played in product(ways, all_played):
+        idle = [name for name in idle if not played.watch(partial(way, played, name))]
     return idle
 
 
-def rules_matter(trials: Sequence[Trial]) -> None:
-    sizes = sorted({trial.variant.seats for trial in trials})
+def rules_matter(all_played: Sequence[PlayedGames]) -> None:
+    sizes = sorted({played.variant.seats for played in all_played})
     idle = {
-        size: idle_rules([trial for trial in trials if trial.variant.seats == size])
+        size: idle_rules([played for played in all_played if played.variant.seats == size])
         for size in sizes
     }
-    first, games = trials[0], count(sum(trial.games for trial in trials), "game")
+    first, games = all_played[0], count(sum(played.games for played in all_played), "game")
     never = [name for name in idle[sizes[0]] if all(name in names for names in idle.values())]
     for name in first.game.declared_rules:
         if name not in never and (where := [str(size) for size in sizes if name in idle[size]]):
             first.warn(f"The rule {name} changed nothing with {listed(where)} seats.")
     if not first.is_compiled and (start := start_of(first.game.apply)):
-        # Python plays too few games to convict a rule that the code does mention.
+        # Python plays too few games to fail a rule that the code does mention.
         source = "".join(linecache.getlines(start.file))
         for name in [name for name in never if re.search(rf"\.{name}\b", source)]:
             first.warn(f"The rule {name} changed nothing in {games}. Try more --games.")
@@ -121,7 +121,7 @@ def rules_matter(trials: Sequence[Trial]) -> None:
         values = ", ".join(map(rule_text, other_values(rule, first.variant.values[rule.name])))
         more = f" Nor did {listed(never[1:])}." if never[1:] else ""
         line = _declaration(first.game.rules, rule.name)
-        raise Breach(
+        raise CheckFailed(
             f"The rule {rule.name} changed no result in {games} from seed {first.plan.seed}, when "
             f"set to {values}.{more} Does the game read `rules.{rule.name}`? If it seldom "
             "applies, check with more --games." + (f"\nSee {line}" if line else "")

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from evenhand.studies.check.blame import Line, changing, parting, start_of, traced
 from evenhand.studies.check.facts import (
     Facts,
     Slots,
     card_name,
-    census,
     contrast,
     contrast_moves,
+    count_cards,
     differing,
     general,
     is_engines,
     quoted,
 )
-from evenhand.studies.check.trial import PYTHON_MOVES, SHORT_LIST, Position, Trial
+from evenhand.studies.check.played import PYTHON_MOVES, SHORT_LIST, PlayedGames, Position
+from evenhand.studies.check.tracing import Line, changing, first_divergence, start_of, traced
 from simulate.errors import located
 from simulate.model.piles import HIDDEN
 from simulate.model.streams import Stream
@@ -30,15 +30,15 @@ from simulate.records.shapes import hints_of
 
 REAL, TWIN = "in the game", "once only unseen things are changed"
 PLAYOUT_MOVES = 12
-CARDS_TO_CONVICT = 3
+CARDS_AS_PROOF = 3
 
 
-def reshuffled(trial: Trial, state: Any, *seats: int) -> Any:
+def reshuffled(played: PlayedGames, state: Any, *seats: int) -> Any:
     """The table with the cards that none of these seats can see changed about, in their pools.
 
     It owes nothing to the referee's views and fresh deals, so that it can test those too.
     """
-    variant, twin = trial.variant, trial.copy_of(state)
+    variant, twin = played.variant, played.copy_of(state)
     unseen = defaultdict(list)
     for place, pile in zip(variant.layout.piles, variant.piles(twin), strict=True):
         for slot, card in enumerate(pile):
@@ -47,141 +47,143 @@ def reshuffled(trial: Trial, state: Any, *seats: int) -> Any:
                 unseen[variant.deck_of[card], place.holds, pools].append((pile._cards(), slot))
     for slots in unseen.values():
         cards = [cells[slot] for cells, slot in slots]
-        trial.rng.shuffle(cards)
+        played.rng.shuffle(cards)
         for (cells, slot), card in zip(slots, cards, strict=True):
             cells[slot] = card
     return twin
 
 
-def fresh_deal(trial: Trial, state: Any) -> Any:
+def fresh_deal(played: PlayedGames, state: Any) -> Any:
     """What `search` would imagine from the view of the seat to move."""
-    world = trial.variant.new_state()
-    rng = new(trial.game.shape(Stream), _position=trial.rng.getrandbits(63))
-    trial.referee.deal_afresh(trial.view_of(state, state.to_move), world, rng)
+    world = played.variant.new_state()
+    rng = new(played.game.shape(Stream), _position=played.rng.getrandbits(63))
+    played.referee.deal_afresh(played.view_of(state, state.to_move), world, rng)
     return world
 
 
-def views_leak_nothing(trial: Trial) -> None:
+def views_leak_nothing(played: PlayedGames) -> None:
     told = defaultdict(list)
-    for position, state in trial.choices():
-        mover, onlooker = state.to_move, trial.rng.randrange(trial.variant.seats)
+    for position, state in played.choices():
+        mover, onlooker = state.to_move, played.rng.randrange(played.variant.seats)
         for seat in {mover, onlooker}:
-            twin = reshuffled(trial, state, seat)
+            twin = reshuffled(played, state, seat)
             for stream in (twin.chance, twin._shuffles):
                 stream.bits()
-            real, other = (trial.facts(trial.view_of(one, seat)) for one in (state, twin))
-            if leak := contrast(trial.variant, real, other, REAL, TWIN):
-                raise trial.breach(f"Seat {seat}'s view shows a secret: {leak}.", position)
+            real, other = (played.facts(played.view_of(one, seat)) for one in (state, twin))
+            if leak := contrast(played.variant, real, other, REAL, TWIN):
+                raise played.failure(f"Seat {seat}'s view shows a secret: {leak}.", position)
             if seat == mover:
-                _same_moves(trial, position, twin)
-        _same_moves(trial, position, fresh_deal(trial, state))
-        for path, copied in _flows(trial, position, onlooker):
+                _same_moves(played, position, twin)
+        _same_moves(played, position, fresh_deal(played, state))
+        for path, copied in _flows(played, position, onlooker):
             told[general(path)].append((position, path, copied))
-    _judge_flows(trial, told)
-    if any(bot.strategy.function for bot in trial.plan.entrants):
-        _same_choices(trial)
+    _judge_flows(played, told)
+    if any(bot.strategy.function for bot in played.plan.entrants):
+        _same_choices(played)
 
 
-def _same_moves(trial: Trial, position: Position, twin: Any) -> None:
-    moves = trial.moves_of(trial.copy_of(twin))
+def _same_moves(played: PlayedGames, position: Position, twin: Any) -> None:
+    moves = played.moves_of(played.copy_of(twin))
     if moves == position.moves:
         return
-    if trial.moves_of(trial.state_at(position)) != position.moves:
+    if played.moves_of(played.state_at(position)) != position.moves:
         return  # It is the seed or the mode that is at fault, and their checks say so.
     runs = [
-        traced(partial(trial.moves_of, one), trial.moves_listed)
-        for one in (trial.state_at(position), twin)
+        traced(partial(played.moves_of, one), played.moves_listed)
+        for one in (played.state_at(position), twin)
     ]
-    leak = contrast_moves(trial.variant, position.moves, moves, REAL, TWIN)
-    raise trial.breach(
+    leak = contrast_moves(played.variant, position.moves, moves, REAL, TWIN)
+    raise played.failure(
         f"Seat {twin.to_move}'s moves betray a secret: {leak}.",
         position,
-        parting(*runs) or start_of(trial.game.list_moves),
+        first_divergence(*runs) or start_of(played.game.list_moves),
     )
 
 
-def _flows(trial: Trial, position: Position, seat: int) -> Iterator[tuple[str, int | None]]:
+def _flows(played: PlayedGames, position: Position, seat: int) -> Iterator[tuple[str, int | None]]:
     """Public fields that a move sets from cards that a seat does not get to see.
 
     With each comes the card, if the field names it outright.
     """
-    state, again = trial.state_at(position), trial.state_at(position)
-    twin = reshuffled(trial, state, seat, state.to_move)
+    state, again = played.state_at(position), played.state_at(position)
+    twin = reshuffled(played, state, seat, state.to_move)
     try:
         for one in (state, again, twin):
-            trial.referee.apply(one, position.move)
+            played.referee.apply(one, position.move)
     except Exception:
         return  # What is public may rule this order of the cards out.
     if state.over or twin.over or state._block.bytes != again._block.bytes:
         return
-    real, other = (trial.facts(trial.view_of(one, seat)) for one in (state, twin))
+    real, other = (played.facts(played.view_of(one, seat)) for one in (state, twin))
     paths = differing(real, other)
     if not paths or any(isinstance(real[path], Slots) for path in paths):
         return
-    piles = zip(trial.variant.piles(state), trial.variant.piles(twin), strict=True)
+    piles = zip(played.variant.piles(state), played.variant.piles(twin), strict=True)
     swaps = {pair for one, two in piles for pair in zip(one, two, strict=False)}
     for path in paths:
         if path not in hints_of(Table) and not is_engines(path):
             named = (
                 card
-                for names in _ways_to_name_cards(trial)
+                for names in _ways_to_name_cards(played)
                 for card, instead in swaps
                 if (names[card], names[instead]) == (real[path], other[path])
             )
             yield path, next(named, None)
 
 
-def _ways_to_name_cards(trial: Trial) -> Iterator[list[Any]]:
+def _ways_to_name_cards(played: PlayedGames) -> Iterator[list[Any]]:
     """A card's number, and each column that no two cards share a value of."""
-    cards = trial.rules.cards
+    cards = played.rules.cards
     yield list(range(len(cards)))
-    for name in hints_of(trial.game.card or object):
+    for name in hints_of(played.game.card or object):
         values = [getattr(card, name) for card in cards]
         if all(isinstance(value, int) for value in values) and len(set(values)) == len(cards):
             yield values
 
 
-def _judge_flows(trial: Trial, told: dict[str, list[tuple[Position, str, int | None]]]) -> None:
+def _judge_flows(
+    played: PlayedGames, told: dict[str, list[tuple[Position, str, int | None]]]
+) -> None:
     """Many games announce something of a hidden card. None names it and calls it hidden."""
     for name, cases in told.items():
         cards = {card for _, _, card in cases}
-        if None not in cards and len(cards) >= CARDS_TO_CONVICT:
+        if None not in cards and len(cards) >= CARDS_AS_PROOF:
             position, path, _ = cases[0]
-            raise trial.breach(
+            raise played.failure(
                 f"`{path}` is public, but the next move makes it name a card that is hidden. Mark "
                 "it Seen.BY_OWNER or Seen.BY_NOBODY, or reveal the card with `state.show`.",
                 position,
-                _line_that_sets(trial, position, path),
+                _line_that_sets(played, position, path),
             )
-        trial.warn(
+        played.warn(
             f"`{name}` is public, and is worked out from hidden cards. If the rules do not "
             "announce it, mark it Seen.BY_OWNER or Seen.BY_NOBODY."
         )
 
 
-def _line_that_sets(trial: Trial, position: Position, path: str) -> Line | None:
-    state = trial.state_at(position)
-    step = partial(trial.referee.apply, state, position.move)
-    lines = changing(traced(step, lambda: trial.facts(state)[path]))
-    return lines[-1] if lines else start_of(trial.game.apply)
+def _line_that_sets(played: PlayedGames, position: Position, path: str) -> Line | None:
+    state = played.state_at(position)
+    step = partial(played.referee.apply, state, position.move)
+    lines = changing(traced(step, lambda: played.facts(state)[path]))
+    return lines[-1] if lines else start_of(played.game.apply)
 
 
-def _same_choices(trial: Trial) -> None:
+def _same_choices(played: PlayedGames) -> None:
     """Play on in Python, asking each player about a reshuffled table as well as the real one."""
-    worker = trial.worker()
+    worker = played.worker()
     job, referee, state = worker.job, worker.referee, worker.state
-    left = trial.budget(PYTHON_MOVES // 3)
+    left = played.budget(PYTHON_MOVES // 3)
     while left > 0:
         players = begin_game(job, referee, state)
         while not state.over and left > 0:
-            chosen = _choice_either_way(trial, worker, player_to_move(job, state, players))
+            chosen = _choice_either_way(played, worker, player_to_move(job, state, players))
             referee.apply(state, worker.moves[chosen])
             job.made, left = job.made + 1, left - 1 - len(worker.moves) // SHORT_LIST
         job.row, left = job.row + 1, left - 1
 
 
-def _choice_either_way(trial: Trial, worker: Worker, player: Any) -> int:
-    job, state, match = worker.job, worker.state, trial.plan.match
+def _choice_either_way(played: PlayedGames, worker: Worker, player: Any) -> int:
+    job, state, match = worker.job, worker.state, played.plan.match
     bot = match.bots[match.lineups[job.row % job.rotations][state.to_move]]
     memories = [(block, bytes(block)) for block in _memories(player)]
 
@@ -193,13 +195,13 @@ def _choice_either_way(trial: Trial, worker: Worker, player: Any) -> int:
 
     if bot.strategy.is_object:
         return choice(state)  # Its memory cannot be wound back.
-    twin = reshuffled(trial, state, state.to_move)
+    twin = reshuffled(played, state, state.to_move)
     imagined, real = choice(twin), choice(state)
     # A strategy that is merely erratic fails another check.
     if imagined != real and all(
         (choice(twin), choice(state)) == (imagined, real) for _ in range(8)
     ):
-        raise trial.breach(
+        raise played.failure(
             f"The strategy {bot.name} sees a secret: in seat {state.to_move} it chooses "
             f"move {real} {REAL}, but move {imagined} {TWIN}.",
             Position(job.row, job.made, b""),
@@ -217,12 +219,12 @@ def _memories(player: Any) -> Iterator[memoryview]:
         yield from _memories(adviser)
 
 
-def views_drop_nothing(trial: Trial) -> None:
-    game, places = trial.game, {place.path: place for place in trial.variant.layout.places}
-    for position, state in trial.choices():
-        whole = trial.facts(state)
-        for seat in {state.to_move, trial.rng.randrange(trial.variant.seats)}:
-            view = trial.facts(trial.view_of(state, seat))
+def views_drop_nothing(played: PlayedGames) -> None:
+    game, places = played.game, {place.path: place for place in played.variant.layout.places}
+    for position, state in played.choices():
+        whole = played.facts(state)
+        for seat in {state.to_move, played.rng.randrange(played.variant.seats)}:
+            view = played.facts(played.view_of(state, seat))
             due = {
                 path: _as_seen(value, view[path], seat, places[path].seen_by)
                 for path, value in whole.items()
@@ -233,9 +235,9 @@ def views_drop_nothing(trial: Trial) -> None:
                 marked = isinstance(due[path], Slots) or places[path].seen_by == 1 << seat
                 if not (game.hide and (game.roles > 1 or (game.guess and not marked))):
                     lost = contrast(
-                        trial.variant, {path: due[path]}, view, "on the table", "in the view"
+                        played.variant, {path: due[path]}, view, "on the table", "in the view"
                     )
-                    raise trial.breach(
+                    raise played.failure(
                         f"Seat {seat}'s view lacks something that it can see: {lost}. `hide` may "
                         "blank only unmarked numbers, which `guess` then fills in.",
                         position,
@@ -254,60 +256,60 @@ def _as_seen(value: Any, in_view: Any, seat: int, seen_by: int) -> Any:
     )
 
 
-def fresh_deals_work(trial: Trial) -> None:
-    variant, game = trial.variant, trial.game
-    for position, state in trial.choices():
-        _holds_as_marked(trial, position, state)
-        world, seat = fresh_deal(trial, state), state.to_move
-        view = trial.facts(trial.view_of(state, seat))
-        again = trial.facts(trial.view_of(world, seat))
+def fresh_deals_work(played: PlayedGames) -> None:
+    variant, game = played.variant, played.game
+    for position, state in played.choices():
+        _holds_as_marked(played, position, state)
+        world, seat = fresh_deal(played, state), state.to_move
+        view = played.facts(played.view_of(state, seat))
+        again = played.facts(played.view_of(world, seat))
         blamed = start_of(game.guess or game.hide)
         if change := contrast(variant, view, again, "in its view", "in a deal made from that"):
             what = f"Seat {seat} could tell a fresh deal from the game: {change}."
-            raise trial.breach(what, position, blamed)
-        cards = census(variant, world)
-        lost = (any(variant.stocks) or not game.guess) and cards != census(variant, state)
+            raise played.failure(what, position, blamed)
+        cards = count_cards(variant, world)
+        lost = (any(variant.stocks) or not game.guess) and cards != count_cards(variant, state)
         if lost or max(cards, default=0) >= HIDDEN:
-            raise trial.breach("A fresh deal does not hold the game's cards.", position, blamed)
-        _warn_of_unguessed(trial, trial.facts(state), view)
-        _play_on(trial, position, world)
+            raise played.failure("A fresh deal does not hold the game's cards.", position, blamed)
+        _warn_of_unguessed(played, played.facts(state), view)
+        _play_on(played, position, world)
 
 
-def _holds_as_marked(trial: Trial, position: Position, state: Any) -> None:
-    for place, pile in zip(trial.variant.layout.piles, trial.variant.piles(state), strict=True):
+def _holds_as_marked(played: PlayedGames, position: Position, state: Any) -> None:
+    for place, pile in zip(played.variant.layout.piles, played.variant.piles(state), strict=True):
         for slot, card in enumerate(pile if place.holds else ()):
             known = pile.is_seen(slot, state.to_move)
-            if place.holds and not known and not place.holds.test(trial.rules.cards[card]):
-                raise trial.breach(
-                    f"`{place.path}` holds {card_name(trial.variant, card)} face down, which its "
+            if place.holds and not known and not place.holds.test(played.rules.cards[card]):
+                raise played.failure(
+                    f"`{place.path}` holds {card_name(played.variant, card)} face down, which its "
                     "`Holds` rules out, so `search` would never imagine it there.",
                     position,
                     start_of(place.holds.test),
                 )
 
 
-def _warn_of_unguessed(trial: Trial, whole: Facts, view: Facts) -> None:
+def _warn_of_unguessed(played: PlayedGames, whole: Facts, view: Facts) -> None:
     blanked = [
         path
         for path in differing(whole, view)
         if not (is_engines(path) or isinstance(whole[path], Slots))
     ]
-    for path in blanked if not trial.game.guess else ():
-        trial.warn(
+    for path in blanked if not played.game.guess else ():
+        played.warn(
             f"{quoted([path])} is secret and the game has no `guess`, so `search` takes it for 0."
         )
 
 
-def _play_on(trial: Trial, position: Position, world: Any) -> None:
+def _play_on(played: PlayedGames, position: Position, world: Any) -> None:
     try:
         for _ in range(PLAYOUT_MOVES):
             if world.over:
                 break
-            if not (moves := trial.moves_of(world)):
+            if not (moves := played.moves_of(world)):
                 raise RuntimeError("the game is not over, but the seat to move has no move")
-            trial.referee.apply(world, trial.rng.choice(moves))
+            played.referee.apply(world, played.rng.choice(moves))
     except Exception as error:
-        raise trial.breach(
+        raise played.failure(
             "A fresh deal from a view cannot be played on, so `search` would fail. Does a secret "
             f"need a `guess`, or a pile a `Holds`?\n{located(error)}",
             position,

@@ -2,8 +2,11 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import partial
+from typing import Annotated
 
+import library_game
 import pytest
 from own_games import (
     AT_TOP,
@@ -16,20 +19,19 @@ from own_games import (
     marked_line,
     write_game,
 )
+from quick_check import shorten_check
 from typer.testing import CliRunner
 
 import evenhand as eh
 from evenhand.cli import app
-from evenhand.execution.runner import Runner
-from evenhand.studies.check import trial
+from evenhand.studies.check.tracing import traced
 
 
 @pytest.fixture
 def in_python(monkeypatch):
-    monkeypatch.setattr("evenhand.studies.check.study.Runner", partial(Runner, interpreted=True))
-    monkeypatch.setattr(trial, "PYTHON_MOVES", 300)
-    monkeypatch.setattr(trial, "SAMPLED_POSITIONS", 24)
-    monkeypatch.setattr(trial, "STALL_SECONDS", 1.0)
+    monkeypatch.setattr("evenhand.check", partial(eh.check, interpreted=True))
+    shorten_check(monkeypatch, 300)
+    monkeypatch.setattr("evenhand.studies.check.played.STALL_SECONDS", 1.0)
 
 
 def failures(file, players="random", **options):
@@ -85,8 +87,13 @@ BROKEN = {
     ),
     "a card from nowhere": (
         "cards_conserved",
-        "The piles hold 5 of Pearls, and should hold 4",
+        "the box has no copy of this card left",
         before(IN_APPLY, "if state.turns == 9:\n    state.bring_in(0, state.ferry)  # Here."),
+    ),
+    "a card that bypasses the box": (
+        "cards_conserved",
+        "hold 5 of Pearls, and should hold 4",
+        before(IN_APPLY, "if state.turns == 9:\n    state._put(0, state.ferry, 7)  # Here."),
     ),
     "no score to compare": (
         "results_add_up",
@@ -232,3 +239,51 @@ def test_a_table_size_that_the_rules_refuse_is_left_out_with_a_note(tmp_path, in
     assert "4 seats were not tried" in told["notes"][0]
     with pytest.raises(eh.InputError, match="hand_size 30"):
         eh.check(write_game(tmp_path), rules={"hand_size": 30})
+
+
+def test_a_game_that_follows_the_order_of_a_set_is_caught(tmp_path, in_python):
+    words = 'FARES = [len(word) for word in {"ox", "cat", "wolf", "horse", "badger"}]  # Here.'
+    fare = "state.overloads += FARES[state.chance.below(5)]"
+    file = write_game(tmp_path, before(AT_TOP, words), before(IN_APPLY, fare))
+    found = failures(file)
+    assert list(found) == ["seeds_repeat"]
+    assert "in a second process: `overloads` is" in found["seeds_repeat"]
+    assert marked_line(file) in found["seeds_repeat"]
+
+
+def test_only_a_number_that_is_too_wide_is_blamed_on_64_bits():
+    def grow(base, power):
+        return base**power % 7
+
+    def is_blamed(power):
+        return any(step.is_too_wide for step in traced(lambda: grow(2, power), tuple))
+
+    assert (is_blamed(62), is_blamed(63)) == (False, True)
+
+
+class Seat(eh.Record):
+    library: Annotated[eh.Pile, eh.Seen.BY_NOBODY]
+    hand: eh.Hand
+    played: eh.Pile
+
+
+class State(eh.Table):
+    seats: eh.Seats[Seat]
+
+
+@pytest.mark.parametrize("face_up", [False, True])
+def test_fresh_deals_that_mix_decks_picked_by_lot_are_caught(face_up, in_python, monkeypatch):
+    def set_up(state, rules):
+        for seat in state.seats:
+            first = 2 * state.chance.below(2)
+            for card in [first, first + 1] * 3:
+                state.bring_in(card, seat.library, face_up)
+            state.shuffle(seat.library)
+        library_game.set_up(state, rules)
+
+    monkeypatch.setattr("evenhand.studies.check.imagined.GAMES", 60)
+    deck = [card | {"count": 6} for card in library_game.CARDS[:4]]
+    game = replace(library_game.GAME, state=State, set_up=set_up, deck=deck, lists=None)
+    found = failures(game, seats=2)
+    assert list(found) == ([] if face_up else ["fresh_deals_work"])
+    assert face_up or "face_up=True" in found["fresh_deals_work"]

@@ -4,7 +4,8 @@ import pytest
 from built_ins import GAMES, RUNNER, SOUND, TABLES, assert_contract_holds, players_of
 
 from evenhand.plans.plan import make_plan
-from evenhand.studies.check.checks import CHECKS, Trial
+from evenhand.studies.check.checks import CHECKS
+from evenhand.studies.check.played import PlayedGames
 from evenhand.studies.check.rules import idle_rules
 from simulate.errors import InputError
 from simulate.values import LARGEST_WHOLE
@@ -22,7 +23,7 @@ def test_the_contract_holds(name, seats, player):
 @pytest.mark.parametrize(("name", "seats"), TABLES)
 def test_each_rule_changes_something_at_each_table_size(name, seats):
     plans = [make_plan(name, player, seats, seed=1) for player in ("greedy", "random")]
-    assert idle_rules([Trial(RUNNER, plan, 0.5) for plan in plans]) == []
+    assert idle_rules([PlayedGames(RUNNER, plan, 0.5) for plan in plans]) == []
 
 
 def extremes(rule):

@@ -1,21 +1,19 @@
 """Some games of one plan, played and kept for the checks to look at."""
 
-import ctypes
-import threading
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, zip_longest
 from random import Random
 from typing import Any, TypeVar
 
-from evenhand.execution.runner import POLL_SECONDS, Runner
+from evenhand.execution.dispatcher import NO_WATCHER
+from evenhand.execution.runner import Runner
 from evenhand.plans.plan import Plan
-from evenhand.studies.check.blame import Line
 from evenhand.studies.check.facts import Facts, facts_of
+from evenhand.studies.check.tracing import Line
+from evenhand.studies.check.watchdog import EndlessLoop, watched
 from simulate.errors import PlayError, located
 from simulate.model.moves import Move
 from simulate.model.streams import deal_key
@@ -25,7 +23,7 @@ from simulate.play.setup import new_moves, new_referee
 from simulate.play.worker import Worker
 
 T = TypeVar("T")
-# The work of a whole check, in random moves. Its trials share it.
+# The work of a whole check, in random moves. Its table sizes and players share it.
 PYTHON_MOVES = 4_000
 RECORDED_MOVES = 12_000
 COMPILED_MOVES = 1_000_000
@@ -37,17 +35,12 @@ STALL_SECONDS = 5.0  # Of processor time, on one move.
 STALL_SECONDS_BY_COST = 0.002
 
 
-class Breach(Exception):
+class CheckFailed(Exception):
     """The contract is broken. The message says how and where."""
 
 
-class EndlessLoop(Exception):
-    def __str__(self) -> str:
-        return "one move has run for seconds without finishing"
-
-
-class _Enough(BaseException):
-    """Leaves a game part way. The engine lets a BaseException through."""
+class _RecordFull(BaseException):
+    """Stops a game part way. The engine lets a BaseException through."""
 
 
 @dataclass(eq=False)
@@ -71,12 +64,13 @@ class Position:
         return 1 + len(self.moves) // SHORT_LIST
 
 
-class Trial:
+class PlayedGames:
     """`share` is its part of the work of a whole check. `games` overrides that for bulk play."""
 
     def __init__(
         self, runner: Runner, plan: Plan, share: float = 1.0, games: int | None = None
     ) -> None:
+        plan = runner.ready(plan)
         self.runner, self.plan, self.share, self._games = runner, plan, share, games
         self.game, self.variant, self.rules = plan.game, plan.variant, plan.variant.rules
         self.referee = new_referee(self.variant)
@@ -89,12 +83,12 @@ class Trial:
         self._watcher = Watcher(self._note_move, self._note_end, compiles=False)
         runner.program(plan, self._watcher)
         self._record: list[Position] = []
-        self._room = self._beats = 0
+        self._room = self._looks = 0
         self._worker: Worker | None = None
         self._looking_at: Position | None = None
 
     def budget(self, moves: int) -> int:
-        """This trial's part of so many random moves, as moves of its own players."""
+        """These games' part of so many random moves, as moves of its own players."""
         return max(2, int(moves * self.share / self.plan.cost))
 
     # What was played.
@@ -152,8 +146,8 @@ class Trial:
         """The whole games played so far."""
         return sum(map(len, vars(self).get("results", ())))
 
-    def worker(self, plan: Plan | None = None) -> Worker:
-        self._worker = self.runner.worker(plan or self.plan)
+    def worker(self, plan: Plan | None = None, watcher: Watcher = NO_WATCHER) -> Worker:
+        self._worker = self.runner.worker(plan or self.plan, watcher)
         return self._worker
 
     def batch(self, worker: Worker, first: int, games: int) -> Columns:
@@ -176,7 +170,7 @@ class Trial:
         try:
             for index in indices:
                 self.batch(self._worker, index, 1)
-        except _Enough:
+        except _RecordFull:
             pass
         return self._record
 
@@ -192,13 +186,13 @@ class Trial:
         self._record.append(Position(job.first_game, job.made, table, moves, chosen, before))
         self._room -= self._record[-1].weight
         if self._room <= 0 and len(self._record) > 1:
-            raise _Enough
+            raise _RecordFull
 
     # Looking at a position, in Python.
 
     def state_at(self, position: Position, state: Any = None) -> Any:
         """The table at a position: on `state` if one is given, which is quicker."""
-        self._looking_at, self._beats = position, self._beats + 1
+        self._looking_at, self._looks = position, self._looks + 1
         state = self.variant.new_state() if state is None else state
         state._block.bytes[:] = position.table
         return state
@@ -246,14 +240,14 @@ class Trial:
 
     # Saying what went wrong.
 
-    def breach(self, what: str, at: Position | int, line: Line | None = None) -> Breach:
+    def failure(self, what: str, at: Position | int, line: Line | None = None) -> CheckFailed:
         """A failure at a position, or in the game of an index."""
         index = at.index if isinstance(at, Position) else at
         when = ""
         if isinstance(at, Position):
             when = f", after move {at.made}" if at.made else ", after set-up"
         place = f"\nSee {line}" if line else ""
-        return Breach(
+        return CheckFailed(
             f"{what}{place}\nThis was with seed {self.plan.seed}, in the game of index "
             f"{index}{when}.\n{self.plan.command('replay', index=index)}"
         )
@@ -263,52 +257,36 @@ class Trial:
         self.warnings.append(text)
 
     def watch(self, work: Callable[[], T]) -> T:
-        """Do work on another thread, and break into it if one move takes for ever."""
-        future: Future[T] = Future()
+        """Do work that runs the author's code, and fail if one move takes for ever."""
+        seconds = STALL_SECONDS + STALL_SECONDS_BY_COST * self.plan.cost
+        try:
+            return watched(lambda: self._explained(work), self._progress, seconds)
+        except EndlessLoop as loop:
+            raise self._stuck() from loop
 
-        def attempt() -> None:
-            try:
-                future.set_result(self._explained(work))
-            except BaseException as error:
-                future.set_exception(error)
-
-        thread = threading.Thread(target=attempt, daemon=True)
-        thread.start()
-        patience = STALL_SECONDS + STALL_SECONDS_BY_COST * self.plan.cost
-        pulse, since, interrupted = None, 0.0, False
-        while not wait([future], POLL_SECONDS).done:
-            job = self._worker and self._worker.job
-            beat = (self._beats, id(job), job and (job.first_game, job.row, job.made))
-            if beat != pulse:
-                pulse, since, interrupted = beat, time.process_time(), False
-            elif time.process_time() - since > patience:
-                if interrupted:  # Compiled code cannot be stopped, so it is left to itself.
-                    raise self._stuck() from EndlessLoop()
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(thread.ident or 0), ctypes.py_object(EndlessLoop)
-                )
-                since, interrupted = time.process_time(), True
-        return future.result()
+    def _progress(self) -> object:
+        job = self._worker and self._worker.job
+        return self._looks, id(job), job and (job.first_game, job.row, job.made)
 
     def _explained(self, work: Callable[[], T]) -> T:
-        """An error in the author's code becomes a breach, with the error as its cause."""
+        """An error in the author's code becomes a failure, with the error as its cause."""
         self._looking_at = None
         try:
             return work()
-        except Breach:
+        except CheckFailed:
             raise
         except PlayError as error:
             job = self._worker and self._worker.job
             replay = job and self.plan.command("replay", index=job.first_game + job.row)
-            raise Breach(f"{error}\n{replay or ''}".strip()) from error.__cause__
+            raise CheckFailed(f"{error}\n{replay or ''}".strip()) from error.__cause__
         except Exception as error:
-            raise self.breach(located(error), self._looking_at or 0) from error
+            raise self.failure(located(error), self._looking_at or 0) from error
 
-    def _stuck(self) -> Breach:
+    def _stuck(self) -> CheckFailed:
         job: Any = self._worker and self._worker.job
         what = f"Move {job.made + 1} has run for seconds without finishing."
         hint = "To see where, replay it with --interpreted under a debugger."
-        return self.breach(f"{what} {hint}", job.first_game + job.row)
+        return self.failure(f"{what} {hint}", job.first_game + job.row)
 
 
 def _effort(batch: Columns) -> int:
