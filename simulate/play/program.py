@@ -31,6 +31,8 @@ class Watcher:
     logged: bool = False
     """Whether the state keeps its log of cards."""
     compiles: bool = True
+    before_choice: Callable[..., Any] | None = None
+    """Called before the player is asked. It may strike out moves, so long as one is left."""
 
 
 def with_advisers(bots: Sequence[Bot]) -> Iterator[Bot]:
@@ -51,7 +53,8 @@ def digest(game: Game, bots: Sequence[Bot]) -> str:
         for bot in with_advisers(bots)
     ]
     hooks = (game.prepare, game.sides, game.kinds, game.ends, game.roles)
-    return fingerprint(play_games, loop_shapes(game), hooks, strategies)[:16]
+    learned = [bot.knowledge.digest for bot in with_advisers(bots) if bot.knowledge]
+    return fingerprint(play_games, loop_shapes(game), hooks, strategies, *learned)[:16]
 
 
 class Program:
@@ -87,7 +90,7 @@ class Program:
         shapes = (*loop_shapes(game), game.shape(watcher.notes))
         self.watchers = {
             function: self._compile("the study", function, shapes, 30) if watcher.compiles else None
-            for function in (watcher.before_move, watcher.after_game)
+            for function in (watcher.before_choice, watcher.before_move, watcher.after_game)
             if function
         }
 

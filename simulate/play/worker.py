@@ -31,11 +31,13 @@ class Worker:
         self._failed_at: int | None = None
         self._columns: Columns | None = None
         players = [
-            [new_player(game, bot, self._chooser) for _ in range(game.roles)] for bot in match.bots
+            [new_player(variant, bot, self._chooser) for _ in range(game.roles)]
+            for bot in match.bots
         ]
         self.job = new_job(
             match,
             players,
+            before_choice=self._onlooker(watcher.before_choice),
             before_move=self._onlooker(watcher.before_move),
             after_game=self._onlooker(watcher.after_game),
             notes=self.notes,

@@ -11,13 +11,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from own_games import AT_TOP, IN_APPLY, IN_GAME, IN_RULES, TEMPLATE, before, marked_line, write_game
+from quick_check import shorten_check
 from tabletop import Tabletop
 from typer.testing import CliRunner
 
 import evenhand as eh
 from evenhand.cli import app
-from evenhand.execution.runner import Runner
-from evenhand.studies.check import trial
 from simulate.compiler import CannotCompile, compiled
 from simulate.loading import built_in_names, load_file
 
@@ -222,7 +221,7 @@ def test_a_game_can_be_defined_and_redefined_in_a_notebook(tmp_path):
 
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_a_recipe_compiles_and_keeps_the_contract(recipe, monkeypatch):
-    monkeypatch.setattr(trial, "PYTHON_MOVES", 400)
+    shorten_check(monkeypatch)
     told = eh.check(EXAMPLES / f"{recipe}.py", seed=1, games=100).to_dict()
     assert (told["passed"], told["notes"]) == (True, []), told["checks"]
 
@@ -258,8 +257,8 @@ def test_results_are_given_by_faction():
 
 
 def test_the_tutorials_edits_do_what_it_says(tmp_path, monkeypatch):
-    monkeypatch.setattr("evenhand.studies.check.study.Runner", partial(Runner, interpreted=True))
-    monkeypatch.setattr(trial, "PYTHON_MOVES", 400)
+    monkeypatch.setattr("evenhand.check", partial(eh.check, interpreted=True))
+    shorten_check(monkeypatch)
     tutorial = (ROOT / "docs" / "first-game.md").read_text("utf-8")
     rule, bonus, column, row, theft, _ = re.findall(r"```python\n(.*?)```", tutorial, re.S)
     edits = [before(IN_RULES, rule)]
