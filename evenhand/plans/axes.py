@@ -48,7 +48,7 @@ class Axis:
     variable: Variable
     values: Steps | Sequence[Any]
     typed: str = ""
-    """The option that it came from, if that has a wildcard or is a range around today's value."""
+    """The option that it came from, where that asks for a patch, as a wildcard or `+-` does."""
 
     @property
     def name(self) -> str:

@@ -54,7 +54,7 @@ class Space:
         return {axis.name: axis.values[at] for axis, at in zip(self.axes, position, strict=True)}
 
     def assignments(self, position: Position) -> dict[str, Any]:
-        """The values to set. What a wildcard or `+-` leaves as it is today is not set."""
+        """The values to set. What a patch leaves as it is today is not set."""
         values = self.values(position)
         kept = {a.name for a in self.axes if a.typed and values[a.name] == a.variable.now}
         return {name: value for name, value in values.items() if name not in kept}

@@ -123,7 +123,9 @@ def _space(
             f"That space has {size_text(axes)}. A search takes at most {MOST_AXES} things to "
             f"vary, or {MOST_PATCH_AXES:,} with --max-changes, and {MOST_VALUES:,} values of each."
         )
-    return Space(plan, [axis.with_today() for axis in axes] if max_changes else axes), is_patch
+    if max_changes:
+        axes = [replace(axis, typed=axis.text).with_today() for axis in axes]
+    return Space(plan, axes), is_patch
 
 
 def aims_for(space: Space, given: Mapping[str, Any] | None, margin: float = MARGIN) -> list[Aim]:

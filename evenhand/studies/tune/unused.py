@@ -59,7 +59,7 @@ class UsageCheck:
                 before, after = self._counted(self._space.typical), self._counted(plan)
             for card in (card for card in cards if card in before and card in after):
                 # Fewer copies are taken less often, and that is no fault.
-                fewer = min(_copies(plan, card) / _copies(self._space.typical, card), 1)
+                fewer = _share_left(self._space.typical, plan, card)
                 yield card, before[card] * fewer, after[card]
 
     def _counted(self, plan: Plan) -> dict[str, Floats]:
@@ -74,14 +74,22 @@ class UsageCheck:
 
 
 def takes(batch: Batch) -> dict[str, Floats]:
-    """By the name of each card that has copies, and by `Take`."""
+    """By each card's name, and by `Take`."""
     rows = zip(batch.plan.variant.rows, batch.recorder.counts, strict=True)
-    return {str(row["name"]): np.array(counts, np.float64) for row, counts in rows if copies(row)}
+    return {str(row["name"]): np.array(counts, np.float64) for row, counts in rows}
 
 
 def _recorder(plan: Plan, deals: range) -> TakeCounts:
     return TakeCounts(plan.variant)
 
 
-def _copies(plan: Plan, card: str) -> int:
-    return next(copies(row) for row in plan.variant.rows if row["name"] == card)
+def _share_left(before: Plan, after: Plan, card: str) -> float:
+    """Of a card's copies: those in the seats' lists, or if it is in none, those in the deck."""
+
+    def counted(plan: Plan) -> tuple[int, int]:
+        rows, lists = plan.variant.rows, plan.variant.lists.values()
+        number = [row["name"] for row in rows].index(card)
+        return sum(counts[number] for counts in lists), copies(rows[number])
+
+    pairs = zip(counted(before), counted(after), strict=True)
+    return next((min(now / was, 1) for was, now in pairs if was), 0)
