@@ -69,8 +69,14 @@ class Space:
         deck = self.typical.variant.deck
         if deck is None or callable(self.given.game.deck):
             return self._start
-        rules = {name: value for name, value in self.given.changes.items() if "." not in name}
-        return replace(self._start, changes=rules, deck=deck, sheet=None)
+        # The deck has the changed cells, but a change to a count also holds for the seats' lists.
+        recounts = ".count" if self.typical.variant.lists else ()
+        kept = {
+            name: value
+            for name, value in self.given.changes.items()
+            if "." not in name or name.strip().lower().endswith(recounts)
+        }
+        return replace(self._start, changes=kept, deck=deck, sheet=None)
 
     def plan_or_reason(self, position: Position) -> Plan | str:
         """The point's plan, or why it cannot be played."""

@@ -55,9 +55,6 @@ def variable(plan: Plan, name: str) -> Variable:
     return Variable(name, game.declared_rules[name].kind, now, game.declared_rules[name].bounds)
 
 
-knob = variable  # OLD
-
-
 def matching(pattern: str, names: Iterable[str]) -> list[str]:
     """The names that fit a pattern in which `*` stands for any text, in any letter case."""
     parts = (re.escape(part) for part in pattern.strip().split("*"))
@@ -113,7 +110,9 @@ def _player_variable(plan: Plan, name: str, index: int, parameter: str) -> Varia
     bot = plan.entrants[index]
     parameters = bot.strategy.parameters
     if parameter in parameters:
-        return Variable(name, parameters[parameter].kind, plain(bot.setting(parameter)))
+        declared, now = parameters[parameter], plain(bot.setting(parameter))
+        # A card is given by its name, whatever the parameter's type.
+        return Variable(name, str if isinstance(now, str) else declared.kind, now, declared.bounds)
     if parameter != "mistakes":
         raise unknown(f"{bot.strategy.name} parameter", parameter, [*parameters, "mistakes"])
     return Variable(name, float, bot.mistakes, Between(0, 1))
@@ -191,7 +190,11 @@ def identity(plan: Plan) -> str:
         (bot.strategy.name, bot.mistakes, [bot.setting(name) for name in bot.strategy.parameters])
         for bot in with_advisers(plan.match.bots)
     ]
+    minds = [
+        (bot.habit, bot.knowledge and bot.knowledge.digest) for bot in with_advisers(plan.entrants)
+    ]
+    lists = (variant.lists, variant.own_decks and variant.own_decks.choices)
     # What a game prepares may come from a file, such as a list of words.
     prepared = prepare(variant.rules) if prepare else None
     data = (plan.seed, as_plain(variant.values), variant.rows, variant.sides, plan.match.lineups)
-    return fingerprint(repr((data, bots)), prepared)[:24]
+    return fingerprint(repr((data, bots, minds, lists)), prepared)[:24]

@@ -23,8 +23,9 @@ from reports.stats.grid import Grid, Point
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
-from simulate.decks import DeckSource
+from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError, unknown
+from simulate.model.lists import Lists
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -47,7 +48,8 @@ def sweep(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | Sequence[str] | None = None,
+    sheet: Sheets = None,
+    lists: Lists | None = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,

@@ -191,10 +191,10 @@ class Candidates:
         return Point(self.space.values(position), tally)
 
     def reach(self, one: Candidate) -> float:
-        """How far its widest interval reaches, in slacks."""
+        """How far its widest interval reaches, in slacks. A figure that is unknown has none."""
         point = self.point(one)
         reaches = [point.figure(aim.figure).reach / min(aim.slack) for aim in self.aims]
-        return float(np.nan_to_num(reaches, nan=math.inf).max())
+        return float(np.nan_to_num(reaches).max())
 
 
 def _scaled(aim: Aim, first: Mapping[str, Ratio]) -> Aim:

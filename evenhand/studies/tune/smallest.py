@@ -34,7 +34,7 @@ def smallest(pool: Candidates, *, is_grid: bool) -> Candidate | None:
         if found or pool.is_spent:
             return found
         if not is_grid and (front := _front(pool, cells)):
-            idle = idle + 1 if pool.miss(front[0]) > best - LEAST_GAIN else 0
+            idle = 0 if pool.miss(front[0]) < best - LEAST_GAIN else idle + 1
             best = min(best, pool.miss(front[0]))
         elif not is_grid:
             idle += cells > 1

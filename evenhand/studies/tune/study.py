@@ -9,6 +9,7 @@ from typing import Any
 
 from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
+from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.axes import axes_for, size_text
 from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players
 from evenhand.plans.space import Space, figures_named
@@ -18,8 +19,10 @@ from evenhand.studies.tune.result import Tune
 from evenhand.studies.tune.search import LARGEST_GRID, Search
 from reports.stats.aims import Aim, Tuning
 from reports.stats.estimates import MARGIN
+from reports.stats.figures import label_figures
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
+from simulate.model.lists import Lists
 from simulate.values import Between, checked
 
 USUAL_ON_A_GRID, USUAL_IN_A_SEARCH = 5000, 2000
@@ -27,6 +30,7 @@ MOST_AXES, MOST_PATCH_AXES = 24, 1000
 BUDGET_SHARES = 120
 """A search for a patch plays about so many times the games of a promising point."""
 FEWEST_GAMES = 200
+PILOT_DEALS_A_VALUE = 32
 MOST_VALUES = 10**7
 LEAST_MARGIN = 1e-4
 LARGEST_AIM = 10**15  # Far larger, and its chart overflows.
@@ -46,6 +50,7 @@ def tune(
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
     sheet: Sheets = None,
+    lists: Lists | None = None,
     rotate: bool = True,
     jobs: int | None = None,
     scheduler: object = None,
@@ -78,6 +83,7 @@ def tune(
         runner = study.start(asked, space.typical)
         usual = USUAL_ON_A_GRID if is_patch or space.size <= LARGEST_GRID else USUAL_IN_A_SEARCH
         games = games or study.deals(usual) * study.plan.match.rotations
+        aims = _dealt(runner, space, aims, aim or {})
         search = Search(runner, space, aims, games, max_changes=max_changes, is_patch=is_patch)
         tuning = search.run()
         setting = study.setting(vary=space.texts, aim=typed, max_changes=max_changes, games=games)
@@ -105,7 +111,8 @@ def find_patch(
     # Every single change is screened, with a 32nd of the games of a promising point.
     shares = max(BUDGET_SHARES, space.size_within(1) // 2)
     games = min(max(int(budget / shares), FEWEST_GAMES), USUAL_ON_A_GRID)
-    tuning = Search(runner, space, aims, games, max_changes=max_changes, budget=budget).run()
+    dealt = _dealt(runner, space, aims, aim)
+    tuning = Search(runner, space, dealt, games, max_changes=max_changes, budget=budget).run()
     options = {"max_changes": max_changes, "margin": margin != MARGIN and margin, "games": games}
     setting = space.setting_for("tune", aim=[one.typed for one in aims], **options)
     return replace(tuning, setting=setting)
@@ -144,6 +151,16 @@ def aims_for(space: Space, given: Mapping[str, Any] | None, margin: float = MARG
         _aim(name, wanted[name], margin if measures[name].unit == "share" else None)
         for name in order
     ]
+
+
+def _dealt(runner: Runner, space: Space, aims: list[Aim], given: Mapping[str, Any]) -> list[Aim]:
+    """Without a wildcard's aims for values of a label that no seat is ever dealt."""
+    plan = space.typical
+    matched = label_figures(plan.setting).keys() & {aim.figure for aim in aims} - given.keys()
+    if not matched:
+        return aims
+    sums = runner.sum(Task([plan], range(PILOT_DEALS_A_VALUE * len(matched)), ratios))
+    return [aim for aim in aims if aim.figure not in matched or sums[aim.figure].deals] or aims
 
 
 def _aim(name: str, wanted: Any, margin: float | None) -> Aim:
