@@ -34,7 +34,8 @@ def move_cost(dispatcher: Dispatcher, plan: Plan, choice: float = ORDINARY_CHOIC
         if bot.strategy is LOOK_AHEAD:  # It copies the table for each move.
             return bot.cost * size * breadth
         view = 0 if bot.strategy.function is None else size - 1
-        return bot.cost + view + breadth - 1
+        listing = max(breadth / plan.game.move_cost - 1, 0)  # Beyond what the game declares.
+        return bot.cost + view + listing
 
     slowness = 1 if dispatcher.program(plan).is_compiled else PYTHON_COST
     return slowness * sum(map(cost, plan.entrants)) / len(plan.entrants)

@@ -105,6 +105,7 @@ class Dispatcher:
                 )
             )
             self.notify(program.notices)
+            program.notify = lambda notice: self.notify([notice])
         return self._programs[key]
 
     def notify(self, notices: Iterable[str]) -> None:

@@ -76,7 +76,7 @@ class Study:
     def __enter__(self) -> Self:
         """Lock the folder, and take the seed of the work in it. Make other plans after this."""
         with ExitStack() as exits:
-            runner, folder = exits.enter_context(self.runner), self._folder
+            runner, folder = self.runner, self._folder
             if folder is not None:
                 waiting = f"Another run is using {folder}. Waiting for it to end."
                 exits.enter_context(locked(folder, lambda: runner.progress.say(waiting)))
@@ -112,7 +112,7 @@ class Study:
         request = Request(self.name, self._setting, asked)
         self.runner.checkpoint.claim(request, self.runner.progress.say)
         self.asked = dict(asked)
-        return self.runner
+        return self._exits.enter_context(self.runner)
 
     def deals(self, usual_games: int = USUAL_GAMES) -> int:
         """As many as were asked for, or else as suit the cost of the game."""

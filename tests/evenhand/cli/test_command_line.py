@@ -152,7 +152,7 @@ def test_a_run_too_large_for_memory_keeps_summaries_and_says_so(monkeypatch):
         run.games  # noqa: B018
 
 
-def test_ctrl_c_stops_a_run_and_leaves_no_file(tmp_path):
+def test_ctrl_c_stops_a_run_and_leaves_only_its_checkpoint(tmp_path):
     command = [*EVENHAND, "run", "pig", "-p", "random", "-n", "10000000000", "--out", "results"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         assert "summaries" in process.stderr.readline()
@@ -160,7 +160,7 @@ def test_ctrl_c_stops_a_run_and_leaves_no_file(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
         assert "Traceback" not in process.stderr.read()
-    assert not any(tmp_path.iterdir())
+    assert {path.name for path in tmp_path.glob("*/*")} <= {"checkpoint"}
 
 
 @pytest.mark.parametrize("words", [["games"], ["replay", "pig", "--json"]])

@@ -117,7 +117,7 @@ def ctrl_c_after(folder, words, cache=None):
         said = process.stderr.read()
     assert said.endswith("Interrupted.\n"), said
     assert "Traceback" not in said
-    assert not (folder / "results").exists()
+    assert {path.name for path in folder.glob("results/*")} <= {"checkpoint"}
 
 
 def test_ctrl_c_while_compiling(tmp_path):

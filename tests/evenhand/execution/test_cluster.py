@@ -1,17 +1,20 @@
 """A real Dask scheduler and two workers on loopback, in a folder that lacks the user's files."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import pytest
+from dask import config
 from distributed import Client
 from pandas.testing import assert_frame_equal
+from small_studies import SAVED, STUDIES, played, study_of
 from typer.testing import CliRunner
 
 import evenhand as eh
@@ -140,6 +143,49 @@ def test_an_unreachable_scheduler_is_refused(monkeypatch):
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         with pytest.raises(eh.InputError, match=f"No Dask scheduler answers at {address}"):
             eh.run("kuhn", games=10, scheduler=address)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        name
+        for name in STUDIES
+        if study_of(name) in ("learn", "matchups", "build") or "pairs" in name
+    ],
+)
+def test_a_study_survives_a_worker_that_dies_with_its_task(cluster, name, tmp_path):
+    client, _ = cluster
+    others, before = set(client.nthreads()), tasks_done(client)
+    with worker(tmp_path, client.scheduler.address) as victim, chdir(SAVED.parent.parent):
+        client.wait_for_workers(len(others) + 1, 120)
+        client.run(
+            lambda dask_worker: setattr(dask_worker, "execute", lambda *_, **__: os._exit(1)),
+            workers=list(set(client.nthreads()) - others),
+        )
+        away = getattr(eh, study_of(name))(**STUDIES[name], seed=1, scheduler=client)
+        assert victim.poll() == 1
+    assert tasks_done(client) > before
+    assert away.to_dict() == played(name).to_dict()
+
+
+def test_a_task_that_kills_every_worker_that_takes_it_is_explained(tmp_path):
+    def fatal(view, moves, rng):
+        os._exit(1)
+
+    with (
+        config.set({"distributed.scheduler.allowed-failures": 0}),
+        Client(
+            n_workers=0,
+            processes=False,
+            protocol="tcp",
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            set_as_default=False,
+        ) as client,
+        worker(tmp_path, client.scheduler.address),
+        pytest.raises(eh.PlayError, match=r"was killed or crashed.*With --out"),
+    ):
+        eh.run("kuhn", fatal, games=1, interpreted=True, scheduler=client)
 
 
 def test_a_sweep_survives_a_worker_killed_midway(cluster):

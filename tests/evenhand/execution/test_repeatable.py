@@ -15,7 +15,7 @@ import evenhand as eh
 from evenhand.execution import dispatcher
 from evenhand.execution.transcript import transcribe
 from evenhand.plans.plan import make_plan
-from evenhand.studies.check.checks import Trial
+from evenhand.studies.check.played import PlayedGames
 from simulate.model.streams import deal_key
 
 every_game = pytest.mark.parametrize("name", GAMES)
@@ -61,8 +61,8 @@ def test_tables_do_not_depend_on_the_hash_seed():
 
 
 def openings(name, player, seed, games=6):
-    trial = Trial(RUNNER, make_plan(name, player, seed=seed))
-    return [trial.facts(trial.state_at(trial.record([index], 1)[0])) for index in range(games)]
+    played = PlayedGames(RUNNER, make_plan(name, player, seed=seed))
+    return [played.facts(played.state_at(played.record([index], 1)[0])) for index in range(games)]
 
 
 @every_game
@@ -76,13 +76,13 @@ def test_neighbouring_seeds_share_no_deals(name):
 def test_changing_a_bot_changes_neither_the_deal_nor_the_luck_of_the_same_moves(name):
     assert openings(name, "random", 1) == openings(name, "greedy", 1)
     # A bot that throws dice at every move leaves the table as if its moves were read from a list.
-    trial = Trial(RUNNER, make_plan(name, "greedy:mistakes=0.5", seed=1))
-    deal, *later = trial.record([0], 60)
-    state = trial.state_at(deal)
+    played = PlayedGames(RUNNER, make_plan(name, "greedy:mistakes=0.5", seed=1))
+    deal, *later = played.record([0], 60)
+    state = played.state_at(deal)
     for position in later:
-        trial.referee.apply(state, position.before.move)
+        played.referee.apply(state, position.before.move)
         if position.moves:
-            assert trial.facts(state) == trial.facts(trial.state_at(position))
+            assert played.facts(state) == played.facts(played.state_at(position))
 
 
 @every_game
@@ -100,10 +100,10 @@ def test_seats_rotate_and_a_game_replays_alone(name):
 
 @pytest.mark.parametrize("name", [name for name, game in GAMES.items() if game.card])
 def test_a_shuffle_of_the_games_cards_is_uniform(name):
-    trial = Trial(RUNNER, make_plan(name, "random", seed=1))
-    state, orders = trial.variant.new_state(), Counter()
-    pile = trial.variant.piles(state)[0]
-    cards = range(min(4, len(trial.variant.rows), trial.variant.room))
+    played = PlayedGames(RUNNER, make_plan(name, "random", seed=1))
+    state, orders = played.variant.new_state(), Counter()
+    pile = played.variant.piles(state)[0]
+    cards = range(min(4, len(played.variant.rows), played.variant.room))
     for deal in range(2400):
         state.put_back(pile)
         for card in cards:
@@ -117,8 +117,8 @@ def test_a_shuffle_of_the_games_cards_is_uniform(name):
 
 @every_game
 def test_random_favours_no_place_in_the_list_of_moves(name):
-    trial = Trial(RUNNER, make_plan(name, "random", seed=1))
-    choices = [one for one in trial.record(range(10**6), 1500) if len(one.moves) > 1]
+    played = PlayedGames(RUNNER, make_plan(name, "random", seed=1))
+    choices = [one for one in played.record(range(10**6), 1500) if len(one.moves) > 1]
     for place in (0, -1):
         odds = np.array([1 / len(one.moves) for one in choices])
         picked = sum(one.chosen == place % len(one.moves) for one in choices)
