@@ -1,1 +1,1 @@
-"""The full review: from the evidence to ranked findings and a page. A file for each question."""
+"""The review: `evidence` is what was measured, `findings` judges it, and `words` tells it."""

@@ -1,18 +1,153 @@
-"""Everything that a review played, as sums that can be saved. The findings follow from it alone."""
+"""Everything that a review measured, as sums that can be saved. The findings follow from it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any, Literal
 
 from reports.stats.cards.strength import Strengths
 from reports.stats.comparison import Comparison
-from reports.stats.estimates import MARGIN, Estimate, Paired, Ratio
-from reports.stats.grid import Grid, Point
+from reports.stats.estimates import MARGIN, Estimate, Ratio
+from reports.stats.grid import Grid
 from reports.stats.probes import Probing
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
 
-MAIN = "main"
+
+@dataclass(frozen=True)
+class CommandLine:
+    """A command that was made from a plan. Its games are apart, so that more can be asked for."""
+
+    stem: str
+    games: int | None = None
+
+    def with_games(self, games: int) -> "CommandLine":
+        return CommandLine(self.stem, games)
+
+    def __str__(self) -> str:
+        return self.stem if self.games is None else f"{self.stem} -n {self.games}"
+
+
+class Part(StrEnum):
+    """What a measurement is for."""
+
+    PLAYERS = auto()
+    MAIN = auto()
+    SKILL = auto()
+    LADDER = auto()
+    SIZES = auto()
+    RANDOM_SIZES = auto()
+    REMEDY = auto()
+    LEVELS = auto()
+    DIAL = auto()
+    HALF_WIN = auto()
+    LEVEL_ORDER = auto()
+    DRAMA = auto()
+    CARDS = auto()
+    PRICES = auto()
+    PAIRS = auto()
+    MATCHUPS = auto()
+    PATCH = auto()
+    HABITS = auto()
+    HABIT_PAIRS = auto()
+    HABIT_CHECK = auto()
+    READINGS = auto()
+    SECOND_PLAYER = auto()
+
+
+class Reason(StrEnum):
+    """Why a part does not apply to the game."""
+
+    NO_CARDS = auto()
+    NO_PROGRESS = auto()
+    ONE_SIDE = auto()
+    ONE_KIND_OF_MOVE = auto()
+    HAS_HABIT = auto()
+    ONE_SIZE = auto()
+    ONE_SIZE_ALLOWED = auto()
+    NO_HARDER_RULE = auto()
+    NO_COMPENSATING_RULE = auto()
+    SEATS_EVEN = auto()
+    NO_READINGS = auto()
+    NOTHING_TO_PATCH = auto()
+
+
+@dataclass(frozen=True)
+class Unplayed:
+    """A measurement that the budget had no room for, or under which the game raised `error`."""
+
+    part: Part
+    command: str
+    subject: str = ""
+    """The players, the rule or the table size that sets it apart from others of its part."""
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Run:
+    number: int
+    """Its place in `Evidence.runs`."""
+    part: Part
+    tally: Tally
+    command: CommandLine
+
+    @property
+    def setting(self) -> Setting:
+        return self.tally.setting
+
+
+@dataclass(frozen=True)
+class Players:
+    """Who the figures rest on. The matches that decided it are runs of `Part.PLAYERS`."""
+
+    picked: bool
+    """Whether the review chose the main player, as the user named none."""
+    second: str | None = None
+    is_general: bool = False
+    """Whether the main player is the general `greedy`, which looks one move ahead."""
+    learned: str | None = None
+    """The learned player that was tried, if one could be trained."""
+    training_games: int = 0
+    still_improving: bool = False
+
+
+@dataclass(frozen=True)
+class Change:
+    """Other values of some rules, against the present ones on the same deals."""
+
+    values: dict[str, Any]
+    comparison: Comparison
+    command: CommandLine
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """The values of a compensating rule that were tried for an uneven run."""
+
+    rule: str
+    uneven: int
+    grid: Grid
+    confirmed: int | None = None
+    """The run of the best value, on fresh deals."""
+
+
+@dataclass(frozen=True)
+class CardValues:
+    strengths: Strengths
+    command: CommandLine
+    casual: Strengths | None = None
+    """At another level of skill."""
+    luck: Estimate = field(default_factory=Estimate)
+    """The share of the result that the draw explains."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    screen: Probing
+    command: CommandLine
+    confirmed: Probing | None = None
+    """The likeliest habits of the screen, on fresh deals."""
+    tournament: str = ""
+    """The command that sets the best of them against search."""
 
 
 @dataclass(frozen=True)
@@ -34,136 +169,78 @@ class Drama:
     def leader(self, tenths: int) -> Estimate:
         return self.leader_wins[tenths - 1].share()
 
-    def to_dict(self) -> dict[str, Any]:
-        sums = [vars(one) for one in (self.changes, self.steady, *self.leader_wins)]
-        return {"games": self.games, "sums": sums}
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        changes, steady, *stages = (Ratio(**one) for one in data["sums"])
-        return cls(data["games"], changes, steady, stages)
-
 
 @dataclass(frozen=True)
-class Tipping:
+class HalfWin:
     """The value of a rule at which a team wins half of its games."""
 
     rule: str
     where: dict[str, Any]
     """The table size, and the level if the game has levels."""
     value: Estimate
-    beyond: str = ""
-    """With no such value: "easy" if the team wins more at every value, and "hard" if less."""
+    beyond: Literal["", "easy", "hard"] = ""
+    """With no such value: whether the team wins more than half at every value, or less."""
+
+
+@dataclass
+class Difficulty:
+    levels: Grid | None = None
+    dial: Grid | None = None
+    half_wins: list[HalfWin] = field(default_factory=list)
+    orders: list[Change] = field(default_factory=list)
+    """Levels that looked easier than the one before, on fresh deals."""
+    even_odds: dict[str, Any] = field(default_factory=dict)
+    """If a team nearly always fares alike, the rule that sizes, cards and habits had."""
+
+
+@dataclass
+class Repeat:
+    """The measurements behind the findings, made again by another player or under other rules."""
+
+    runs: dict[int, Tally] = field(default_factory=dict)
+    cards: Strengths | None = None
+    habits: Probing | None = None
+    drama: Drama | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    change: Change
+    repeat: Repeat
 
 
 @dataclass
 class Evidence:
-    """A part that was not played is missing, and `skipped` says why.
-
-    A key is a question, and then what sets the measurement apart: "skill random", "seats 3".
-    """
-
     setting: Setting
     margin: float = MARGIN
-    runs: dict[str, Tally] = field(default_factory=dict)
-    """Each has the command that plays it again in its setting, as do grids and comparisons."""
-    grids: dict[str, Grid] = field(default_factory=dict)
-    comparisons: dict[str, Comparison] = field(default_factory=dict)
-    cards: dict[str, Strengths] = field(default_factory=dict)
-    luck: Estimate = field(default_factory=Estimate)
-    probing: Probing | None = None
-    follow_up: Probing | None = None
-    """The likeliest habits of `probing`, on fresh deals."""
+    players: Players | None = None
+    """Reviews by release 0.1 have none."""
+    runs: list[Run] = field(default_factory=list)
+    size_sweep: str = ""
+    """The command of a sweep over table sizes, without the sizes."""
+    remedies: list[Remedy] = field(default_factory=list)
+    difficulty: Difficulty = field(default_factory=Difficulty)
+    cards: CardValues | None = None
+    habits: Habits | None = None
     drama: Drama | None = None
-    tippings: list[Tipping] = field(default_factory=list)
-    stories: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """Transcripts: "typical", "longest" and "comeback"."""
-    readings: dict[str, "Evidence"] = field(default_factory=dict)
-    """By the change, as typed: the measurements that were made again under it."""
-    commands: dict[str, str] = field(default_factory=dict)
-    skipped: dict[str, str] = field(default_factory=dict)
-    """By question."""
-    unplayed: list[tuple[str, str]] = field(default_factory=list)
-    """What could not be played and why, and the command that plays it."""
-    even_odds: dict[str, Any] = field(default_factory=dict)
-    """If a team nearly always fares alike, the rule that sizes, cards and habits had."""
+    stories: dict[Literal["typical", "longest", "comeback"], dict[str, Any]] = field(
+        default_factory=dict
+    )
+    """Transcripts, each with its command."""
+    readings: list[Reading] = field(default_factory=list)
+    second: Repeat = field(default_factory=Repeat)
+    """By the second player."""
+    skipped: dict[Part, Reason] = field(default_factory=dict)
+    unplayed: list[Unplayed] = field(default_factory=list)
 
     @property
-    def main(self) -> Tally:
-        return self.runs[MAIN]
+    def main(self) -> Run:
+        return self.runs_for(Part.MAIN)[0]
 
-    def runs_for(self, question: str) -> dict[str, Tally]:
-        return {key: run for key, run in self.runs.items() if key.split()[0] == question}
+    @property
+    def player(self) -> str:
+        """The strategy that the figures rest on: the first, if several were given."""
+        return self.setting.players[0]
 
-    def to_dict(self) -> dict[str, Any]:
-        """Without its own setting. Every other is kept as its differences from that."""
-
-        def apart(setting: Setting) -> dict[str, Any]:
-            return {k: v for k, v in vars(setting).items() if v != getattr(self.setting, k)}
-
-        def compared(one: Comparison) -> dict[str, Any]:
-            pairs = {name: pair.to_dict() for name, pair in one.pairs.items()}
-            arms = {"base": apart(one.base), "changed": apart(one.changed)}
-            return arms | {"deals": one.deals, "pairs": pairs, "deciding": one.deciding}
-
-        return {
-            "margin": self.margin,
-            "runs": {k: [apart(run.setting), run.to_dict()] for k, run in self.runs.items()},
-            "grids": {
-                k: [apart(grid.setting), [point.to_dict(grid.setting) for point in grid.points]]
-                for k, grid in self.grids.items()
-            },
-            "comparisons": {k: compared(one) for k, one in self.comparisons.items()},
-            "cards": {k: found.to_dict() for k, found in self.cards.items()},
-            "luck": self.luck,
-            "probing": self.probing and self.probing.to_dict(),
-            "follow_up": self.follow_up and self.follow_up.to_dict(),
-            "drama": self.drama and self.drama.to_dict(),
-            "tippings": list(map(vars, self.tippings)),
-            "stories": self.stories,
-            "readings": {
-                k: [apart(one.setting), one.to_dict()] for k, one in self.readings.items()
-            },
-            "commands": self.commands,
-            "skipped": self.skipped,
-            "unplayed": self.unplayed,
-            "even_odds": self.even_odds,
-        }
-
-    @classmethod
-    def from_dict(cls, setting: Setting, data: Mapping[str, Any]) -> "Evidence":
-        margin = data["margin"]
-
-        def own(apart: Mapping[str, Any]) -> Setting:
-            return replace(setting, **apart)
-
-        def grid(apart: Mapping[str, Any], points: list[Any]) -> Grid:
-            return Grid(own(apart), [Point.from_dict(own(apart), one) for one in points], margin)
-
-        def compared(one: Mapping[str, Any]) -> Comparison:
-            pairs = {name: Paired.from_dict(pair) for name, pair in one["pairs"].items()}
-            arms = own(one["base"]), own(one["changed"])
-            return Comparison(*arms, one["deals"], pairs, one["deciding"], margin)
-
-        return cls(
-            setting,
-            margin,
-            {k: Tally.from_dict(own(apart), sums) for k, (apart, sums) in data["runs"].items()},
-            {k: grid(*one) for k, one in data["grids"].items()},
-            {k: compared(one) for k, one in data["comparisons"].items()},
-            {k: Strengths.from_dict(found) for k, found in data["cards"].items()},
-            Estimate.from_dict(data["luck"]),
-            data["probing"] and Probing.from_dict(data["probing"]),
-            data["follow_up"] and Probing.from_dict(data["follow_up"]),
-            data["drama"] and Drama.from_dict(data["drama"]),
-            [
-                Tipping(**one | {"value": Estimate.from_dict(one["value"])})
-                for one in data["tippings"]
-            ],
-            dict(data["stories"]),
-            {k: cls.from_dict(own(apart), one) for k, (apart, one) in data["readings"].items()},
-            dict(data["commands"]),
-            dict(data["skipped"]),
-            [(what, command) for what, command in data["unplayed"]],
-            dict(data["even_odds"]),
-        )
+    def runs_for(self, *parts: Part) -> list[Run]:
+        return [run for run in self.runs if run.part in parts]

@@ -7,7 +7,8 @@ from typing import Any
 from reports.charts.palette import COLOURS
 from reports.documents.document import Block, Command, Embed, Section
 from reports.documents.replay import outcome
-from reports.review.evidence import Evidence
+from reports.review.evidence import Evidence, Part
+from reports.review.words.answer import why_not
 from reports.stats.figures import side_name
 from reports.stats.setting import Setting
 from reports.text.wording import count, visible
@@ -21,24 +22,18 @@ TITLES = {
 
 def stories_section(evidence: Evidence) -> Section:
     blocks: list[Block] = []
-    for name, title in TITLES.items():
-        if story := evidence.stories.get(name):
-            ending = outcome(evidence.setting, story)
-            text = f"{title}, of index {story['index']:,}. {ending}"
-            blocks += [
-                _stepper(name, title, evidence.setting, story, text),
-                Command(story["command"]),
-            ]
+    for name, story in evidence.stories.items():
+        blocks += [_stepper(name, evidence.setting, story), Command(story["command"])]
     if "comeback" not in evidence.stories:
-        reason = evidence.skipped.get("drama", "No winner was ever behind.")
+        reason = "No winner was ever behind." if evidence.drama else why_not(evidence, Part.DRAMA)
         blocks.append(f"There is no comeback to show. {reason}")
     return Section("Step through a game", blocks)
 
 
-def _stepper(name: str, title: str, setting: Setting, story: Mapping[str, Any], text: str) -> Embed:
+def _stepper(name: str, setting: Setting, story: Mapping[str, Any]) -> Embed:
     from reports.render.page import render
 
-    moves, ending = story["moves"], outcome(setting, story)
+    title, moves, ending = TITLES[name], story["moves"], outcome(setting, story)
     frames = [
         {
             "place": "Before the first move",
@@ -68,7 +63,7 @@ def _stepper(name: str, title: str, setting: Setting, story: Mapping[str, Any], 
         rows=rows,
         courses=_courses(setting, moves),
     )
-    return Embed(html, text, 400 + 21 * rows)
+    return Embed(html, f"{title}, of index {story['index']:,}. {ending}", 400 + 21 * rows)
 
 
 def _lines(picture: str | None) -> str:

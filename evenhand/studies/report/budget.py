@@ -15,7 +15,7 @@ from strategies.search.playout import LONGEST_HORIZON, USUAL_HORIZON
 MOVES_A_GAME = 47
 QUICK_WORK = 2_000_000 * MOVES_A_GAME
 FULL_WORK = 30 * QUICK_WORK
-DESK_WORK = 0.25  # Of a quick review: laying tables, statistics and plots, whatever is played.
+OVERHEAD = 0.25  # Of a quick review: laying tables, statistics and plots, whatever is played.
 DEAL_WORK = 4  # Dealing a game, and summing its result.
 FIRST_PILOT, LARGEST_PILOT = 4, 256
 PILOT_SHARE = 2e-4
@@ -30,8 +30,8 @@ class Budget:
     def __init__(
         self, runner: Runner, work: float, shares: Mapping[str, float], most_games: int | None
     ) -> None:
-        self._runner, self._shares = runner, dict(shares)
-        self.work, self.spent = work - DESK_WORK * min(work, QUICK_WORK), 0.0
+        self._runner, self._shares, self.is_quick = runner, dict(shares), work <= QUICK_WORK
+        self.work, self.spent = work - OVERHEAD * min(work, QUICK_WORK), 0.0
         self.most_games = most_games or int(MOST_GAMES * math.sqrt(max(work / QUICK_WORK, 1)))
         self._moves: dict[object, float] = {}
         self._first: Plan | None = None

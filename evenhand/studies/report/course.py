@@ -1,97 +1,112 @@
 """The main run, the lead changes within its games, and the games that are worth retelling."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from evenhand.execution.runner import Runner
+from evenhand.execution.series import sampled_series
+from evenhand.execution.tasks import Batch, Task, tally
 from evenhand.execution.transcript import transcribe
 from evenhand.plans.plan import Plan
 from evenhand.studies.report.budget import FEWEST_GAMES
-from evenhand.studies.report.desk import Desk
-from reports.review.evidence import MAIN, Drama
+from evenhand.studies.report.reviewer import Reviewer
+from reports.review.evidence import Drama, Part, Reason
 from reports.stats.estimates import Ratio
 from reports.stats.figures import by_deal
 from reports.stats.tally import Tally
 from simulate.watchers.drama import DRAMA_WATCHER, Courses
 
 WATCHING = 1.3  # The work of a watched game, in unwatched ones.
-BATCH_GAMES = 1 << 16
 MOST_MOVES_KEPT = 600
 
 
-def play_main(desk: Desk, work: float, games: int | None) -> None:
+@dataclass(frozen=True)
+class Record:
+    """The game with the most of something. Two add up to the greater, or to the earlier."""
+
+    size: float
+    game: int
+
+    def __add__(self, other: "Record") -> "Record":
+        return other if other.size > self.size else self
+
+
+class MainSums(NamedTuple):
+    tally: Tally
+    typical: Record
+    longest: Record
+
+
+class DramaSums(NamedTuple):
+    drama: Drama
+    comeback: Record
+
+
+def play_main(reviewer: Reviewer, work: float, games: int | None) -> None:
     """Without it there is no review, so it is played even if the budget is too small."""
-    plan = desk.plan
-    games = games or desk.budget.games(work, desk.budget.price(plan)) or FEWEST_GAMES
-    desk.budget.spent += min(games * desk.budget.price(plan), 2 * work)
-    desk.runner.progress.expect(games)
-    tally, typical, longest = Tally(plan.setting), None, (-1, 0)
-    for block in desk.runner.blocks(plan, plan.deals(games)):
-        tally += Tally.of(plan.setting, *block)
-        row = block.games.iloc[int(block.games["turns"].argmax())]
-        longest = max(longest, (int(row["turns"]), -int(row["game"])))
-        typical = _typical(block.games) if typical is None else typical
-    desk.keep(MAIN, plan, tally)
-    _retell(desk, "typical", typical or 0)
-    _retell(desk, "longest", -longest[1])
+    plan, budget, runner = reviewer.plan, reviewer.budget, reviewer.runner
+    games = games or budget.games(work, budget.price(plan)) or FEWEST_GAMES
+    budget.spent += min(games * budget.price(plan), 2 * work)
+    total, typical, longest = runner.sum(Task([plan], range(plan.deals(games)), _main_sums))
+    curves = sampled_series(runner, plan, plan.deals(games))
+    reviewer.add_run(Part.MAIN, plan, replace(total, series=curves))
+    reviewer.evidence.stories["typical"] = _story(reviewer, typical.game)
+    reviewer.evidence.stories["longest"] = _story(reviewer, longest.game)
 
 
-def _typical(games: pd.DataFrame) -> int:
-    """The first game with the commonest ending, of those that are nearest to the median length."""
+def _main_sums(batch: Batch) -> MainSums:
+    """The typical game is of the first batch: it has the usual ending, and the median length."""
+    games = batch.tables.games
     usual = games[games["end"] == games["end"].mode().iloc[0]]
-    distance = (usual["turns"] - games["turns"].median()).abs()
-    return int(usual["game"].iloc[int(distance.argmin())])
+    typical = usual["game"].iloc[int((usual["turns"] - games["turns"].median()).abs().argmin())]
+    longest = games["game"].iloc[int(games["turns"].argmax())]
+    most = float(games["turns"].max())
+    return MainSums(tally(batch), Record(0, int(typical)), Record(most, int(longest)))
 
 
-def _retell(desk: Desk, name: str, index: int) -> None:
-    story = asdict(transcribe(desk.runner, desk.plan, index))
-    desk.budget.spent += desk.budget.price(desk.plan)
+def _story(reviewer: Reviewer, index: int) -> dict[str, Any]:
+    story = asdict(transcribe(reviewer.runner, reviewer.plan, index))
+    reviewer.budget.spent += reviewer.budget.price(reviewer.plan)
     moves = [move | {"number": number} for number, move in enumerate(story["moves"], 1)]
     if len(moves) > MOST_MOVES_KEPT:
         moves = moves[: MOST_MOVES_KEPT // 2] + moves[-MOST_MOVES_KEPT // 2 :]
-    command = desk.plan.command("replay", index=index)
-    desk.evidence.stories[name] = story | {"moves": moves, "command": command}
+    return story | {"moves": moves, "command": reviewer.plan.command("replay", index=index)}
 
 
-def play_drama(desk: Desk, work: float) -> None:
-    plan, evidence = desk.plan, desk.evidence
+def play_drama(reviewer: Reviewer, work: float) -> None:
+    plan, evidence = reviewer.plan, reviewer.evidence
     if plan.setting.cooperative:
-        evidence.skipped["drama"] = "All seats are on one side, so there is no lead to change."
+        evidence.skipped[Part.DRAMA] = Reason.ONE_SIDE
     elif not plan.game.progress:
-        evidence.skipped["drama"] = "The game has no `progress` function to tell who is ahead."
-    elif games := desk.budget.buy(work, [plan], WATCHING):
-        evidence.drama, comeback = watch_drama(desk.runner, plan, plan.deals(games))
+        evidence.skipped[Part.DRAMA] = Reason.NO_PROGRESS
+    elif games := reviewer.budget.buy(work, [plan], WATCHING):
+        evidence.drama, comeback = watch_drama(reviewer.runner, plan, plan.deals(games))
         if comeback is not None:
-            _retell(desk, "comeback", comeback)
-    else:
-        evidence.skipped["drama"] = "The budget had no room for it."
-        if "--quick" in evidence.setting.command.split():
-            desk.leave("Lead changes", plan.command("report"))
+            evidence.stories["comeback"] = _story(reviewer, comeback)
+    elif reviewer.budget.is_quick:
+        reviewer.note_unplayed(Part.DRAMA, plan.command("report"))
 
 
 def watch_drama(runner: Runner, plan: Plan, deals: int) -> tuple[Drama, int | None]:
     """The sums, and the index of the game whose winner was furthest behind, if any ever was."""
-    rotations = plan.match.rotations
-    runner.progress.expect(deals * rotations)
-    parts, comeback, deepest, step = [], None, 0.0, max(BATCH_GAMES // rotations, 1)
-    for first in range(0, deals, step):
-        size = min(step, deals - first)
-        courses = _courses(runner, plan, size, first)
-        deficits = np.nan_to_num(courses.deficits, posinf=0)
-        if deficits.max() > deepest:
-            deepest, comeback = deficits.max(), first * rotations + int(deficits.argmax())
-        steady = np.where(np.isnan(courses.changes), np.nan, courses.changes == 0)
-        changes, unchanged, *stages = (
-            Ratio.of(*by_deal(column, rotations))
-            for column in (courses.changes, steady, *courses.leader_wins.T)
-        )
-        parts.append(Drama(size * rotations, changes, unchanged, stages))
-    return sum(parts[1:], parts[0]), comeback
+    task = Task([plan], range(deals), _drama_sums, watcher=DRAMA_WATCHER, recorder=_courses)
+    drama, comeback = runner.sum(task)
+    return drama, comeback.game if comeback.size > 0 else None
 
 
-def _courses(runner: Runner, plan: Plan, deals: int, first_deal: int) -> Courses:
-    courses = Courses(deals * plan.match.rotations)
-    runner.columns(plan, deals, first_deal, DRAMA_WATCHER, lambda one: courses.open(one.notes))
-    return courses
+def _courses(plan: Plan, deals: range) -> Courses:
+    return Courses(len(deals) * plan.match.rotations)
+
+
+def _drama_sums(batch: Batch) -> DramaSums:
+    courses, rotations = batch.recorder, batch.plan.match.rotations
+    steady = np.where(np.isnan(courses.changes), np.nan, courses.changes == 0)
+    changes, unchanged, *stages = (
+        Ratio.of(*by_deal(column, rotations))
+        for column in (courses.changes, steady, *courses.leader_wins.T)
+    )
+    deficits = np.nan_to_num(courses.deficits, posinf=0)
+    comeback = Record(float(deficits.max()), batch.deals.start * rotations + int(deficits.argmax()))
+    return DramaSums(Drama(len(batch.deals) * rotations, changes, unchanged, stages), comeback)

@@ -4,13 +4,12 @@ import math
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
+from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.desk import Desk, afresh, playable
-from reports.review.difficulty import ONE_SIDED
-from reports.review.evidence import Tipping
-from reports.review.tipping import half_point
+from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
+from reports.review.evidence import HalfWin, Part, Reason
+from reports.review.findings.difficulty import ONE_SIDED, TEAM_WIN
+from reports.review.half_win import half_point
 from reports.stats.estimates import Estimate
 from simulate.model.rules import Rule
 
@@ -21,24 +20,23 @@ REACH = 6  # Doublings or halvings of the rule, before the search gives up.
 MOST_CHECKS = 3
 
 
-def play_difficulty(desk: Desk, work: float) -> None:
-    plan, evidence = desk.alike, desk.evidence
+def play_difficulty(reviewer: Reviewer, work: float) -> None:
+    plan, evidence = reviewer.alike, reviewer.evidence
     rules = [rule for rule in plan.game.declared_rules.values() if rule.harder]
     levels = next((rule for rule in rules if _levels(rule)), None)
     dial = next((rule for rule in rules if not _levels(rule) and rule.kind in (int, float)), None)
     if not (levels or dial):
-        evidence.skipped["difficulty"] = (
-            "No rule is marked `harder=True`, so there are no levels or speeds to try."
-        )
+        evidence.skipped[Part.LEVELS] = Reason.NO_HARDER_RULE
         return
     axes: dict[str, list[Any]] = {levels.name: _levels(levels)} if levels else {}
     axes["seats"] = list(plan.game.table_sizes)
-    if levels and (grid := desk.sweep(plan, axes, work * (0.15 if dial else 0.8), "The levels")):
-        evidence.grids["levels"] = grid
-    if dial:
-        _turn_dial(desk, dial, axes, work * (0.75 if levels else 1))
     if levels:
-        _check_order(desk, levels, dial, work * 0.1)
+        share = 0.15 if dial else 0.8
+        evidence.difficulty.levels = reviewer.sweep(Part.LEVELS, plan, axes, share * work)
+    if dial:
+        _turn_dial(reviewer, dial, axes, work * (0.75 if levels else 1))
+    if levels:
+        _check_order(reviewer, levels, dial, work * 0.1)
 
 
 def _levels(rule: Rule) -> list[Any]:
@@ -48,8 +46,8 @@ def _levels(rule: Rule) -> list[Any]:
     return [False, True] if rule.kind is bool else list(rule.choices)
 
 
-def _turn_dial(desk: Desk, dial: Rule, axes: dict[str, list[Any]], work: float) -> None:
-    plan, evidence = desk.alike, desk.evidence
+def _turn_dial(reviewer: Reviewer, dial: Rule, axes: dict[str, list[Any]], work: float) -> None:
+    plan, evidence = reviewer.alike, reviewer.evidence
     cells: list[dict[str, Any]] = [{}]
     for name, values in axes.items():
         cells = [cell | {name: value} for cell in cells for value in values]
@@ -57,39 +55,37 @@ def _turn_dial(desk: Desk, dial: Rule, axes: dict[str, list[Any]], work: float) 
     own = {name: plan.setting.rules.get(name, plan.variant.seats) for name in axes}
     now = plan.variant.values[dial.name]
     # The game as given is played most, as its figure is the headline.
-    games = 0.1 * work / desk.budget.price(plan)
-    centre = _tipping(desk, plan, dial, own, games, now)
+    games = 0.1 * work / reviewer.budget.price(plan)
+    centre = _half_win(reviewer, plan, dial, own, games, now)
     start = centre.value.value if centre and centre.value.known else now
-    games, guess = 0.75 * work / sum(desk.budget.price(one) for _, one in plans), start
+    games, guess = 0.75 * work / sum(reviewer.budget.price(one) for _, one in plans), start
     for cell, one in plans:
-        if half := centre if cell == own else _tipping(desk, one, dial, cell, games, guess):
-            evidence.tippings.append(half)
+        if half := centre if cell == own else _half_win(reviewer, one, dial, cell, games, guess):
+            evidence.difficulty.half_wins.append(half)
             guess = half.value.value if half.value.known else start
-    if len(evidence.tippings) < len(plans):
+    if len(evidence.difficulty.half_wins) < len(plans):
         vary = {**axes, dial.name: [_rounded(dial, start * 2**step) for step in (-1, -0.5, 0, 0.5)]}
         texts = [f"{name}={','.join(map(str, values))}" for name, values in vary.items()]
-        desk.leave(f"The half-win {dial.name} at every table", plan.command("sweep", vary=texts))
-    if start != now and not ONE_SIDED < evidence.main.figure("seat0_win").value < 1 - ONE_SIDED:
-        evidence.even_odds = {dial.name: _rounded(dial, start)}
+        reviewer.note_unplayed(Part.HALF_WIN, plan.command("sweep", vary=texts), dial.name)
+    if start != now and not ONE_SIDED < evidence.main.tally.figure(TEAM_WIN).value < 1 - ONE_SIDED:
+        evidence.difficulty.even_odds = {dial.name: _rounded(dial, start)}
     around = [_rounded(dial, (start or 1) * 1.12**step) for step in range(-4, 5)]
     values = sorted({*around, plan.variant.values[dial.name]})
     values = [value for value in values if playable(plan, {dial.name: value})]
-    what = f"The win rate against {dial.name}"
-    if grid := desk.sweep(plan, {dial.name: values}, 0.15 * work, what):
-        evidence.grids["dial"] = grid
+    evidence.difficulty.dial = reviewer.sweep(Part.DIAL, plan, {dial.name: values}, 0.15 * work)
 
 
 def _rounded(dial: Rule, value: float) -> Any:
     return round(value) if dial.kind is int else float(f"{value:.3g}")
 
 
-def _tipping(
-    desk: Desk, plan: Plan, dial: Rule, where: dict[str, Any], games: float, start: float
-) -> Tipping | None:
+def _half_win(
+    reviewer: Reviewer, plan: Plan, dial: Rule, where: dict[str, Any], games: float, start: float
+) -> HalfWin | None:
     """Halve the range on few games, then play close around it and fit a curve to them all."""
-    price = desk.budget.price(plan)
-    few = min(int(games / (SCOUTS + 3 * CLOSE_LOOKS)), desk.budget.most_games, MOST_SCOUTED)
-    if few < min(FEWEST_SCOUTED, desk.budget.most_games):
+    price = reviewer.budget.price(plan)
+    few = min(int(games / (SCOUTS + 3 * CLOSE_LOOKS)), reviewer.budget.most_games, MOST_SCOUTED)
+    if few < min(FEWEST_SCOUTED, reviewer.budget.most_games):
         return None
     looks: list[tuple[float, float, float]] = []
 
@@ -98,11 +94,11 @@ def _tipping(
         changed = playable(plan, {dial.name: value}) if value > 0 else None
         if changed is None:
             return math.nan
-        desk.budget.spent += games * price
-        desk.runner.progress.expect(games)
+        reviewer.budget.spent += games * price
         # New deals for each look, so that the looks are independent.
-        columns = desk.runner.columns(changed, games, int(sum(look[2] for look in looks)))
-        won = float(np.nansum(columns.arrays["win"][:: plan.variant.seats]))
+        first_deal = int(sum(look[2] for look in looks))
+        task = Task([changed], range(first_deal, first_deal + games), ratios)
+        won = reviewer.runner.sum(task)[TEAM_WIN].y
         looks.append((value, won, games))
         return won / games
 
@@ -119,21 +115,19 @@ def _tipping(
                 middle = math.sqrt(easy * hard)
                 easy, hard = (middle, hard) if wins(middle, few) >= 0.5 else (easy, middle)
             for step in (0.9, 1.0, 1.11):
-                wins(math.sqrt(easy * hard) * step, min(3 * few, desk.budget.most_games))
-            return Tipping(dial.name, where, half_point(looks))
+                wins(math.sqrt(easy * hard) * step, min(3 * few, reviewer.budget.most_games))
+            return HalfWin(dial.name, where, half_point(looks))
         near = far
-    return Tipping(dial.name, where, Estimate(), "easy" if first >= 0.5 else "hard")
+    return HalfWin(dial.name, where, Estimate(), "easy" if first >= 0.5 else "hard")
 
 
-def _check_order(desk: Desk, levels: Rule, dial: Rule | None, work: float) -> None:
+def _check_order(reviewer: Reviewer, levels: Rule, dial: Rule | None, work: float) -> None:
     """A level that looks easier than the one before it is set against it on fresh deals."""
-    evidence, suspects = desk.evidence, []
-    halves = {tuple(one.where.values()): one.value.value for one in evidence.tippings}
-    grid = evidence.grids.get("levels")
-    wins = (
-        {tuple(p.rules.values()): p.figure("seat0_win").value for p in grid.played} if grid else {}
-    )
-    for seats in desk.plan.game.table_sizes:
+    evidence, suspects = reviewer.evidence, []
+    halves = {tuple(one.where.values()): one.value.value for one in evidence.difficulty.half_wins}
+    grid = evidence.difficulty.levels
+    wins = {tuple(p.rules.values()): p.figure(TEAM_WIN).value for p in grid.played} if grid else {}
+    for seats in reviewer.plan.game.table_sizes:
         for low, high in pairwise(_levels(levels)):
             at = {"seats": seats, levels.name: low}
             lower, higher = (halves.get((level, seats), math.nan) for level in (low, high))
@@ -145,9 +139,7 @@ def _check_order(desk: Desk, levels: Rule, dial: Rule | None, work: float) -> No
                 suspects.append((gain, at, high))
     suspects = sorted(suspects, key=lambda suspect: -suspect[0])[:MOST_CHECKS]
     for _, at, high in suspects:
-        plan, what = (
-            playable(afresh(desk.alike), at),
-            f"The order of the levels at {at['seats']} seats",
-        )
-        if plan and (found := desk.compare(plan, {levels.name: high}, work / len(suspects), what)):
-            evidence.comparisons[f"order {levels.name} {at['seats']} {high}"] = found
+        if plan := playable(on_fresh_deals(reviewer.alike), at):
+            change, each = {levels.name: high}, work / len(suspects)
+            if found := reviewer.compare(Part.LEVEL_ORDER, plan, change, each, at["seats"]):
+                evidence.difficulty.orders.append(found)

@@ -9,11 +9,12 @@ import pandas as pd
 from evenhand.storage.result import Result, Saved
 from reports.documents.document import Document
 from reports.review.evidence import Evidence
-from reports.review.findings import Review, reviewed
-from reports.review.page import PLOTS, review_document
+from reports.review.migration import migrated
+from reports.review.page import PLOTS, Review, review_document, reviewed
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 
-COLUMNS = ["severity", "text", "command"]
+COLUMNS = ["severity", "text", "command", "topic", "cards", "skill"]
 
 
 class Report(Result):
@@ -22,21 +23,47 @@ class Report(Result):
     _study = "report"
 
     def __init__(
-        self, evidence: Evidence, games: int, notes: Iterable[str], options: Mapping[str, Any]
+        self,
+        setting: Setting,
+        options: Mapping[str, Any],
+        evidence: Evidence,
+        games: int,
+        notes: Iterable[str],
     ) -> None:
-        """`games` is all that were played."""
-        super().__init__(evidence.setting, options)
+        """`setting` is what was asked for, before a player was picked. `games` is all played."""
+        super().__init__(setting, options)
         self._evidence, self._games, self._notes = evidence, games, list(notes)
 
     @property
-    def findings(self) -> list[dict[str, str]]:
-        """Each finding's severity, text and command, the gravest first."""
-        return [{name: getattr(one, name) for name in COLUMNS} for one in self._review.findings]
+    def player(self) -> str:
+        """The strategy that the figures rest on."""
+        return self._evidence.player
+
+    @property
+    def warnings(self) -> list[str]:
+        """Sentences on how far that player can be trusted."""
+        return list(self._review.warnings)
+
+    @property
+    def findings(self) -> list[dict[str, Any]]:
+        """Each finding's severity, text, command, topic, cards and skill, the gravest first."""
+        return [
+            {
+                "severity": one.finding.severity,
+                "text": one.text,
+                "command": one.finding.command,
+                "topic": one.finding.kind.topic,
+                "cards": list(one.finding.cards),
+                "skill": one.skill,
+            }
+            for one in self._review.entries
+        ]
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row a finding: severity, text and command."""
-        return pd.DataFrame(self.findings, columns=COLUMNS)
+        """A row a finding, with its cards joined by commas."""
+        rows = [one | {"cards": ", ".join(one["cards"])} for one in self.findings]
+        return pd.DataFrame(rows, columns=COLUMNS)
 
     @cached_property
     def _review(self) -> Review:
@@ -45,10 +72,12 @@ class Report(Result):
     def _json(self) -> dict[str, Any]:
         review = self._review
         return {
-            "games": self._evidence.main.games,
+            "games": self._evidence.main.tally.games,
             "total_games": self._games,
+            "player": self.player,
+            "warnings": self.warnings,
             "findings": self.findings,
-            "undecided": [doubt._asdict() for doubt in review.doubts],
+            "undecided": [one._asdict() for one in review.undecided],
             "answers": [{"question": one.question, "text": one.line} for one in review.answers],
             "notes": self._notes,
         }
@@ -61,10 +90,12 @@ class Report(Result):
         return ["table.parquet", *(f"{name}.png" for name in PLOTS)]
 
     def _state(self) -> dict[str, Any]:
-        return {"games": self._games, "notes": self._notes, "evidence": self._evidence.to_dict()}
+        measured = dump(self._evidence, self._setting)
+        return {"games": self._games, "notes": self._notes, "measured": measured}
 
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
         setting, options, state, _ = saved
-        evidence = Evidence.from_dict(setting, state["evidence"])
-        return cls(evidence, state["games"], state["notes"], options)
+        measured = migrated(state["evidence"]) if "evidence" in state else state["measured"]
+        evidence = restore(Evidence, measured, setting)
+        return cls(setting, options, evidence, state["games"], state["notes"])

@@ -1,51 +1,108 @@
-"""The same game at other levels of skill, and at other table sizes."""
+"""Other table sizes, and the value of a compensating rule that evens uneven seats best."""
 
-from evenhand.studies.report.desk import Desk, playable
-from evenhand.studies.report.ladder import searches
-from strategies.catalog import strategies_of
+import math
+from typing import Any
 
-ENOUGH_TO_JUDGE = 1500  # Games. A weaker search is better than one that is too slow to say much.
+from evenhand.plans.plan import Plan
+from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
+from reports.review.evidence import Part, Reason, Remedy, Run
+from reports.review.findings.seats import is_uneven, unevenness, unfair
+from reports.stats.fairness import judge
+from reports.stats.tally import Tally
+from simulate.model.rules import Rule
+from simulate.values import plain
 
-
-def play_skills(desk: Desk, work: float) -> None:
-    known = strategies_of(desk.plan.game)
-    names = dict.fromkeys(["random", *["greedy"] * ("greedy" in known), desk.alike.match.names[0]])
-    others = [name for name in names if [name] != desk.plan.match.names]
-    before = desk.budget.spent
-    for name in others:
-        what = f"The game with {name} in every seat"
-        desk.run(f"skill {name}", desk.with_players(name), work / 4 / len(others), what)
-    if desk.plan.setting.cooperative:
-        return  # The ladder has whole teams of search.
-    work -= desk.budget.spent - before
-    rungs = searches(desk)
-    fitting = [
-        name
-        for name in rungs
-        if desk.budget.price(desk.with_players(name)) * ENOUGH_TO_JUDGE <= work
-    ]
-    # The weakest search plays too badly to stand for an expert.
-    name = max([*fitting, rungs[:2][-1]], key=rungs.index)
-    if name not in names:
-        desk.run(
-            f"skill {name}", desk.with_players(name), work, "The game with search in every seat"
-        )
+MOST_TABLES = 3
+SCOUTS = 14  # The values that a search for the range is expected to try.
+MOST_STEPS = 24
+HOPELESS = 0.1  # A change that makes the seats this much less even is going the wrong way.
 
 
-def play_sizes(desk: Desk, work: float) -> None:
-    plan = desk.alike.changed(desk.evidence.even_odds)
+def play_sizes(reviewer: Reviewer, work: float) -> None:
+    plan, evidence = reviewer.at_even_odds(reviewer.alike), reviewer.evidence
     sizes = [size for size in plan.game.table_sizes if size != plan.variant.seats]
     plans = {size: found for size in sizes if (found := playable(plan, {"seats": size}))}
     if not plans:
-        cause = "These rules allow" if sizes else "The game has"
-        desk.evidence.skipped["seats"] = f"{cause} only one table size."
-    if plans and desk.evidence.even_odds:
+        evidence.skipped[Part.SIZES] = Reason.ONE_SIZE_ALLOWED if sizes else Reason.ONE_SIZE
+    elif evidence.difficulty.even_odds:
         plans[plan.variant.seats] = plan  # The main run was under other rules.
-    desk.evidence.commands["sizes"] = desk.command(plan, "sweep", None, seats=None)
+    evidence.size_sweep = str(reviewer.command(plan, "sweep", None, seats=None))
     casual = not plan.setting.cooperative and plan.match.names != ["random"]
     for size, one in plans.items():
         each = work / len(plans)
-        desk.run(f"seats {size}", one, each * (0.8 if casual else 1), f"A table of {size}")
-        if casual and (random := playable(desk.with_players("random"), {"seats": size})):
-            what = f"A table of {size} random players"
-            desk.run(f"seats {size} random", random, each * 0.2, what)
+        reviewer.run(Part.SIZES, one, each * (0.8 if casual else 1), size)
+        if casual and (random := playable(reviewer.with_players("random"), {"seats": size})):
+            reviewer.run(Part.RANDOM_SIZES, random, each * 0.2, size)
+
+
+def play_remedies(reviewer: Reviewer, work: float) -> None:
+    evidence, margin = reviewer.evidence, reviewer.evidence.margin
+    rules = [rule for rule in reviewer.plan.game.declared_rules.values() if rule.compensates]
+    uneven = [evidence.main] * is_uneven(evidence.main.tally, margin)
+    uneven += unfair(evidence.runs_for(Part.SIZES), margin)
+    if not (uneven and rules):
+        evidence.skipped[Part.REMEDY] = Reason.NO_COMPENSATING_RULE if uneven else Reason.SEATS_EVEN
+    tasks = [(run, rule) for run in uneven for rule in rules][:MOST_TABLES]
+    for run, rule in tasks:
+        command = reviewer.plans[run.number].command("check")
+        with reviewer.noting_errors(Part.REMEDY, command, rule.name):
+            _remedy(reviewer, run, rule, work / len(tasks))
+
+
+def _remedy(reviewer: Reviewer, uneven: Run, rule: Rule, work: float) -> None:
+    plan = reviewer.plans[uneven.number]
+    if rule.kind in (int, float):
+        values = _scouted(reviewer, plan, rule, uneven.tally, 0.2 * work)
+    else:
+        values = list(rule.choices) or [False, True]
+    if grid := reviewer.sweep(Part.REMEDY, plan, {rule.name: values}, 0.45 * work):
+        best, run = min(grid.played, key=lambda at: unevenness(at.tally) if at.tally else 1), None
+        if best.rules[rule.name] != plain(plan.variant.values[rule.name]):
+            proposed = on_fresh_deals(plan.changed(best.rules))
+            run = reviewer.run(Part.REMEDY, proposed, 0.35 * work, rule.name)
+        remedy = Remedy(rule.name, uneven.number, grid, run.number if run else None)
+        reviewer.evidence.remedies.append(remedy)
+
+
+def _scouted(reviewer: Reviewer, plan: Plan, rule: Rule, start: Tally, work: float) -> list[Any]:
+    """A few values about where the most uneven seat's edge changes sign, and the present one."""
+    now, games = (
+        plan.variant.values[rule.name],
+        reviewer.budget.games(work, SCOUTS * reviewer.budget.price(plan)),
+    )
+    unit = 1 if rule.kind is int else 10.0 ** (math.floor(math.log10(abs(now) or 1)) - 2)
+    fairness = judge(start)
+    assert fairness
+    figure = f"seat{fairness.furthest.seats[0]}_win"
+    sign = math.copysign(1, start.figure(figure).value - fairness.even)
+    edges = {0: sign * (start.figure(figure).value - fairness.even)}
+
+    def value(steps: int) -> Any:
+        return rule.kind(round(now + steps * unit, 12))
+
+    def edge(steps: int) -> float:
+        """NaN where the rules cannot make a game."""
+        if steps not in edges:
+            edges[steps] = math.nan
+            if games and (changed := playable(plan, {rule.name: value(steps)})):
+                reviewer.budget.spent += games * reviewer.budget.price(plan)
+                win = reviewer.runner.tally(changed, changed.deals(games)).figure(figure).value
+                edges[steps] = sign * (win - fairness.even)
+        return edges[steps]
+
+    for direction in (1, -1):
+        near = 0
+        for far in (direction << power for power in range(MOST_STEPS)):
+            if not 0 < edge(far) < edges[0] + HOPELESS:
+                break
+            near = far
+        if not edges[far] > 0:  # It has crossed, or run into the rule's bounds.
+            while abs(far - near) > max(1, abs(near) // 16):
+                middle = (near + far) // 2
+                near, far = (middle, far) if edge(middle) > 0 else (near, middle)
+            if edges[far] <= 0:
+                break
+    centre = min((steps for steps, one in edges.items() if one == one), key=lambda s: abs(edges[s]))
+    stride = max(1, abs(centre) // 8)
+    nearby = {0, *(centre + stride * offset for offset in range(-2, 3))}
+    return [value(steps) for steps in sorted(nearby) if playable(plan, {rule.name: value(steps)})]

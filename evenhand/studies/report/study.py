@@ -2,35 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from evenhand.execution.lifecycle import Study
 from evenhand.execution.progress import Progress
 from evenhand.execution.runner import Runner
-from evenhand.plans.plan import GameName, Plan, Players, make_plan
-from evenhand.storage.manifest import Study
+from evenhand.plans.plan import GameName, Plan, Players
 from evenhand.storage.result import Result
-from evenhand.storage.saving import Folder, check_folder, load
-from evenhand.studies.report.budget import FULL_WORK, QUICK_WORK, Budget
+from evenhand.storage.saving import Folder, load
+from evenhand.studies.report import budget
 from evenhand.studies.report.cards import play_cards
 from evenhand.studies.report.course import play_drama, play_main
-from evenhand.studies.report.desk import Desk
 from evenhand.studies.report.difficulty import play_difficulty
 from evenhand.studies.report.habits import play_habits
-from evenhand.studies.report.ladder import play_ladder
-from evenhand.studies.report.readings import play_readings
-from evenhand.studies.report.remedy import play_remedies
+from evenhand.studies.report.players import choose_players, play_ladder, play_skills
+from evenhand.studies.report.repeats import play_readings, play_second
 from evenhand.studies.report.result import Report
-from evenhand.studies.report.seats import play_sizes, play_skills
+from evenhand.studies.report.reviewer import Reviewer
+from evenhand.studies.report.seats import play_remedies, play_sizes
 from reports.review.evidence import Evidence
 from reports.stats.estimates import MARGIN
 from reports.text.wording import listed
 from simulate.decks import DeckSource
 from simulate.errors import InputError
 from simulate.loading import built_in_names
-from simulate.values import Between, checked
+from simulate.values import checked
+
+PICKED = "the strongest"
 
 
 def report(
@@ -43,7 +45,7 @@ def report(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | None = None,
+    sheet: str | Sequence[str] | None = None,
     rotate: bool = True,
     margin: float = MARGIN,
     jobs: int | None = None,
@@ -51,42 +53,33 @@ def report(
     out: Folder | None = None,
     force: bool = False,
     progress: bool | None = None,
+    interpreted: bool = False,
 ) -> Any:
     """Review a game's balance, and rank what is found.
 
-    A `quick` review has a thirtieth of the budget. `games` is the size of the main run, and no
-    other measurement plays more. Given the folder of any saved study in place of a game, it draws
-    that study again, there or in `out`, and plays nothing.
+    Without `players`, it trains `learned` and rests its figures on the strongest player that is
+    fast enough. A `quick` review has a small part of the budget. `games` is the size of the main
+    run, and no other measurement plays more. Given the folder of any saved study in place of a
+    game, it draws that study again, there or in `out`, and plays nothing.
     """
     if _is_folder(game):
-        given: dict[str, object] = {
-            "-p": players,
-            "--quick": quick or None,
-            "--games": games,
-            "--seed": seed,
-        }
+        given = {"-p": players, "--quick": quick or None, "--games": games, "--seed": seed}
         given |= {"--seats": seats, "--set": rules or None, "--deck": deck, "--sheet": sheet}
         given |= {"--no-rotate": not rotate or None, "--margin": margin != MARGIN or None}
         options = [name for name, value in given.items() if value is not None]
         return _drawn_again(str(game), options, out, force, Progress(progress))
-    plan = make_plan(game, players, seats, seed, rules, deck, sheet, rotate)
-    quick = checked("quick", quick, bool)
-    margin = checked("margin", margin, float, Between(0, 0.5))
-    games = None if games is None else plan.deals(games) * plan.match.rotations
-    asked = {"quick": quick, "games": games, "margin": margin}
-    setting = plan.setting_for(
-        "report", quick=quick, margin=margin != MARGIN and margin, games=games
-    )
-    with Runner(jobs, progress, scheduler) as runner:
-        if out is not None:
-            check_folder(out, Study("report", plan.setting, asked), force)
-        evidence = Evidence(setting, margin)
-        work = QUICK_WORK if quick else FULL_WORK
-        review(runner, plan, evidence, work, games, away=scheduler is not None)
-    result = Report(evidence, runner.progress.done, plan.notes + runner.notices, asked)
-    if out is not None:
-        result.save(out, force)
-    return result
+    with Study("report", locals()) as study:
+        plan, quick, picks = study.plan, checked("quick", quick, bool), players in (None, [], ())
+        # The folder is claimed before a player is picked, so it is claimed for whoever that is.
+        unnamed = replace(plan, entrants=(replace(plan.entrants[0], name=PICKED),))
+        asked = {"quick": quick, "games": study.games, "margin": study.margin}
+        runner = study.start(asked, unnamed if picks else plan)
+        options_shown = {"player": None} if picks else {}
+        setting = study.setting(**options_shown, quick=quick, games=study.games)
+        evidence = Evidence(setting, study.margin)
+        work = budget.QUICK_WORK if quick else budget.FULL_WORK
+        review(runner, plan, evidence, work, study.games, picks=picks)
+        return study.finish(Report(setting, asked, evidence, runner.progress.done, study.notes))
 
 
 def review(
@@ -96,29 +89,30 @@ def review(
     work: float,
     games: int | None = None,
     *,
-    away: bool = False,
-) -> Budget:
-    """Fill in the evidence, one question after another. Returns what it cost."""
+    picks: bool = False,
+) -> None:
+    """Fill in the evidence, one part after another. With `picks`, it chooses the player first."""
     together = plan.setting.cooperative
-    # Each question's share of the work. Those that can use any amount come last.
-    questions: dict[str, tuple[float, Callable[[Desk, float], None]]] = {
+    # Each part's share of the work. Those that can use any amount come last.
+    parts: dict[str, tuple[float, Callable[[Reviewer, float], None]]] = {
+        "Choosing the players": (6, partial(choose_players, picks=picks)),
         "The main run": (5 if together else 8, partial(play_main, games=games)),
         **({"Difficulty": (50, play_difficulty)} if together else {}),
         "Table sizes": (6 if together else 10, play_sizes),
         "Lead changes": (3, play_drama),
         **({} if together else {"Remedies": (12, play_remedies)}),
         "Cards": (8 if together else 10, play_cards),
+        "The ladder of skill": (8 if together else 10, play_ladder),
         "Habits": (18, play_habits),
-        "Levels of skill": (1 if together else 12, play_skills),
-        "The ladder of skill": (8 if together else 14, play_ladder),
-        "Other readings": (9 if together else 16, play_readings),
+        "Levels of skill": (3 if together else 10, play_skills),
+        "The second player": (10, play_second),
+        "Other readings": (9 if together else 14, play_readings),
     }
-    budget = Budget(runner, work, {name: share for name, (share, _) in questions.items()}, games)
-    desk = Desk(runner, plan, budget, evidence, away=away)
-    for name, (_, play) in questions.items():
+    shares = {name: share for name, (share, _) in parts.items()}
+    reviewer = Reviewer(runner, plan, budget.Budget(runner, work, shares, games), evidence)
+    for name, (_, play) in parts.items():
         runner.progress.label = name
-        play(desk, budget.share(name))
-    return budget
+        play(reviewer, reviewer.budget.share(name))
 
 
 def _is_folder(game: object) -> bool:

@@ -10,7 +10,7 @@ import pytest
 
 import evenhand as eh
 from evenhand.studies.report import habits
-from reports.review.tipping import half_point
+from reports.review.half_win import half_point
 from reports.stats.estimates import Ratio
 
 DICE = str(Path(__file__).with_name("loaded_dice.py"))
@@ -34,7 +34,7 @@ def answer(report, words):
 def test_a_healthy_game_has_no_findings():
     report = reviewed()
     assert report.findings == []
-    assert list(report.table) == ["severity", "text", "command"]
+    assert list(report.table) == ["severity", "text", "command", "topic", "cards", "skill"]
     assert "Nothing serious was found" in repr(report)
 
 

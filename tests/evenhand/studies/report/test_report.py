@@ -14,10 +14,7 @@ from toys import RACE
 import evenhand as eh
 from evenhand import cli
 from evenhand.execution.runner import Runner
-from evenhand.plans.plan import make_plan
-from evenhand.studies import report as study
-from reports.review.evidence import Evidence
-from reports.review.findings import reviewed
+from evenhand.studies.report import budget
 from reports.stats.cards.luck import LuckSums
 
 NASTY = '</script><img src=x onerror="window.hit=1"> & $x$'
@@ -27,7 +24,7 @@ WORK = 25_000_000
 @pytest.fixture(scope="module", autouse=True)
 def small_budget():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(study, "QUICK_WORK", WORK)
+        patch.setattr(budget, "QUICK_WORK", WORK)
         yield
 
 
@@ -77,7 +74,7 @@ def test_the_json_is_strict_and_the_seed_fixes_it_on_any_number_of_cores(typed):
     assert (one["game"], one["games"], one["seed"]) == ("protege", 300, 5)
     assert one["findings"]
     for finding in one["findings"]:
-        assert list(finding) == ["severity", "text", "command"]
+        assert list(finding) == ["severity", "text", "command", "topic", "cards", "skill"]
         assert finding["text"].endswith("It rests on an invented deck.")
 
 
@@ -94,18 +91,16 @@ def test_the_moves_really_played_come_near_the_budget(monkeypatch):
         return columns
 
     monkeypatch.setattr(Runner, "columns", counted)
-    monkeypatch.setattr(study, "QUICK_WORK", WORK / 2)
+    monkeypatch.setattr(budget, "QUICK_WORK", WORK / 2)
     eh.report("protege", quick=True, seed=2)
     assert 0.55 < sum(done) / (WORK / 2) < 1
 
 
-def test_python_gets_a_far_smaller_budget_and_says_what_it_left_out():
-    plan = make_plan(RACE, "runner", seed=1)
-    evidence = Evidence(plan.setting)
-    with Runner(1, False, interpreted=True) as runner:
-        study.review(runner, plan, evidence, 3_000_000)
-    assert 20 <= runner.progress.done < 1000
-    assert any("no room" in doubt.text for doubt in reviewed(evidence).doubts)
+def test_python_gets_a_far_smaller_budget_and_says_what_it_left_out(monkeypatch):
+    monkeypatch.setattr(budget, "QUICK_WORK", 3_000_000)
+    found = eh.report(RACE, "runner", quick=True, seed=1, jobs=1, interpreted=True).to_dict()
+    assert 20 <= found["total_games"] < 1000
+    assert any("no room" in one["text"] for one in found["undecided"])
 
 
 def test_a_saved_review_is_drawn_again_without_playing(saved, typed, tmp_path, monkeypatch):
@@ -157,7 +152,7 @@ def test_the_share_that_draws_explain_is_the_one_planted(share):
 
 def test_games_are_stepped_through_by_keyboard_and_users_text_stays_text(saved):
     stories = saved[0]._evidence.stories
-    assert stories["longest"]["turns"] == max(saved[0]._evidence.main.lengths["turns"].counts)
+    assert stories["longest"]["turns"] == max(saved[0]._evidence.main.tally.lengths["turns"].counts)
     with opened(saved[1] / "report.html", PHONE) as tab:
         page, seen = tab.page, []
         for name in ("typical", "longest", "comeback"):
@@ -169,6 +164,7 @@ def test_games_are_stepped_through_by_keyboard_and_users_text_stays_text(saved):
                 return stepper.locator(".move").text_content()
 
             said = [f"Seat {move['seat']}: {move['text']}" for move in moves]
+            page.get_by_role("link", name="Step through a game").click()
             stepper.focus()
             assert after("ArrowLeft") == ""
             assert after("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft") == said[1]

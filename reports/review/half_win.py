@@ -6,12 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from reports.stats.estimates import Estimate, critical
+from reports.stats.saved import Floats
 
 NEARBY = 0.4  # In logarithms. The curve need be logistic only near its middle.
 
 
 def half_point(looks: Sequence[tuple[float, float, float]]) -> Estimate:
     """From each `(value, wins, games)`. The last look must be near the answer."""
+    from scipy.optimize import root
     from scipy.special import expit
 
     values, wins, games = np.array(looks, np.float64).T
@@ -22,14 +24,16 @@ def half_point(looks: Sequence[tuple[float, float, float]]) -> Estimate:
         places, wins, games = places[close], wins[close], games[close]
     # A quarter of a game each way keeps the fit finite where every look was all won or all lost.
     wins, games = wins + 0.25, games + 0.5
-    terms, fit = np.stack([np.ones_like(places), places]), np.zeros(2)
-    for _ in range(30):
+    terms = np.stack([np.ones_like(places), places])
+
+    def information(fit: Floats) -> Floats:
         chances = expit(fit @ terms)
-        information = (terms * games * chances * (1 - chances)) @ terms.T + 1e-9 * np.eye(2)
-        fit += np.linalg.solve(information, terms @ (wins - games * chances))
+        return np.asarray((terms * games * chances * (1 - chances)) @ terms.T + 1e-9 * np.eye(2))
+
+    fit = root(lambda fit: terms @ (games * expit(fit @ terms) - wins), [0, 0], jac=information).x
     if not fit[1] < 0 or abs(fit[0] / fit[1]) > 2 * NEARBY:
         return Estimate()
     middle = -fit[0] / fit[1]
     slope = np.array([1, middle]) / fit[1]
-    reach = min(critical() * math.sqrt(slope @ np.linalg.solve(information, slope)), 10)
+    reach = min(critical() * math.sqrt(slope @ np.linalg.solve(information(fit), slope)), 10)
     return Estimate(*(round(math.exp(centre + middle + end), 8) for end in (0, -reach, reach)))

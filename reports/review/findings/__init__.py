@@ -1,0 +1,1 @@
+"""From evidence to findings: topics, subjects and figures, with no words."""

@@ -1,0 +1,112 @@
+"""Who beats whom, and the signs that the main player is too weak to be trusted."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from reports.review.evidence import Evidence, Part
+from reports.review.findings.finding import less
+from reports.stats.estimates import Estimate
+from reports.stats.figures import player_figures
+from reports.stats.setting import UNFINISHED
+from reports.stats.tally import Tally
+
+RARE_ENDING, COMMON_ENDING = 0.01, 0.1
+
+
+class Sign(Enum):
+    BEATEN = auto()
+    SIMPLE = auto()
+    NOT_TRAINED = auto()
+    STILL_IMPROVING = auto()
+    ENDING_UNREACHED = auto()
+    MOVES_UNUSED = auto()
+    CARDS_UNTAKEN = auto()
+
+
+@dataclass(frozen=True)
+class Weakness:
+    sign: Sign
+    subjects: Mapping[str, Any] = field(default_factory=dict)
+    figure: Estimate = field(default_factory=Estimate)
+
+
+def win_of(tally: Tally, player: str) -> Estimate:
+    """With an unfinished game as an even share, or as a loss for a team."""
+    sides = len(tally.setting.teams)
+    return tally.counting_unfinished(player_figures(tally.setting)[player], (sides > 1) / sides)
+
+
+def leads(evidence: Evidence, player: str) -> dict[str, Estimate]:
+    """By how much each player that was set against this one did better than it.
+
+    Between rivals that is its win rate less an even share. Teams are compared by their win rates.
+    """
+    runs = evidence.runs_for(Part.PLAYERS, Part.MAIN, Part.SKILL, Part.LADDER)
+    tallies = sorted((run.tally for run in runs), key=lambda tally: tally.games)
+    if evidence.setting.cooperative:
+        teams = {t.setting.players[0]: t for t in tallies if len(t.setting.strategies) == 1}
+        wins = {name: win_of(tally, name) for name, tally in teams.items()}
+        own = wins.pop(player, None)
+        return {name: less(win, own) for name, win in wins.items()} if own else {}
+    found = {}
+    for tally in tallies:
+        if len(pair := tally.setting.strategies) == 2 and player in pair:
+            lead = less(win_of(tally, pair[0]), 1 / len(tally.setting.teams))
+            found[pair[pair[0] == player]] = lead.scaled(-1 if pair[0] == player else 1)
+    return found
+
+
+def stronger(evidence: Evidence) -> list[str]:
+    """The players that surely beat the main one, the strongest first."""
+    found = leads(evidence, evidence.player)
+    return sorted((name for name in found if found[name].low > 0), key=lambda n: -found[n].value)
+
+
+def weaker(evidence: Evidence) -> list[str]:
+    return [name for name, lead in leads(evidence, evidence.player).items() if lead.high < 0]
+
+
+def weaknesses(evidence: Evidence) -> Iterator[Weakness]:
+    player, players = evidence.player, evidence.players
+    found = leads(evidence, player)
+    for rival in [name for name in stronger(evidence) if found[name].low > evidence.margin][:1]:
+        yield Weakness(Sign.BEATEN, {"rival": rival}, found[rival])
+    if player == "random" or (players and players.is_general):
+        yield Weakness(Sign.SIMPLE)
+    if players and players.learned is None:
+        yield Weakness(Sign.NOT_TRAINED)
+    if players and players.learned == player and players.still_improving:
+        yield Weakness(Sign.STILL_IMPROVING, {"games": players.training_games})
+    if endings := _unreached(evidence):
+        yield Weakness(Sign.ENDING_UNREACHED, {"endings": endings})
+    if kinds := _unused_moves(evidence):
+        yield Weakness(Sign.MOVES_UNUSED, {"kinds": kinds})
+
+
+def _unreached(evidence: Evidence) -> list[str]:
+    """Endings that its games never have, or hardly ever where an able player's often do."""
+    main, lesser = evidence.main.tally, weaker(evidence)
+    if main.setting.cooperative and main.figure("seat0_win").value == 1:
+        return []  # The endings that it misses are losses.
+    others = [run.tally for run in evidence.runs_for(Part.SKILL)]
+    able = [one.ends() for one in others if one.setting.players[0] not in lesser]
+    return [
+        end
+        for end, share in main.ends().items()
+        if end != UNFINISHED
+        and share.high < RARE_ENDING
+        and (not share.value or any(ends[end].low > COMMON_ENDING for ends in able))
+    ]
+
+
+def _unused_moves(evidence: Evidence) -> list[str]:
+    """Kinds whose "never" habit changed no result, though their "always" habit did."""
+    trials = evidence.habits.screen.trials if evidence.habits else []
+    changed = {(trial.manner, trial.kinds): trial.gain.yy > 0 for trial in trials}
+    return [
+        kinds[0]
+        for (manner, kinds), mattered in changed.items()
+        if manner == "never" and not mattered and changed.get(("always", kinds))
+    ]

@@ -1,0 +1,1 @@
+"""Findings and evidence as sentences, tables and plots: a file for each group of questions."""
