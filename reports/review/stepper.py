@@ -34,21 +34,27 @@ def _stepper(name: str, setting: Setting, story: Mapping[str, Any]) -> Embed:
     from reports.render.page import render
 
     title, moves, ending = TITLES[name], story["moves"], outcome(setting, story)
+    chances = _by_side(setting, moves, "chance")
     frames = [
         {
             "place": "Before the first move",
             "text": "",
+            "chance": "",
             "turn": 0,
             "picture": _lines(story["opening"]),
         }
     ]
-    for before, move in zip([None, *moves], moves, strict=False):
+    for step, (before, move) in enumerate(zip([None, *moves], moves, strict=False)):
         skipped = move["number"] - (before["number"] if before else 0) - 1
         place = f"Move {move['number']:,} of {moves[-1]['number']:,} · turn {move['turn']:,}"
         frames.append(
             {
                 "place": place + f" · {count(skipped, 'move')} left out" * bool(skipped),
                 "text": f"Seat {move['seat']}: {visible(move['text'])}",
+                "chance": " · ".join(
+                    f"{side_name(setting, team[0])}: {line[step]:.0%}"
+                    for team, line in zip(setting.teams, chances, strict=False)
+                ),
                 "turn": move["turn"],
                 "picture": _lines(move["picture"]),
             }
@@ -61,24 +67,29 @@ def _stepper(name: str, setting: Setting, story: Mapping[str, Any]) -> Embed:
         ending=ending,
         frames=frames,
         rows=rows,
-        courses=_courses(setting, moves),
+        measure="Chance of winning" if chances else "Progress",
+        courses=_courses(setting, chances or _by_side(setting, moves, "progress"), bool(chances)),
     )
-    return Embed(html, f"{title}, of index {story['index']:,}. {ending}", 400 + 21 * rows)
+    return Embed(html, f"{title}, of index {story['index']:,}. {ending}", 420 + 21 * rows)
 
 
 def _lines(picture: str | None) -> str:
     return "\n".join(map(visible, (picture or "").expandtabs().splitlines()))
 
 
-def _courses(setting: Setting, moves: list[dict[str, Any]]) -> list[dict[str, str]]:
-    """Each side's progress as the points of a line, in a box of 100 by 100."""
-    values = [move["progress"] for move in moves]
-    if not values or not all(
-        row and all(v is not None and math.isfinite(v) for v in row) for row in values
-    ):
+def _by_side(setting: Setting, moves: list[dict[str, Any]], key: str) -> list[list[float]]:
+    """Each side's figure after each move, or nothing unless every move has one for each seat."""
+    rows = [move.get(key) or [None] for move in moves]
+    if not rows or not all(v is not None and math.isfinite(v) for row in rows for v in row):
         return []
-    lines = [[max(row[seat] for seat in team) for row in values] for team in setting.teams]
-    low, high = min(map(min, lines)), max(map(max, lines))
+    return [[max(row[seat] for seat in team) for row in rows] for team in setting.teams]
+
+
+def _courses(setting: Setting, lines: list[list[float]], are_shares: bool) -> list[dict[str, str]]:
+    """Each side's figures as the points of a line, in a box of 100 by 100."""
+    if not lines:
+        return []
+    low, high = (0, 1) if are_shares else (min(map(min, lines)), max(map(max, lines)))
     return [
         {
             "name": side_name(setting, team[0]),

@@ -13,7 +13,8 @@ from evenhand.execution.progress import Progress
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import GameName, Plan, Players
 from evenhand.storage.result import Result
-from evenhand.storage.saving import Folder, load
+from evenhand.storage.loading import load
+from evenhand.storage.saving import Folder
 from evenhand.studies.report import budget
 from evenhand.studies.report.cards import play_cards
 from evenhand.studies.report.course import play_drama, play_main
@@ -27,7 +28,7 @@ from evenhand.studies.report.seats import play_remedies, play_sizes
 from reports.review.evidence import Evidence
 from reports.stats.estimates import MARGIN
 from reports.text.wording import listed
-from simulate.decks import DeckSource
+from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.loading import built_in_names
 from simulate.values import checked
@@ -45,7 +46,7 @@ def report(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | Sequence[str] | None = None,
+    sheet: Sheets = None,
     rotate: bool = True,
     margin: float = MARGIN,
     jobs: int | None = None,
