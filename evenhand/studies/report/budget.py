@@ -6,7 +6,8 @@ Work is counted in random moves of Protege.
 import math
 from collections.abc import Mapping, Sequence
 
-from evenhand.execution.runner import PYTHON_COST, Runner
+from evenhand.execution.cost import PYTHON_COST
+from evenhand.execution.runner import Runner
 from evenhand.plans.plan import Plan
 from simulate.model.strategy import Bot
 from strategies.search import LONG_PLAYOUT, Search

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evenhand.execution.runner import Runner
+from evenhand.execution.summing import BlockSummer
 from evenhand.plans.axes import axes_for
 from evenhand.plans.plan import Plan, bots_for
 from evenhand.plans.space import Space
@@ -79,7 +80,7 @@ class Reviewer:
             self.note_unplayed(part, plan.command("sweep", vary=texts), next(iter(vary)))
             return None
         setting = replace(plan.setting, command=str(self.command(plan, "sweep", games, vary=texts)))
-        return Grid(setting, sweep_points(self.runner, space, games), self.evidence.margin)
+        return Grid(setting, sweep_points(BlockSummer(self.runner), space, games), self.evidence.margin)
 
     def compare(
         self, part: Part, plan: Plan, changes: Mapping[str, Any], work: float, subject: object
