@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evenhand.execution.runner import Runner
-from evenhand.execution.summing import BlockSummer
 from evenhand.plans.axes import axes_for
 from evenhand.plans.plan import Plan, bots_for
 from evenhand.plans.space import Space
@@ -74,13 +73,13 @@ class Reviewer:
 
     def sweep(self, part: Part, plan: Plan, vary: Mapping[str, Any], work: float) -> Grid | None:
         space = Space(plan, axes_for(plan, vary))
-        plans = [one for one in map(space.plan_or_reason, space.places()) if isinstance(one, Plan)]
+        plans = [one for one in map(space.plan_or_reason, space.positions()) if isinstance(one, Plan)]
         texts = [axis.text for axis in space.axes]
         if not (games := self.budget.buy(work, plans) if plans else 0):
             self.note_unplayed(part, plan.command("sweep", vary=texts), next(iter(vary)))
             return None
         setting = replace(plan.setting, command=str(self.command(plan, "sweep", games, vary=texts)))
-        return Grid(setting, sweep_points(BlockSummer(self.runner), space, games), self.evidence.margin)
+        return Grid(setting, sweep_points(self.runner, space, games), self.evidence.margin)
 
     def compare(
         self, part: Part, plan: Plan, changes: Mapping[str, Any], work: float, subject: object
