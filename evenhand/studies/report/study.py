@@ -31,6 +31,7 @@ from reports.text.wording import listed
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.loading import built_in_names
+from simulate.model.lists import Lists
 from simulate.values import checked
 
 PICKED = "the strongest"
@@ -47,6 +48,7 @@ def report(
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
     sheet: Sheets = None,
+    lists: Lists | None = None,
     rotate: bool = True,
     margin: float = MARGIN,
     jobs: int | None = None,
@@ -66,7 +68,7 @@ def report(
     if _is_folder(game):
         given = {"-p": players, "--quick": quick or None, "--games": games, "--seed": seed}
         given |= {"--seats": seats, "--set": rules or None, "--deck": deck, "--sheet": sheet}
-        given |= {"--no-rotate": not rotate or None, "--margin": margin != MARGIN or None}
+        given |= {"--list": lists or None, "--no-rotate": not rotate or None, "--margin": margin != MARGIN or None}
         options = [name for name, value in given.items() if value is not None]
         return _drawn_again(str(game), options, out, force, Progress(progress))
     with Study("report", locals()) as study:
@@ -80,7 +82,8 @@ def report(
         evidence = Evidence(setting, study.margin)
         work = budget.QUICK_WORK if quick else budget.FULL_WORK
         review(runner, plan, evidence, work, study.games, picks=picks)
-        return study.finish(Report(setting, asked, evidence, runner.progress.done, study.notes))
+        notes = [*plan.notes, *runner.notices]  # Its warnings say how good the players are.
+        return study.finish(Report(setting, asked, evidence, runner.progress.done, notes))
 
 
 def review(
