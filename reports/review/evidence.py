@@ -103,7 +103,7 @@ class Players:
     """Whether the review chose the main player, as the user named none."""
     second: str | None = None
     is_general: bool = False
-    """Whether the main player is the general `greedy`, which looks one move ahead."""
+    """Whether the main player is `random` or the general `greedy`."""
     learned: str | None = None
     """The learned player that was tried, if one could be trained."""
     training_games: int = 0

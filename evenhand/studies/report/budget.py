@@ -1,6 +1,6 @@
 """Fitting games to a budget by counting moves, never by the clock, so the seed fixes the result.
 
-Work is counted in random moves of Protege.
+Work is counted in random moves of Protege, of which a core makes about 13 million a second.
 """
 
 import math
@@ -10,16 +10,19 @@ from evenhand.execution.cost import PYTHON_COST
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import Plan
 from simulate.model.strategy import Bot
+from simulate.play.program import with_advisers
+from strategies.learning import Learned
+from strategies.learning.training import ADAPTING_SHARE, USUAL_EFFORT
 from strategies.search import LONG_PLAYOUT, Search
 from strategies.search.playout import LONGEST_HORIZON, USUAL_HORIZON
 
-MOVES_A_GAME = 47
-QUICK_WORK = 2_000_000 * MOVES_A_GAME
-FULL_WORK = 30 * QUICK_WORK
-OVERHEAD = 0.25  # Of a quick review: laying tables, statistics and plots, whatever is played.
+QUICK_WORK = 9e8
+FULL_WORK = 10 * QUICK_WORK
+USUAL_TRAINING = USUAL_EFFORT / 75  # Effort is in nanoseconds.
+MOST_TRAINING = 0.8  # The share of a measurement's work that may go on training its players.
 DEAL_WORK = 4  # Dealing a game, and summing its result.
 FIRST_PILOT, LARGEST_PILOT = 4, 256
-PILOT_SHARE = 2e-4
+PILOT_SHARE = 4e-5
 FEWEST_GAMES = 20
 MOST_GAMES = 400_000
 """For one measurement in a quick review. More would only sharpen what no longer matters."""
@@ -32,10 +35,11 @@ class Budget:
         self, runner: Runner, work: float, shares: Mapping[str, float], most_games: int | None
     ) -> None:
         self._runner, self._shares, self.is_quick = runner, dict(shares), work <= QUICK_WORK
-        self.work, self.spent = work - OVERHEAD * min(work, QUICK_WORK), 0.0
+        self.work, self.spent = work, 0.0
         self.most_games = most_games or int(MOST_GAMES * math.sqrt(max(work / QUICK_WORK, 1)))
         self._moves: dict[object, float] = {}
         self._first: Plan | None = None
+        self._trained: set[object] = set()
 
     def share(self, question: str) -> float:
         """The work that a question may do. Ask once for each."""
@@ -55,10 +59,24 @@ class Budget:
 
     def buy(self, work: float, plans: Sequence[Plan], extra: float = 1) -> int:
         """Spend up to `work` on as many games of each plan. `extra` allows for a watcher."""
+        if (training := self.training(plans)) > MOST_TRAINING * work:
+            return 0
         price = extra * sum(map(self.price, plans))
-        games = self.games(work, price)
-        self.spent += games * price
+        if games := self.games(work - training, price):
+            self.pay_for_training(plans)
+            self.spent += games * price
         return games
+
+    def training(self, plans: Sequence[Plan]) -> float:
+        """The work of training and adapting the plans' players, as far as that is still to do.
+
+        The user's cache may spare it, but must not change what a review plays.
+        """
+        return sum(work for key, work in _lessons(plans).items() if key not in self._trained)
+
+    def pay_for_training(self, plans: Sequence[Plan]) -> None:
+        self.spent += self.training(plans)
+        self._trained |= set(_lessons(plans))
 
     def _move_price(self, plan: Plan, moves: float) -> float:
         bots = plan.entrants
@@ -75,7 +93,7 @@ class Budget:
     def _length(self, plan: Plan) -> float:
         """A game's moves, from a pilot on the plan's first deals."""
         names = tuple(bot.name for bot in plan.match.bots)
-        key = (names, repr(sorted(plan.changes.items())))
+        key = (names, plan.variant.seats, repr(sorted(plan.changes.items())))
         if key not in self._moves:
             self._moves[key] = self._pilot(plan)
         return self._moves[key]
@@ -90,12 +108,31 @@ class Budget:
             least = not deals and price < 10 * allowance
             more = min(max(int(allowance / price), least), most) if guess else 1
             if more:
+                self.pay_for_training([plan])
                 self._runner.progress.expect(more * rotations)
                 played = self._runner.columns(plan, more, deals).moves
                 deals, moves = deals + more, moves + played
                 guess = max(moves / (deals * rotations), 1.0)
                 self.spent += played * self._move_price(plan, guess)
         return guess
+
+
+def learners(plan: Plan) -> list[Bot]:
+    """Its bots that have to be trained for it."""
+    bots = with_advisers(plan.entrants)
+    return [bot for bot in bots if isinstance(bot.strategy, Learned) and not bot.knowledge]
+
+
+def _lessons(plans: Sequence[Plan]) -> dict[object, float]:
+    """A player learns each table size from nothing, and adapts from there to other rules."""
+    lessons: dict[object, float] = {}
+    for plan in plans:
+        for bot in learners(plan):
+            key = (*map(bot.setting, ("games", "seed", "effort")), plan.variant.seats)
+            lessons[key] = USUAL_TRAINING * bot.setting("effort")
+            if plan.changes != (plan.original or plan).changes:
+                lessons[key, repr(sorted(plan.changes.items()))] = ADAPTING_SHARE * lessons[key]
+    return lessons
 
 
 def _cost(plan: Plan, bot: Bot, moves: float) -> float:

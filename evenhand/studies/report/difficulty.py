@@ -18,6 +18,7 @@ SCOUTS, CLOSE_LOOKS = 5, 3
 FEWEST_SCOUTED, MOST_SCOUTED = 5, 20_000  # Games.
 REACH = 6  # Doublings or halvings of the rule, before the search gives up.
 MOST_CHECKS = 3
+DIAL_VALUES = 10
 
 
 def play_difficulty(reviewer: Reviewer, work: float) -> None:
@@ -30,13 +31,15 @@ def play_difficulty(reviewer: Reviewer, work: float) -> None:
         return
     axes: dict[str, list[Any]] = {levels.name: _levels(levels)} if levels else {}
     axes["seats"] = list(plan.game.table_sizes)
+    cells = math.prod(map(len, axes.values()))
+    plan = reviewer.affordable(plan, work, len(axes["seats"]) - 1, cells + DIAL_VALUES * bool(dial))
     if levels:
         share = 0.15 if dial else 0.8
         evidence.difficulty.levels = reviewer.sweep(Part.LEVELS, plan, axes, share * work)
     if dial:
-        _turn_dial(reviewer, dial, axes, work * (0.75 if levels else 1))
+        _turn_dial(reviewer, plan, dial, axes, work * (0.75 if levels else 1))
     if levels:
-        _check_order(reviewer, levels, dial, work * 0.1)
+        _check_order(reviewer, plan, levels, dial, work * 0.1)
 
 
 def _levels(rule: Rule) -> list[Any]:
@@ -46,8 +49,10 @@ def _levels(rule: Rule) -> list[Any]:
     return [False, True] if rule.kind is bool else list(rule.choices)
 
 
-def _turn_dial(reviewer: Reviewer, dial: Rule, axes: dict[str, list[Any]], work: float) -> None:
-    plan, evidence = reviewer.alike, reviewer.evidence
+def _turn_dial(
+    reviewer: Reviewer, plan: Plan, dial: Rule, axes: dict[str, list[Any]], work: float
+) -> None:
+    evidence = reviewer.evidence
     cells: list[dict[str, Any]] = [{}]
     for name, values in axes.items():
         cells = [cell | {name: value} for cell in cells for value in values]
@@ -88,6 +93,7 @@ def _half_win(
     if few < min(FEWEST_SCOUTED, reviewer.budget.most_games):
         return None
     looks: list[tuple[float, float, float]] = []
+    plan = reviewer.runner.ready(plan)  # So that learned players are not adapted to each look.
 
     def wins(value: float, games: int) -> float:
         value = _rounded(dial, value)
@@ -121,7 +127,9 @@ def _half_win(
     return HalfWin(dial.name, where, Estimate(), "easy" if first >= 0.5 else "hard")
 
 
-def _check_order(reviewer: Reviewer, levels: Rule, dial: Rule | None, work: float) -> None:
+def _check_order(
+    reviewer: Reviewer, plan: Plan, levels: Rule, dial: Rule | None, work: float
+) -> None:
     """A level that looks easier than the one before it is set against it on fresh deals."""
     evidence, suspects = reviewer.evidence, []
     halves = {tuple(one.where.values()): one.value.value for one in evidence.difficulty.half_wins}
@@ -139,7 +147,7 @@ def _check_order(reviewer: Reviewer, levels: Rule, dial: Rule | None, work: floa
                 suspects.append((gain, at, high))
     suspects = sorted(suspects, key=lambda suspect: -suspect[0])[:MOST_CHECKS]
     for _, at, high in suspects:
-        if plan := playable(on_fresh_deals(reviewer.alike), at):
+        if fresh := playable(on_fresh_deals(plan), at):
             change, each = {levels.name: high}, work / len(suspects)
-            if found := reviewer.compare(Part.LEVEL_ORDER, plan, change, each, at["seats"]):
+            if found := reviewer.compare(Part.LEVEL_ORDER, fresh, change, each, at["seats"]):
                 evidence.difficulty.orders.append(found)

@@ -1,20 +1,111 @@
 """Who plays: the strongest player that is fast enough, a second one, and the ladder of skill."""
 
 import math
-from itertools import pairwise
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise, takewhile
 
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.reviewer import Reviewer
+from evenhand.studies.report.budget import USUAL_TRAINING, learners
+from evenhand.studies.report.reviewer import Reviewer, learned_name, on_fresh_deals
 from reports.review.evidence import Part, Players
+from reports.review.findings.players import leads
 from strategies.catalog import default_strategy, strategies_of
+from strategies.learning.player import LearnedPlayer
+from strategies.look_ahead import LOOK_AHEAD
 
+FIRST_TRAINING, SECOND_TRAINING = 0.3, 0.09  # Shares of the review's work.
+FULL_EFFORT_GAMES = 5000  # With fewer games in a measurement, training is cut in step.
+GAMES_IN_A_REVIEW, MEASUREMENTS = 80_000, 40  # A player must leave room for so many of either.
+SLOWER = 4
+MOST_OWN_PLAYERS = 6
+FAR_BEHIND = 0.1  # A player that trails by more is too weak to be the second.
+PICKING_SEED = 3
 PLAYOUTS = (4, 16, 64, 256, 1024)
 FEWEST_FOR_A_RUNG = 300  # Games. They show an edge of six points.
 ENOUGH_TO_JUDGE = 1500  # Games. A weaker search is better than one that is too slow to say much.
 
 
 def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
-    reviewer.evidence.players = Players(False, "random")
+    """Set each candidate against the best so far. Without `picks`, the user's player stays."""
+    evidence, given = reviewer.evidence, reviewer.plan.match.names[0]
+    learned = _trained(reviewer, seed=2 * bool(learners(reviewer.plan)), is_second=not picks)
+    names = [default_strategy(reviewer.plan.game), *_fixed_players(reviewer) * picks]
+    names = [name for name in dict.fromkeys([*names, learned]) if name and name != given]
+    best = given
+    for name in names:
+        if picks and name == learned and not _is_general(reviewer, best):
+            reviewer.stand_in = best
+        with reviewer.noting_errors(Part.PLAYERS, reviewer.with_players(name).command("run"), name):
+            if _beats(reviewer, name, best, work / len(names)) and picks:
+                best = name if _is_fast(reviewer, name) else best
+    if picks:
+        reviewer.plan = reviewer.with_players(best)
+        evidence.setting = replace(reviewer.plan.setting, command=evidence.setting.command)
+
+    behind = leads(evidence, best)
+    second = max(behind, key=lambda name: behind[name].value, default=None)
+    if learners(reviewer.plan) and (second is None or behind[second].value < -FAR_BEHIND):
+        second = _trained(reviewer, seed=2, is_second=True) or second
+    second = second or ("random" if best != "random" else None)
+    (bot,) = reviewer.runner.ready(reviewer.with_players(learned or "random")).entrants
+    player = bot.knowledge if isinstance(bot.knowledge, LearnedPlayer) else None
+    training = (player.games, player.still_improving) if player else ()
+    evidence.players = Players(picks, second, _is_general(reviewer, best), learned, *training)
+
+
+def learned_player(reviewer: Reviewer, seed: int, share: float) -> str:
+    """One that trains for this share of the work, and for less in a review of few games."""
+    budget = reviewer.budget
+    return learned_name(
+        min(share * budget.work / USUAL_TRAINING, budget.most_games / FULL_EFFORT_GAMES), seed
+    )
+
+
+def _trained(reviewer: Reviewer, seed: int, is_second: bool) -> str | None:
+    """Train a player, unless the game runs as Python, in which it would learn next to nothing."""
+    name = learned_player(reviewer, seed, SECOND_TRAINING if is_second else FIRST_TRAINING)
+    if "learned" in strategies_of(reviewer.plan.game):
+        return None  # The game has a strategy of its own by that name.
+    if not reviewer.runner.program(plan := reviewer.with_players(name)).is_compiled:
+        return None
+    reviewer.budget.pay_for_training([plan])
+    return name
+
+
+def _fixed_players(reviewer: Reviewer) -> list[str]:
+    """The game's own strategies, and the strongest search that is fast enough."""
+    known = strategies_of(reviewer.plan.game)
+    own = [name for name in known if name not in ("random", "search")][:MOST_OWN_PLAYERS]
+    fast = takewhile(partial(_is_fast, reviewer), searches(reviewer)[-4:])
+    return [*own, *list(fast)[-1:]]
+
+
+def _is_fast(reviewer: Reviewer, name: str) -> bool:
+    """Whether a whole review can rest on it: it may always cost a few times the usual player."""
+    budget = reviewer.budget
+    most = budget.work / min(GAMES_IN_A_REVIEW, MEASUREMENTS * budget.most_games)
+    most = max(most, SLOWER * budget.price(reviewer.alike))
+    return budget.price(reviewer.with_players(name)) <= most
+
+
+def _is_general(reviewer: Reviewer, name: str) -> bool:
+    return name == "random" or reviewer.with_players(name).entrants[0].strategy is LOOK_AHEAD
+
+
+def _beats(reviewer: Reviewer, name: str, best: str, work: float) -> bool:
+    """It must be surely better, except to take over from a general player."""
+    if reviewer.plan.setting.cooperative:
+        played = {run.setting.players[0] for run in reviewer.evidence.runs_for(Part.PLAYERS)}
+        matches = [[team] for team in (best, name) if team not in played]
+    else:
+        matches = [[name, best]]
+    for match in matches:
+        # Deals of their own, so that no figure gains from the luck that picked its player.
+        plan = on_fresh_deals(reviewer.with_players(*match), PICKING_SEED)
+        reviewer.run(Part.PLAYERS, plan, work / len(matches))
+    lead = leads(reviewer.evidence, best).get(name)
+    return bool(lead and (lead.value if _is_general(reviewer, best) else lead.low) > 0)
 
 
 def searches(reviewer: Reviewer) -> list[str]:

@@ -11,7 +11,8 @@ from evenhand.studies.report.course import WATCHING, watch_drama
 from evenhand.studies.report.habits import try_again
 from evenhand.studies.report.reviewer import Reviewer, playable
 from reports.review.evidence import Part, Reading, Reason, Repeat, Run
-from reports.review.findings.finding import Finding
+from reports.review.findings.finding import Finding, Kind
+from reports.review.findings.players import weaker
 from reports.review.findings.ranking import findings_of
 from reports.stats.tally import Tally
 from reports.text.phrases import assigned, rules_text
@@ -26,14 +27,21 @@ def play_second(reviewer: Reviewer, work: float) -> None:
     (bot,) = reviewer.with_players(second).entrants
 
     def seated(plan: Plan) -> Plan | None:
-        entrants = tuple(bot if one.name in first else one for one in plan.entrants)
-        is_new = second not in plan.match.names or len(first) > 1
-        return replace(plan, entrants=entrants) if is_new and entrants != plan.entrants else None
+        """With the second player in every seat but those of its random rivals."""
+        names = plan.match.names
+        if names == [second] or (names == ["random"] != first):
+            return None
+        if "random" in names[1:] and names != first:
+            return reviewer.with_players(second, "random") if second != "random" else None
+        return replace(plan, entrants=(bot,), seats=plan.variant.seats)
 
     for run in evidence.runs_for(Part.SKILL):
         if run.setting.strategies == (second,):
             evidence.second.runs[evidence.main.number] = run.tally
-    if not _repeat(reviewer, findings_of(evidence), seated, work, evidence.second):
+    findings = findings_of(evidence)
+    if second in weaker(evidence):  # That a habit also beats a weaker player shows nothing.
+        findings = [one for one in findings if one.kind is not Kind.HABIT_GAIN]
+    if not _repeat(reviewer, findings, seated, work, evidence.second):
         command = reviewer.with_players(second).command("report")
         reviewer.note_unplayed(Part.SECOND_PLAYER, command, second)
 

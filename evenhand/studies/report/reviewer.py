@@ -1,5 +1,6 @@
 """What every part of the review works with: the plan, the budget and the evidence so far."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from evenhand.plans.plan import Plan, bots_for
 from evenhand.plans.space import Space
 from evenhand.plans.varying import varied
 from evenhand.studies.compare import compare_plans
-from evenhand.studies.report.budget import Budget
+from evenhand.studies.report.budget import USUAL_TRAINING, Budget, learners
 from evenhand.studies.sweep import sweep_points
 from reports.review.evidence import Change, CommandLine, Evidence, Part, Run, Unplayed
 from reports.stats.estimates import MARGIN
@@ -21,6 +22,9 @@ from reports.text.phrases import assigned
 from simulate.errors import InputError, PlayError
 from simulate.model.streams import LARGEST_SEED
 from simulate.values import plain
+from strategies.learning.training import ADAPTING_SHARE
+
+LEAST_EFFORT = 0.001
 
 
 @dataclass
@@ -33,6 +37,8 @@ class Reviewer:
     evidence: Evidence
     plans: dict[int, Plan] = field(default_factory=dict)
     """Of each run, by its number."""
+    stand_in: str | None = None
+    """The strongest player that needs no training, unless that is a general one."""
 
     @property
     def alike(self) -> Plan:
@@ -49,6 +55,21 @@ class Reviewer:
             return replace(self.alike, entrants=tuple(bots))
         seated = tuple(bots[side > 0] for side in self.plan.variant.sides)
         return replace(self.plan, entrants=seated, rotate=True)
+
+    def affordable(self, plan: Plan, work: float, sizes: int = 0, variants: int = 0) -> Plan:
+        """The plan, with another player if its own cannot be trained for half of the work.
+
+        It is to be played at so many other table sizes, and under so many other rules.
+        """
+        if not (bots := learners(plan)):
+            return plan
+        lessons, seed = sizes + variants * ADAPTING_SHARE, bots[0].setting("seed")
+        usual = USUAL_TRAINING * bots[0].setting("effort")
+        if self.budget.training([plan]) + lessons * usual <= work / 2:
+            return plan
+        effort = work / 2 / USUAL_TRAINING / (1 + lessons)
+        (bot,) = bots_for(plan.game, (not seed and self.stand_in) or learned_name(effort, seed))
+        return replace(plan, entrants=(bot,), seats=plan.variant.seats)
 
     def at_even_odds(self, plan: Plan) -> Plan:
         return plan.changed(self.evidence.difficulty.even_odds)
@@ -73,7 +94,9 @@ class Reviewer:
 
     def sweep(self, part: Part, plan: Plan, vary: Mapping[str, Any], work: float) -> Grid | None:
         space = Space(plan, axes_for(plan, vary))
-        plans = [one for one in map(space.plan_or_reason, space.positions()) if isinstance(one, Plan)]
+        plans = [
+            one for one in map(space.plan_or_reason, space.positions()) if isinstance(one, Plan)
+        ]
         texts = [axis.text for axis in space.axes]
         if not (games := self.budget.buy(work, plans) if plans else 0):
             self.note_unplayed(part, plan.command("sweep", vary=texts), next(iter(vary)))
@@ -103,6 +126,14 @@ class Reviewer:
         except PlayError as error:
             cause = " ".join(str(error).split())
             self.evidence.unplayed.append(Unplayed(part, command, subject, cause))
+
+
+def learned_name(effort: float, seed: int = 0) -> str:
+    """As a user would type it, with the effort rounded down to one figure."""
+    step = 10 ** math.floor(math.log10(effort := min(max(effort, LEAST_EFFORT), 1)))
+    effort = math.floor(effort / step + 1e-9) * step
+    settings = [f"effort={effort:.1g}"] * (effort < 1) + [f"seed={seed}"] * bool(seed)
+    return "learned" + (":" + ",".join(settings) if settings else "")
 
 
 def playable(plan: Plan, values: Mapping[str, Any]) -> Plan | None:

@@ -30,9 +30,10 @@ def play_sizes(reviewer: Reviewer, work: float) -> None:
     casual = not plan.setting.cooperative and plan.match.names != ["random"]
     for size, one in plans.items():
         each = work / len(plans)
-        reviewer.run(Part.SIZES, one, each * (0.8 if casual else 1), size)
+        own = each * (0.85 if casual else 1)
+        reviewer.run(Part.SIZES, reviewer.affordable(one, own), own, size)
         if casual and (random := playable(reviewer.with_players("random"), {"seats": size})):
-            reviewer.run(Part.RANDOM_SIZES, random, each * 0.2, size)
+            reviewer.run(Part.RANDOM_SIZES, random, each * 0.15, size)
 
 
 def play_remedies(reviewer: Reviewer, work: float) -> None:
@@ -50,16 +51,18 @@ def play_remedies(reviewer: Reviewer, work: float) -> None:
 
 
 def _remedy(reviewer: Reviewer, uneven: Run, rule: Rule, work: float) -> None:
-    plan = reviewer.plans[uneven.number]
+    """Learned players adapt only to the value that is proposed, as adapting is slow."""
+    given = reviewer.plans[uneven.number]
+    plan = reviewer.runner.ready(given)
     if rule.kind in (int, float):
-        values = _scouted(reviewer, plan, rule, uneven.tally, 0.2 * work)
+        values = _scouted(reviewer, plan, rule, uneven.tally, 0.15 * work)
     else:
         values = list(rule.choices) or [False, True]
-    if grid := reviewer.sweep(Part.REMEDY, plan, {rule.name: values}, 0.45 * work):
+    if grid := reviewer.sweep(Part.REMEDY, plan, {rule.name: values}, 0.3 * work):
         best, run = min(grid.played, key=lambda at: unevenness(at.tally) if at.tally else 1), None
         if best.rules[rule.name] != plain(plan.variant.values[rule.name]):
-            proposed = on_fresh_deals(plan.changed(best.rules))
-            run = reviewer.run(Part.REMEDY, proposed, 0.35 * work, rule.name)
+            proposed = on_fresh_deals(given.changed(best.rules))
+            run = reviewer.run(Part.REMEDY, proposed, 0.55 * work, rule.name)
         remedy = Remedy(rule.name, uneven.number, grid, run.number if run else None)
         reviewer.evidence.remedies.append(remedy)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,8 +12,8 @@ from evenhand.execution.lifecycle import Study
 from evenhand.execution.progress import Progress
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import GameName, Plan, Players
-from evenhand.storage.result import Result
 from evenhand.storage.loading import load
+from evenhand.storage.result import Result
 from evenhand.storage.saving import Folder
 from evenhand.studies.report import budget
 from evenhand.studies.report.cards import play_cards
@@ -68,7 +68,11 @@ def report(
     if _is_folder(game):
         given = {"-p": players, "--quick": quick or None, "--games": games, "--seed": seed}
         given |= {"--seats": seats, "--set": rules or None, "--deck": deck, "--sheet": sheet}
-        given |= {"--list": lists or None, "--no-rotate": not rotate or None, "--margin": margin != MARGIN or None}
+        given |= {
+            "--list": lists or None,
+            "--no-rotate": not rotate or None,
+            "--margin": margin != MARGIN or None,
+        }
         options = [name for name, value in given.items() if value is not None]
         return _drawn_again(str(game), options, out, force, Progress(progress))
     with Study("report", locals()) as study:

@@ -73,7 +73,7 @@ def weaknesses(evidence: Evidence) -> Iterator[Weakness]:
     found = leads(evidence, player)
     for rival in [name for name in stronger(evidence) if found[name].low > evidence.margin][:1]:
         yield Weakness(Sign.BEATEN, {"rival": rival}, found[rival])
-    if player == "random" or (players and players.is_general):
+    if players and players.is_general:
         yield Weakness(Sign.SIMPLE)
     if players and players.learned is None:
         yield Weakness(Sign.NOT_TRAINED)

@@ -165,8 +165,9 @@ def _half_win_title(half: HalfWin) -> str:
 
 
 def _half_win_detail(evidence: Evidence, half: HalfWin) -> str:
+    setting = evidence.difficulty.dial.setting if evidence.difficulty.dial else evidence.setting
     return (
-        f"With {evidence.player} in every seat, the win rate passes 50% at {Number(half.value)}. "
+        f"With {players_text(setting)}, the win rate passes 50% at {Number(half.value)}. "
         f"The rules have {half.rule}={evidence.setting.rules[half.rule]:g}."
     )
 
