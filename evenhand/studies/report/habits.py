@@ -48,7 +48,10 @@ def play_habits(reviewer: Reviewer, work: float) -> None:
         reviewer.note_unplayed(Part.HABIT_PAIRS if games else Part.HABITS, plan.command("probe"))
     if games:
         screen = try_habits(reviewer.runner, plan, games, pairs)
-        command = reviewer.command(plan, "probe", screen.games, no_pairs=not pairs)
+        no_cards = bool(plan.variant.rows)  # What barring a card does is in the cards' part.
+        command = reviewer.command(
+            plan, "probe", screen.games, no_pairs=not pairs, no_cards=no_cards
+        )
         confirmed = _confirmed(reviewer, plan, screen, 0.15 * work)
         best = dominant(judged(confirmed, evidence.margin))
         tournament = check_against_search(plan, best[0].trial) if best else ""
@@ -70,7 +73,7 @@ def _confirmed(reviewer: Reviewer, plan: Plan, screen: Probing, work: float) -> 
     if not (habits and (found := try_again(reviewer, fresh, habits, work))):
         return None
     # A run would show the habit's win rate, and only a probe its gain.
-    again = partial(reviewer.command, fresh, "probe", found.games)
+    again = partial(reviewer.command, fresh, "probe", found.games, no_cards=bool(plan.variant.rows))
     trials = [
         replace(one, command=str(again(no_pairs=len(one.kinds) == 1))) for one in found.trials
     ]

@@ -19,10 +19,12 @@ class Rules(eh.GameRules):
     head_start: int = eh.invented(0, "Points that seat 0 gives up", -50, 50, compensates=True)
     edge_counts: bool = eh.interpreted(True, "Whether the edge applies")
     bold: int = eh.stated(-20, "Points that a bold call is worth", -50, 50)
+    bold_edge: int = eh.stated(0, "Points more for seat 0 if it and seat 1 are bold", -50, 50)
     stall: float = eh.stated(0.0, "Chance that a game is abandoned", 0, 1)
     together: bool = eh.stated(False, "Whether all play as one team")
     level: int = eh.stated(1, "Training level", 1, 3, harder=True)
     pace: float = eh.invented(1.0, "How slow the team is", 0, 1000, harder=True)
+    search_sees: bool = eh.stated(True, "Whether `search` knows when to be bold")
     brittle: bool = eh.stated(False, "Whether the game fails if the edge does not count")
     swapped: bool = eh.stated(False, "Whether levels 2 and 3 change places at a table of 3")
 
@@ -58,6 +60,7 @@ def apply(state, rules, move):
     else:
         points = rules.edge * rules.edge_counts - rules.head_start
         points += rules.bold * (int(state.bold[0]) - int(state.bold[1]))
+        points += rules.bold_edge * (state.bold[0] and state.bold[1])
         first = state.chance.random() < 1 / rules.seats + points / 100
         state.finish(End.ROLLED, 0 if first else 1 + state.chance.below(rules.seats - 1))
 
@@ -67,7 +70,7 @@ def greedy(view, moves, rng):
 
 
 def search(view, moves, rng, rules):
-    return len(moves) - 1 if rules.bold > 0 else 0
+    return len(moves) - 1 if rules.bold > 0 and rules.search_sees else 0
 
 
 GAME = eh.Game(

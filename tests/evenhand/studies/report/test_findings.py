@@ -10,6 +10,8 @@ import pytest
 
 import evenhand as eh
 from evenhand.studies.report import habits
+from reports.review import page
+from reports.review.evidence import Part
 from reports.review.half_win import half_point
 from reports.stats.estimates import Ratio
 
@@ -17,8 +19,8 @@ DICE = str(Path(__file__).with_name("loaded_dice.py"))
 
 
 @cache
-def reviewed(games=12_000, **rules):
-    return eh.report(DICE, quick=True, games=games, seed=1, rules=rules, jobs=1)
+def reviewed(players="greedy", games=12_000, **rules):
+    return eh.report(DICE, players, quick=True, games=games, seed=1, rules=rules, jobs=1)
 
 
 def finding(report, words):
@@ -34,6 +36,7 @@ def answer(report, words):
 def test_a_healthy_game_has_no_findings():
     report = reviewed()
     assert report.findings == []
+    assert report.player == "greedy"
     assert list(report.table) == ["severity", "text", "command", "topic", "cards", "skill"]
     assert "Nothing serious was found" in repr(report)
 
@@ -97,7 +100,7 @@ def test_a_review_of_games_that_never_finish_says_so(tmp_path):
 
 def test_a_dominant_habit_is_found_and_set_against_search():
     text = finding(reviewed(bold=20), 'The habit "(always bold|never steady)" beats greedy')["text"]
-    assert "Against search it wins" in text
+    assert re.search(r"Against \S+ it wins", text)
 
 
 def test_a_habit_that_the_screen_is_too_small_for_is_proven_on_fresh_deals(monkeypatch):
@@ -121,9 +124,54 @@ def test_a_habit_that_only_the_screen_flatters_is_no_finding(monkeypatch, togeth
         return replace(probing, trials=[flattered, *rest])
 
     monkeypatch.setattr(habits, "try_habits", lucky)
-    report = eh.report(DICE, quick=True, games=600, seed=1, rules={"together": together}, jobs=1)
+    report = eh.report(
+        DICE, "greedy", quick=True, games=600, seed=1, rules={"together": together}, jobs=1
+    )
     assert not [one for one in report.findings if one["text"].startswith("The habit")]
     assert answer(report, "habit").startswith("No habit clearly beats greedy")
+
+
+def test_without_players_the_figures_rest_on_the_strongest():
+    report = reviewed(None, bold=20, bold_edge=15, search_sees=False)
+    assert report.player.startswith("learned")
+    edge = finding(report, "Seat 0 has an edge of 1[456]")
+    assert (edge["topic"], edge["skill"]) == ("seats", "holds")
+    assert re.search(r"It holds: with learned:\S*seed=2", edge["text"])
+    assert f"-p {report.player} " in edge["command"]
+    assert finding(report, r"head_start=1[456] evens the seats\.")["skill"] == "holds"
+    assert " -p " not in report.to_dict()["command"]
+
+
+def test_learned_is_not_used_where_it_is_not_stronger():
+    assert reviewed(None, games=2000).player == "greedy"
+
+
+def test_an_edge_that_a_better_player_reverses_depends_on_skill_and_the_doubt_comes_first():
+    report = reviewed(bold=20, edge=10, bold_edge=-20, search_sees=False)
+    assert finding(report, "Seat 0 has an edge")["skill"] == "depends"
+    assert finding(report, r"head_start=\d+ evens the seats\.")["skill"] == "depends"
+    assert re.match("greedy is not the strongest player: learned", report.warnings[0])
+    assert any("never chooses bold" in warning for warning in report.warnings)
+    assert repr(report).index("is not the strongest") < repr(report).index("high (depends")
+
+
+def test_the_game_is_blamed_only_on_the_word_of_a_stronger_player():
+    report = reviewed(bold=20, edge=10, bold_edge=-20, search_sees=False)
+    evidence = report._evidence
+    (check,) = evidence.runs_for(Part.HABIT_CHECK)
+    assert check.setting.strategies[1].startswith("learned")
+
+    def verdict(rival):
+        """Had the habit won three games in four against this rival."""
+        setting = replace(check.setting, players=(check.setting.players[0], rival))
+        ratios = check.tally.ratios | {"player0_win": Ratio.of(np.arange(400) % 4 > 0)}
+        run = replace(check, tally=replace(check.tally, setting=setting, ratios=ratios))
+        runs = [run if one is check else one for one in evidence.runs]
+        entries = page.reviewed(replace(evidence, runs=runs)).entries
+        return next(one.text for one in entries if one.finding.kind.topic == "habits")
+
+    assert "suspect the game" in verdict(check.setting.strategies[1])
+    assert "suspect the game" not in verdict("search")
 
 
 def test_a_game_of_pure_luck_is_called_one():
