@@ -14,7 +14,9 @@ def command(
             metavar="GAME", help="A built-in game, a .py file, or a saved folder to draw again."
         ),
     ],
-    quick: Annotated[bool, Option("--quick", help="A tenth of the budget: two minutes at most.")] = False,
+    quick: Annotated[
+        bool, Option("--quick", help="A tenth of the budget: two minutes at most.")
+    ] = False,
     games: Annotated[
         int | None,
         Option("--games", "-n", help="Games in the main run. No other measurement plays more."),

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.plan import Plan
 from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
 from reports.review.evidence import Part, Reason, Remedy, Run
@@ -89,7 +90,8 @@ def _scouted(reviewer: Reviewer, plan: Plan, rule: Rule, start: Tally, work: flo
             edges[steps] = math.nan
             if games and (changed := playable(plan, {rule.name: value(steps)})):
                 reviewer.budget.spent += games * reviewer.budget.price(plan)
-                win = reviewer.runner.tally(changed, changed.deals(games)).figure(figure).value
+                task = Task([changed], range(changed.deals(games)), ratios)
+                win = reviewer.runner.sum(task)[figure].value
                 edges[steps] = sign * (win - fairness.even)
         return edges[steps]
 
