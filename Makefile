@@ -26,6 +26,10 @@ test-versions: $(DEV)/ready
 test-elsewhere: $(DEV)/ready
 	PATH="$(CURDIR)/$(DEV)/bin:$$PATH" .ci/smoke arm windows
 
+# Random rule functions, played compiled and as Python.
+fuzz: $(DEV)/ready
+	$(DEV)/bin/python tests/helpers/fuzzing.py 5000
+
 lint: $(DEV)/ready
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
