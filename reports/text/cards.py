@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reports.stats.cards.strength import DEAD_BELOW, CardRow, Strengths
+from reports.stats.cards.strength import DEAD_BELOW, NEVER_BELOW, SELDOM_BELOW, CardRow, Strengths
 from reports.stats.estimates import Estimate
 from reports.stats.setting import Setting
 from reports.text.wording import Number, Unit, count, listed, percent, points
@@ -39,7 +39,7 @@ def headline(setting: Setting, found: Strengths) -> str:
     """The card that stands out most, and by how much."""
     known = [row for row in found.rows if row.worth.known]
     if not known:
-        return "No card has a draw value"
+        return "No card has a value" if "bought" in found.extras else "No card has a draw value"
     strong, weak = found.flagged("strong"), found.flagged("weak")
     if not strong and not weak:
         inside = all(max(row.worth.high, -row.worth.low) <= found.margin for row in known)
@@ -51,9 +51,43 @@ def headline(setting: Setting, found: Strengths) -> str:
     size = Number(row.worth, unit_of(found)).value
     unit = "points" if found.measure == "win" else setting.score_name
     verb = "being able to take it" if row.bought else "drawing it"
-    return (
+    words = (
         f"{row.name} is the {'strongest' if strong else 'weakest'}: {verb} is worth {size} {unit}"
     )
+    if "seldom offered" in row.flags:
+        words += f", in the {percent(row['offered'].value)} of games in which it is on offer"
+    return words
+
+
+def by_headline(setting: Setting, found: Strengths) -> str:
+    best = [
+        f"{rows[0].name} for {value}"
+        for value, rows in found.by.items()
+        if rows and rows[0].flag == "strong"
+    ]
+    if not best:
+        return f"No {found.label} has a card that is shown to be strong"
+    more = [f"{len(best) - 3} more"] * (len(best) > 3)
+    return f"The strongest: {listed(best[:3] + more)}"
+
+
+def price_headline(found: Strengths) -> str:
+    """The card whose price is furthest out."""
+    if not found.has("break_even"):
+        return f"No card has a break-even {found.price}"
+    if not found.mispriced:
+        return f"No card's {found.price} is shown to be out"
+    row = found.mispriced[0]
+    even = f"{row['break_even'].value:.3g}" if row.bought else Number(row["break_even"]).value
+    return f"{row.name} breaks even at {found.price} {even}, and has {row.price:g}"
+
+
+def pairs_headline(found: Strengths) -> str:
+    pair = next((pair for pair in found.pairs or () if pair.confirmed), None)
+    if pair is None:
+        return "No two cards are shown to combine"
+    gain = points(pair.synergy.value)
+    return f"{listed(pair.cards)} combine: together they gain {gain} more than apart"
 
 
 def summary(setting: Setting, found: Strengths) -> list[str]:
@@ -66,6 +100,16 @@ def summary(setting: Setting, found: Strengths) -> list[str]:
         lines.append(f"Weak: {named(weak)}.")
     if dead := found.flagged("dead"):
         lines.append(f"Dead, being played under {percent(DEAD_BELOW)} of the time: {named(dead)}.")
+    for flag, words in (
+        (
+            "no better than a blank",
+            "No better than a blank, as a seat that may not play it does as well",
+        ),
+        ("never taken", "Never taken by these players"),
+        ("seldom offered", f"Seldom offered, to under {percent(SELDOM_BELOW)} of seats"),
+    ):
+        if rows := [row for row in found.rows if flag in row.flags and row["offered"].value != 0]:
+            lines.append(f"{words}: {named(rows)}.")
     return lines
 
 
@@ -86,13 +130,14 @@ def caveats(setting: Setting, found: Strengths) -> list[str]:
     if bought := [row for row in found.rows if row.bought]:
         notes.append(
             f"Bought or drafted, not drawn: {named(bought)}. The value of such a card is what "
-            f"{who(setting)} loses when barred from taking it."
+            f"{who(setting)} loses when barred from taking it, in games in which it is on offer."
         )
-    if unbarred := [row for row in bought if "barred" in row.reasons]:
-        notes.append(
-            f"No value, as no seat can be barred from taking them: {named(unbarred)}. That needs "
-            "a move that names the card, which the winner of an auction does not make."
-        )
+    unbarred: dict[str, list[CardRow]] = {}
+    for row in (row for row in bought if "barred" in row.reasons):
+        unbarred.setdefault(row.reasons["barred"], []).append(row)
+    notes += [f"No value for {named(rows)}. {reason}" for reason, rows in unbarred.items()]
+    if found.flagged("never taken"):
+        notes.append("A card that is never taken may be too dear, or beyond these players.")
     if missing := [row for row in found.rows if not row.worth.known and not row.bought]:
         notes.append(f"Too seldom drawn from a shuffled pile to have a value: {named(missing)}.")
     doubtful = [row for row in found.rows if not row.flag and row.worth.reach > found.margin > 0]
@@ -156,3 +201,10 @@ def paired_up(found: Strengths, other: Strengths) -> list[tuple[CardRow, Estimat
     theirs = {(row.name, row.group, row.deck): row.worth for row in other.rows}
     pairs = [(row, theirs.get((row.name, row.group, row.deck), Estimate())) for row in found.rows]
     return [(row, worth) for row, worth in pairs if row.worth.known and worth.known]
+
+
+def is_dropped(row: CardRow) -> bool:
+    """Whether a bought card breaks even only as players stop taking it."""
+    even = row["break_even"].value
+    there = [point for point in row.curve if point.price == even != row.price]
+    return row.bought and any(not point.taken.value >= NEVER_BELOW for point in there)

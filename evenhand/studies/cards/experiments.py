@@ -1,164 +1,156 @@
 """Paired experiments on a card: a copy more, a copy fewer, and a seat barred from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
-from evenhand.execution.runner import BLOCK, Runner
-from evenhand.plans.plan import Plan, bots_for
-from reports.stats.cards.strength import Effect, Subject
-from reports.stats.estimates import Paired, wilson
+from evenhand.execution.runner import Runner
+from evenhand.execution.tasks import Batch, Task, added
+from evenhand.plans.plan import Plan
+from evenhand.studies.cards.choices import Barring, bar, differences, effect_of, loss_of
+from evenhand.studies.cards.subjects import Grouping
+from reports.stats.cards.strength import Effect, Outcome, Subject
+from reports.stats.estimates import Paired
 from reports.stats.figures import Parts, by_deal
+from reports.text.wording import count
 from simulate.decks.schema import copies
 from simulate.errors import InputError, PlayError
-from simulate.model.strategy import Habit
-from simulate.play.columns import Columns
 from simulate.watchers.card_uses import Uses
 
-WATCHED_DEALS = 30
 COPIES = {"one_more": 1, "one_fewer": -1}
+AWARDED = "It is mostly won by moves that do not name it, so it cannot be barred."
+UNNAMED = "No move plays it by name, so there is nothing to bar."
 
 
 @dataclass
-class Experiment:
-    """One change to one card or group. It ends with sums, or with the reason why it has none."""
+class Tested:
+    """What experiments found of one card or group."""
 
-    subject: Subject
-    kind: str
-    """`one_more`, `one_fewer` or `barred`."""
-    bought: bool = False
-    sums: dict[str, Paired] = field(default_factory=dict)
-    reason: str = ""
+    effects: dict[str, Effect] = field(default_factory=dict)
+    """Changed less unchanged, by the figures' names in the table."""
+    reasons: dict[str, str] = field(default_factory=dict)
+    loss: Effect = field(default_factory=Effect)
+    """What a barred seat lost where it could choose the card, if barring did stop it."""
 
-    def effects(self) -> dict[str, Effect]:
-        """Changed less base, by the figures' names in the table."""
-        names = {"win": self.kind, "score": f"{self.kind}_score", "turns": f"{self.kind}_turns"}
-        found = {}
-        for figure, sums in ({} if self.reason else self.sums).items():
-            # Arms that never differed may yet do so, in a share of deals too small to have seen.
-            error = sums.error or wilson(0, sums.deals).high / 2
-            found[names[figure]] = Effect(sums.value, error, sums.deals)
-        return found
+    def fail(self, kind: str, reason: str) -> None:
+        self.effects[kind], self.reasons[kind] = Effect(), reason
 
 
-class Stint(NamedTuple):
-    """The deals on which an experiment tries one card, and the player whose results count."""
-
-    card: int
-    player: int
-    deals: range
+class _Change(NamedTuple):
+    figures: dict[str, Paired]
+    changed_games: int
+    faults: list[str]
 
 
-def watch_uses(runner: Runner, plan: Plan) -> Uses:
-    """Random players are watched too, as they make the moves that good ones avoid."""
-    uses = Uses(plan.variant)
-    for first, each in enumerate((plan, seated(plan, "random"))):
-        runner.progress.expect(WATCHED_DEALS * each.match.rotations)
-        runner.columns(each, WATCHED_DEALS, first * WATCHED_DEALS, uses.watcher)
-    return uses
+def _figure(kind: str, figure: str) -> str:
+    return kind if figure == "win" else f"{kind}_{figure}"
 
 
-def seated(plan: Plan, player: str) -> Plan:
-    """The same deals with this strategy in every seat."""
-    return replace(_pinned(plan), entrants=bots_for(plan.game, player), seats=plan.variant.seats)
+def _no_change(games: int) -> str:
+    return f"It changed nothing in any of {count(games, 'game')}."
 
 
-def _pinned(plan: Plan) -> Plan:
-    """The plan with the deck that was read, in place of a sheet that may since have changed."""
-    if plan.deck is None:
-        return plan
-    rules = {name: value for name, value in plan.changes.items() if "." not in name}
-    return replace(plan, deck=plan.variant.deck, sheet=None, changes=rules)
+def try_copies(
+    runner: Runner, plan: Plan, deals: range, tested: Mapping[Subject, Tested], measure: Outcome
+) -> None:
+    """A group's cards take turns, each on a part of the deals."""
+    arms: dict[range, list[tuple[Subject, str, Plan]]] = {}
+    sums: dict[tuple[Subject, str], _Change] = {}
+    for subject, kind in ((subject, kind) for subject in tested for kind in COPIES):
+        parts = len(subject.cards)
+        edges = pairwise(len(deals) * part // parts for part in range(parts + 1))
+        for card, (start, stop) in zip(subject.cards, edges, strict=True):
+            arm = _with_copies(plan, card, COPIES[kind])
+            try:
+                arm.match  # noqa: B018
+            except (InputError, PlayError) as refusal:
+                sums[subject, kind] = _Change({}, 0, [str(refusal)])
+            else:
+                if start < stop:
+                    arms.setdefault(deals[start:stop], []).append((subject, kind, arm))
+    summarise = partial(_changes, figures=list(dict.fromkeys(["win", measure])))
+    tasks = [Task([plan, *(arm for *_, arm in own)], part, summarise) for part, own in arms.items()]
+    for own, changes in zip(arms.values(), runner.sums(tasks), strict=True):
+        for number, (subject, kind, _) in enumerate(own):
+            sums[subject, kind] = added(sums.get((subject, kind)), changes[number])
+    for subject, kind in ((subject, kind) for subject in tested for kind in COPIES):
+        change, found = sums[subject, kind], tested[subject]
+        if change.faults:
+            found.fail(kind, change.faults[0].splitlines()[0])
+        elif not change.changed_games:
+            found.fail(kind, _no_change(len(deals) * plan.match.rotations))
+        else:
+            for figure, one in change.figures.items():
+                found.effects[_figure(kind, figure)] = effect_of(one.value, one.error, one.deals)
 
 
-def carry_out(
+def _with_copies(plan: Plan, card: int, change: int) -> Plan:
+    """Where seats bring their own decks, only seat 0's changes, if it holds the card."""
+    variant, row = plan.variant, plan.variant.rows[card]
+    if not variant.own_decks:
+        return plan.changed({f"{row['name']}.count": copies(row) + change})
+    names, (own, *others) = [str(row["name"]) for row in variant.rows], variant.own_decks.choices
+    lists = {name: dict(zip(names, counts, strict=True)) for name, counts in variant.lists.items()}
+    for name in own:
+        held = lists[name][names[card]]
+        lists[f"{name} (changed)"] = lists[name] | {names[card]: held and held + change}
+    changes = {name: to for name, to in plan.changes.items() if not name.endswith(".count")}
+    brings = [[f"{name} (changed)" for name in own], *others]
+    return replace(plan, deck=variant.deck, sheet=None, changes=changes, lists=lists, brings=brings)
+
+
+def _changes(base: Batch, *arms: Batch, figures: Sequence[str]) -> dict[int, _Change]:
+    def parts(batch: Batch, figure: str) -> Parts:
+        values = batch.columns.arrays[figure]
+        own = values if figure == "turns" else values[:: batch.setting.seats]
+        return by_deal(own, batch.setting.rotations)
+
+    before, found = {figure: parts(base, figure) for figure in (*figures, "turns")}, {}
+    for number, arm in enumerate(arms):
+        try:
+            pairs = {figure: Paired.of(own, parts(arm, figure)) for figure, own in before.items()}
+            found[number] = _Change(pairs, int(differences(base, arm).sum()), [])
+        except PlayError as fault:
+            found[number] = _Change({}, 0, [str(fault)])
+    return found
+
+
+def try_barring(
     runner: Runner,
     plan: Plan,
-    experiments: Sequence[Experiment],
-    uses: Uses,
     deals: range,
-    figures: Sequence[str] = ("win",),
-) -> None:
-    """Play each experiment on these deals, against one batch of the unchanged game."""
-    rotations, plan = plan.match.rotations, _pinned(plan)
-    runner.progress.expect((len(experiments) + 1) * len(deals) * rotations, "Experimenting")
-    step = max(1, BLOCK // rotations)
-    for start in range(0, len(deals), step):
-        block = deals[start : start + step]
-        base = runner.columns(plan, len(block), block[0])
-        for experiment in experiments:
-            for card, player, own in _stints(experiment, plan.variant.seats, deals):
-                these = range(max(own.start, block.start), min(own.stop, block.stop))
-                if these and not experiment.reason:
-                    _play(runner, plan, experiment, uses, Stint(card, player, these), base, figures)
-
-
-def _stints(experiment: Experiment, seats: int, deals: range) -> Iterator[Stint]:
-    """A group's cards take turns, as do the seats that are barred."""
-    cards = experiment.subject.cards
-    parts = len(cards) * (seats if experiment.kind == "barred" else 1)
-    edges = [len(deals) * part // parts for part in range(parts + 1)]
-    for part, (start, stop) in enumerate(pairwise(edges)):
-        player, place = divmod(part, len(cards))
-        yield Stint(cards[place], player, deals[start:stop])
-
-
-def _play(
-    runner: Runner,
-    plan: Plan,
-    experiment: Experiment,
+    tested: Mapping[int, Mapping[Subject, Tested]],
+    subjects: Mapping[Subject, bool],
     uses: Uses,
-    stint: Stint,
-    base: Columns,
-    figures: Sequence[str],
+    measure: Outcome,
+    by: Grouping,
 ) -> None:
-    barring = experiment.kind == "barred"
-    try:
-        arm = _arm(plan, experiment, uses, stint)
-        changed = runner.columns(arm, len(stint.deals), stint.deals[0])
-    except (InputError, PlayError) as refusal:
-        if barring and isinstance(refusal, PlayError):
-            raise  # The game is unchanged, so the fault is not the experiment's.
-        experiment.reason = str(refusal).splitlines()[0]
+    """`subjects` says whether each is bought. `tested` is by group."""
+    arms = {}
+    for subject, bought in subjects.items():
+        kinds = {card: uses.kinds_to_bar(card, bought) for card in subject.cards}
+        is_awarded = bought and any(map(uses.is_awarded, subject.cards))
+        if is_awarded or not all(kinds.values()):
+            for group in tested.values():
+                group[subject].fail("barred", AWARDED if is_awarded else UNNAMED)
+        else:
+            arms[subject] = kinds
+    if arms:
+        figures = list(dict.fromkeys(["win", measure]))
+        found = bar(runner, plan, deals, list(arms.values()), figures, by)
+        for subject, barrings in zip(arms, found, strict=True):
+            for number in barrings.keys() & tested.keys():
+                _enter(tested[number][subject], barrings[number], subjects[subject], measure)
+
+
+def _enter(found: Tested, barring: Barring, bought: bool, measure: Outcome) -> None:
+    # A card whose play changes no game at all is the plainest blank, but has no figure.
+    if 2 * barring.still_chosen < barring.chosen or bought:
+        found.loss = loss_of(barring.on_offer[measure])
+    if not barring.changed_games:
+        found.fail("barred", _no_change(int(barring.changes["win"].x)))
         return
-    first = stint.deals[0] - base.first_game // plan.match.rotations
-    for figure in (*figures, *["turns"] * (not barring)):
-        player = stint.player if barring else None
-        before = _parts(plan, base, slice(first, first + len(stint.deals)), figure, player)
-        sums = Paired.of(before, _parts(plan, changed, slice(None), figure, player))
-        experiment.sums[figure] = (
-            sums + experiment.sums[figure] if figure in experiment.sums else sums
-        )
-
-
-def _arm(plan: Plan, experiment: Experiment, uses: Uses, stint: Stint) -> Plan:
-    if experiment.kind in COPIES:
-        row = plan.variant.rows[stint.card]
-        count = copies(row) + COPIES[experiment.kind]
-        return plan.changed({f"{row['name']}.count": count})
-    if experiment.bought and uses.is_awarded(stint.card):
-        raise InputError("It is mostly won by moves that do not name it, so it cannot be barred.")
-    kinds = uses.kinds_to_bar(stint.card, experiment.bought)
-    if not kinds:
-        raise InputError("No move plays it by name, so there is nothing to bar.")
-    bots = list(plan.match.bots)
-    bots[stint.player] = replace(bots[stint.player], habit=Habit(card=stint.card, card_kinds=kinds))
-    return replace(plan, entrants=tuple(bots))
-
-
-def _parts(plan: Plan, columns: Columns, deals: slice, figure: str, player: int | None) -> Parts:
-    """A figure in each deal: seat 0's, or that of a barred player wherever it sits."""
-    match, setting = plan.match, plan.setting
-    if figure == "turns":
-        turns = columns.arrays["turns"].reshape(-1, match.rotations)[deals]
-        return by_deal(turns, match.rotations)
-    seats = [0 if player is None else lineup.index(player) for lineup in match.lineups]
-    table = columns.arrays[figure].reshape(-1, match.rotations, setting.seats)
-    values = table[deals][:, np.arange(match.rotations), seats]
-    if player is not None and figure == "win":
-        # Being barred may stall a game, so leaving those out would select on the outcome.
-        values = np.where(np.isnan(values), 1 / max(len(setting.teams), 2), values)
-    return by_deal(values, match.rotations)
+    for figure, sums in (barring.on_offer if bought else barring.changes).items():
+        found.effects[_figure("barred", figure)] = effect_of(sums.value, sums.error, sums.deals)

@@ -1,131 +1,149 @@
 """Playing one batch of ordinary games, and summing what happened to each card as it goes."""
 
 import gc
-from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.execution.runner import Runner
+from evenhand.execution.tasks import Batch, Task
 from evenhand.plans.plan import Plan
-from reports.stats.cards.luck import BLOCKS, LuckSums
-from reports.stats.cards.strength import Outcome
-from reports.stats.estimates import Floats, Ratio
+from evenhand.studies.cards.arrays import Packed, batch_size, blocks_in, outcome_names, outcomes_of
+from evenhand.studies.cards.subjects import EVERY_SEAT, Grouping
+from reports.stats.cards.luck import BLOCKS, Fit, LuckSums, OwnDecks, company_of, fits_jointly
+from reports.stats.cards.pairs import Screen
+from reports.stats.estimates import Ratio
 from reports.stats.figures import by_deal
-from simulate.play.columns import Columns
-from simulate.watchers.card_records import CARD_WATCHER, COUNTS, Batch
+from simulate.decks.schema import copies
+from simulate.watchers.card_records import CARD_WATCHER, CardRecorder, Count
 
-BATCH_BYTES = 1 << 25
-MOST_BATCH_GAMES = 1 << 16
-MOST_BATCH_STRETCHES = 25  # The sums of each may take a megabyte.
-BATCHES_A_SWEEP = 4
-
+T = TypeVar("T")
+BATCHES_A_COLLECTION = 4
 _batches_played = count(1)
 
 
-class Stretch(NamedTuple):
-    """The sums of some deals of one block. Where it is cut does not depend on who plays it."""
+class _Sums(NamedTuple):
+    counts: dict[int, Packed]
+    """By block: an array by group, card and Count. Group 0 is all sides."""
+    luck: dict[int, dict[int, tuple[Packed, ...]]]
+    """By group and block."""
+    company: dict[int, Packed]
+    """By group, if seats have decks of their own."""
+    wins: dict[int, Ratio]
+    """By group, in finished games. Group 0 has the first side's."""
+    top_scores: list[float]
+    screen: tuple[Packed, ...] | None
 
-    block: int
+
+class Group(NamedTuple):
+    """The sums of all sides, or of those that have one value of a label."""
+
     counts: NDArray[np.int64]
+    """By block, card and Count."""
     luck: LuckSums
+    fit: Fit
     wins: Ratio
-    top_score: float
 
 
 class Records:
-    """The sums of so many deals. Their size depends on the deck, not on the games."""
+    """The sums of some deals. Their size depends on the deck, not on the games."""
 
-    def __init__(self, runner: Runner, plan: Plan, deals: int) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        plan: Plan,
+        deals: int,
+        by: Grouping = EVERY_SEAT,
+        screened: Sequence[int] = (),
+    ) -> None:
+        """`screened` is the cards among which pairs are sought."""
         self.deals, self.games = deals, deals * plan.match.rotations
-        self.outcomes = _outcome_names(plan)
-        blocks = min(BLOCKS, deals)
-        self.luck = _luck_sums(plan, deals, blocks)
-        self.counts = np.zeros((blocks, len(plan.variant.rows), COUNTS), np.int64)
-        """By block, card and Count."""
-        self.wins = Ratio()
-        """Of the first side, in finished games."""
-        self.top_score = 0.0
-
-        runner.progress.expect(self.games)
-        most = min(MOST_BATCH_STRETCHES, -(-blocks // runner.shares))
-        tasks = ((plan, edges, deals) for edges in _batches(deals, _batch_size(plan), most))
-        for stretches in runner.each(_play, tasks):
-            for stretch in stretches:
-                self.counts[stretch.block] += stretch.counts
-                self.luck.take_in(stretch.block, stretch.luck)
-                self.wins += stretch.wins
-                self.top_score = max(self.top_score, stretch.top_score)
+        self.outcomes = outcome_names(plan)
+        whole, blocks = range(deals), min(BLOCKS, deals)
+        summarise = partial(_summarise, whole=whole, by=by, screened=tuple(screened))
+        sums = runner.sum(recording(runner, plan, whole, summarise, by))
+        self.top_score = max(sums.top_scores)
+        self.screen = sums.screen and Screen(*sums.screen)
+        counts = np.stack([sums.counts[block] for block in range(blocks)]).astype(np.int64)
+        self.groups: dict[int, Group] = {}
+        """Only those that had a game."""
+        for group, parts in sorted(sums.luck.items()):
+            luck = _luck_sums(plan, whole, blocks, by, group)
+            while parts:
+                luck.take_in(*parts.popitem())
+            fit = _fit(plan, luck, counts[:, group], sums.company.get(group))
+            self.groups[group] = Group(counts[:, group], luck, fit, sums.wins[group])
+        self.counts, self.luck, self.fit, self.wins = self.groups[0]
 
 
-def _batch_size(plan: Plan) -> int:
-    """In deals."""
-    fitting = BATCH_BYTES // (8 * len(plan.variant.rows) * len(plan.setting.teams))
-    return max(1, min(MOST_BATCH_GAMES, fitting) // plan.match.rotations)
+def recording(
+    runner: Runner, plan: Plan, deals: range, summarise: Callable[..., T], by: Grouping = EVERY_SEAT
+) -> Task[T]:
+    """A task whose batches have a `CardRecorder`."""
+    size = batch_size(runner, plan, 16 * len(plan.variant.rows))
+    recorder = partial(_recorder, whole=deals, by=by)
+    return Task([plan], deals, summarise, size, CARD_WATCHER, recorder)
 
 
-def _batches(deals: int, size: int, most: int) -> Iterator[list[int]]:
-    """For each batch, the deals at the edges of its stretches, of which it has at `most`."""
-    blocks = min(BLOCKS, deals)
-    starts = [-(-block * deals // blocks) for block in range(blocks)]
-    for start in range(0, deals, size):
-        stop = min(start + size, deals)
-        edges = [start, *(edge for edge in starts if start < edge < stop), stop]
-        yield from (edges[first : first + most + 1] for first in range(0, len(edges) - 1, most))
-
-
-def _play(runner: Runner, plan: Plan, edges: Sequence[int], deals: int) -> list[Stretch]:
-    these, rotations = range(edges[0], edges[-1]), plan.match.rotations
-    if deals > BATCHES_A_SWEEP * _batch_size(plan) and next(_batches_played) % BATCHES_A_SWEEP == 0:
+def _recorder(plan: Plan, deals: range, whole: range, by: Grouping) -> CardRecorder:
+    if len(whole) > 100_000 and next(_batches_played) % BATCHES_A_COLLECTION == 0:
         gc.collect()  # Spent workers hold cycles, and Python cannot see how large they are.
-    batch = Batch(plan.variant, these, rotations, deals, min(BLOCKS, deals))
-    columns = runner.columns(
-        plan, len(these), these[0], CARD_WATCHER, lambda worker: batch.open(worker.notes)
+    rotations, blocks = plan.match.rotations, min(BLOCKS, len(whole))
+    return CardRecorder(plan.variant, deals, rotations, whole, blocks, by.number, list(by.values))
+
+
+def _summarise(batch: Batch, *, whole: range, by: Grouping, screened: Sequence[int]) -> _Sums:
+    plan, recorder = batch.plan, batch.recorder
+    recorder.close()
+    luck, outcomes, cells = recorder.luck, outcomes_of(batch), _intercepts(plan)
+    captains = [team[0] for team in batch.setting.teams]
+    groups = by.groups(batch)[..., captains].reshape(len(luck), -1)
+    wins = batch.columns.arrays["win"].reshape(len(luck), -1)[:, captains]
+    counts = dict(zip(recorder.blocks, recorder.counts.astype(np.float64), strict=True))
+    top_score = float(np.abs(outcomes[..., 1]).max()) if plan.game.score else 0.0
+    found = _Sums(counts, {}, {}, {}, [top_score], None)
+    each_cell = np.tile(cells, (len(batch.deals), 1))
+    for group in [0, *np.unique(groups[groups > 0]).tolist()]:
+        found.luck[group], is_in = {}, (groups == group) | (group == 0)
+        for block, games in blocks_in(batch, whole):
+            sums, rows = _luck_sums(plan, whole, 1, by, group), is_in[games]
+            if group == 0:
+                sums.add(0, luck[games], cells, outcomes[games])
+            elif rows.any():
+                sums.add(0, *(part[games][rows][:, None] for part in (luck, each_cell, outcomes)))
+            found.luck[group][block] = sums.of_block(0)
+        if len(recorder.own_decks):
+            found.company[group] = company_of(recorder.own_decks[is_in], sums.joint)
+        own = np.where(is_in, wins, np.nan) if group else wins[:, :1]
+        found.wins[group] = Ratio.of(*by_deal(own.ravel(), own.size // len(batch.deals)))
+    if not screened:
+        return found
+    lucks = luck.reshape(-1, luck.shape[2])[:, screened]
+    return found._replace(screen=tuple(Screen.of(lucks, outcomes[..., 0].ravel())))
+
+
+def _luck_sums(plan: Plan, deals: range, blocks: int, by: Grouping, group: int) -> LuckSums:
+    """A group's fit leaves out the rivals' luck, which is independent of a side's own."""
+    names, sides = len(plan.variant.rows), len(set(plan.variant.sides))
+    rows = len(deals) * plan.match.rotations * sides
+    joint = fits_jointly(names, rows, len(by.values) if group else 1)
+    cells, outcomes = _intercepts(plan).max() + 1, len(outcome_names(plan))
+    return LuckSums(blocks, names, cells, outcomes, joint, 1 if group else sides)
+
+
+def _fit(plan: Plan, luck: LuckSums, counts: NDArray[np.int64], company: Packed | None) -> Fit:
+    variant, draws = plan.variant, counts[:, :, Count.LUCKY_DRAWS]
+    is_own = 2 * counts[:, :, Count.OWN_DRAWS].sum(axis=0) > draws.sum(axis=0)
+    return luck.fit(
+        np.count_nonzero(draws, axis=0) > 1,
+        np.array([copies(row) for row in variant.rows], np.float64),
+        np.array(variant.deck_of),
+        None if company is None else OwnDecks(is_own, company),
     )
-    batch.close()
-    wins, outcomes = columns.arrays["win"][:: plan.variant.seats], _outcomes(plan, columns)
-    cells, stretches = _intercepts(plan), []
-    for block, counts, ends in zip(batch.blocks, batch.counts, pairwise(edges), strict=True):
-        games = slice(*((edge - these[0]) * rotations for edge in ends))
-        luck = _luck_sums(plan, deals, 1)
-        luck.add(0, batch.luck[games], cells, outcomes[games])
-        won = Ratio.of(*by_deal(wins[games], rotations))
-        top_score = float(np.abs(outcomes[games, :, 1]).max()) if plan.game.score else 0.0
-        stretches.append(Stretch(block, counts, luck, won, top_score))
-    return stretches
-
-
-def _luck_sums(plan: Plan, deals: int, blocks: int) -> LuckSums:
-    rows = deals * plan.match.rotations * len(plan.setting.teams)
-    cells, outcomes = _intercepts(plan).max() + 1, len(_outcome_names(plan))
-    return LuckSums(blocks, len(plan.variant.rows), cells, outcomes, rows)
-
-
-def _outcome_names(plan: Plan) -> list[Outcome]:
-    names: list[Outcome] = ["win"]
-    if plan.game.score:
-        names.append("score")
-    if plan.setting.clock:
-        names.append("seconds")
-    return names
-
-
-def _outcomes(plan: Plan, columns: Columns) -> Floats:
-    """By game, side and outcome. An unfinished game counts as an even share."""
-    setting, arrays = plan.setting, columns.arrays
-    captains = [team[0] for team in setting.teams]
-    win = arrays["win"].reshape(-1, setting.seats)[:, captains]
-    found = [np.where(np.isnan(win), 1 / max(len(captains), 2), win)]
-    if plan.game.score:
-        score = arrays["score"].reshape(-1, setting.seats)
-        sums = [sum(score[:, seat] for seat in team) / len(team) for team in setting.teams]
-        found.append(np.stack(sums, axis=1))
-    if setting.clock:
-        seconds = arrays["metrics"][list(setting.metrics).index(setting.clock)]
-        found.append(np.broadcast_to(seconds[:, None], win.shape))
-    return np.stack(found, axis=2)
 
 
 def _intercepts(plan: Plan) -> NDArray[np.intp]:

@@ -1,20 +1,23 @@
 """The result of `cards`: how strong each card is."""
 
 from collections.abc import Callable, Iterable, Mapping
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from evenhand.storage.result import Result, Saved
+from evenhand.storage.result import Result, Saved, spread
 from reports.documents.cards import PLOTS, cards_document
 from reports.documents.document import Document
-from reports.stats.cards.strength import Strengths
+from reports.stats.cards.strength import CardRow, Strengths
+from reports.stats.estimates import Estimate
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+_CELLS = ("win_neither", "win_first", "win_second", "win_both")
 
 
 class Cards(Result):
@@ -26,75 +29,106 @@ class Cards(Result):
         self,
         setting: Setting,
         found: Strengths,
-        second: Strengths | Callable[[], Strengths | None] | None,
+        other: Strengths | None,
         notes: Iterable[str],
         options: Mapping[str, Any],
+        play_other: Callable[[], Strengths | None] = lambda: None,
     ) -> None:
-        """`second` is the cards at another level of skill, or plays for them if a page needs it."""
+        """`other` is the cards at another level of skill, and `play_other` plays for them."""
         super().__init__(setting, options)
-        self._found, self._second, self._notes = found, second, list(notes)
+        self._found, self._other, self._notes = found, other, list(notes)
+        self._play_other = play_other
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row a card: name, count, three columns for each figure, and flag."""
+        """A row a card: name, count, three columns for each figure, and its flags."""
         return self._found.table()
 
-    def plot(self, name: str | None = None) -> "Figure":
-        """The ranked values, or the plot called `played`, `skill` or `barred`."""
-        if name == "skill":
-            self._play_second()
-        return super().plot(name)
-
-    def save(self, folder: str | PathLike[str], force: bool = False) -> Path:
-        self._play_second()
-        return super().save(folder, force)
-
-    def _repr_html_(self) -> str:
-        self._play_second()
-        return super()._repr_html_()
-
-    def _play_second(self) -> None:
-        if callable(self._second):
-            self._second = self._second()
+    @property
+    def by(self) -> pd.DataFrame:
+        """With `by`, rows as in `table` for each value of that label, which is in `label`."""
+        found = self._found
+        table = found.table([row for rows in found.by.values() for row in rows])
+        table.insert(0, "label", [value for value, rows in found.by.items() for _ in rows])
+        return table
 
     @property
-    def _other(self) -> Strengths | None:
-        return None if callable(self._second) else self._second
+    def pairs(self) -> pd.DataFrame:
+        """With `pairs`, a row for each that was tried, with `synergy` and `confirmed`."""
+        rows = [
+            dict(zip(("first", "second"), pair.pop("cards"), strict=True)) | spread(pair)
+            for pair in self._pairs()
+        ]
+        return pd.DataFrame(rows, columns=None if rows else ["first", "second", "confirmed"])
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """The main plot, or `values`, `by`, `prices`, `pairs`, `played`, `barred` or `skill`.
+
+        The games for `skill` are played now, unless the result has them.
+        """
+        if name == "skill" and self._other is None:
+            self._other = self._play_other()
+        return super().plot(name)
+
+    def _pairs(self) -> list[dict[str, Any]]:
+        return [
+            {"cards": pair.cards, "synergy": pair.synergy, "confirmed": pair.confirmed}
+            | dict(zip(_CELLS, pair.wins, strict=True))
+            | {"games": pair.games, "reason": pair.reason or None}
+            for pair in self._found.pairs or ()
+        ]
+
+    def _cards(self, rows: Iterable[CardRow]) -> list[dict[str, Any]]:
+        found, rows = self._found, list(rows)
+        return [
+            {
+                key: None if isinstance(cell, Estimate) and not cell.known else cell
+                for key, cell in record.items()
+            }
+            | ({"reasons": row.reasons} if found.trial_games or found.price else {})
+            | ({"curve": [point._asdict() for point in row.curve]} if found.price else {})
+            for row, record in zip(rows, found.records(rows), strict=True)
+        ]
 
     def _json(self) -> dict[str, Any]:
         found = self._found
-        figures, extras = found.figures, found.extras
-        return {
-            "games": found.games,
-            "measure": found.measure,
-            "score_name": self._setting.score_name,
-            "cards": [
-                row.labels(extras)
-                | {name: row[name] if row[name].known else None for name in figures}
-                | {"flag": row.flag}
-                | ({"reasons": row.reasons} if found.trial_games else {})
-                for row in found.rows
-            ],
-            "notes": self._notes,
-        }
+        by = {value: self._cards(rows) for value, rows in found.by.items()}
+        return (
+            {
+                "games": found.games,
+                "measure": found.measure,
+                "score_name": self._setting.score_name,
+                "cards": self._cards(found.rows),
+            }
+            | ({"by": by} if found.label else {})
+            | ({} if found.pairs is None else {"pairs": self._pairs()})
+            | {"notes": self._notes}
+        )
 
     def _document(self) -> Document:
         return cards_document(self._setting, self._found, self._other, self._notes)
 
     def _tables(self) -> dict[str, pd.DataFrame]:
-        other = self._other
-        return {"table": self.table} | ({"skill": other.table()} if other else {})
+        tables = {"table": self.table}
+        if self._other:
+            tables["skill"] = self._other.table()
+        if self._found.by:
+            tables["by"] = self.by
+        if self._found.pairs:
+            tables["pairs"] = self.pairs
+        return tables
 
     @classmethod
     def _files(cls, setting: Setting) -> list[str]:
-        return ["table.parquet", "skill.parquet", *(f"{name}.png" for name in PLOTS)]
+        tables = (f"{name}.parquet" for name in ("table", "skill", "by", "pairs"))
+        return [*tables, *(f"{name}.png" for name in PLOTS)]
 
     def _state(self) -> dict[str, Any]:
-        other = self._other and self._other.to_dict()
-        return {"found": self._found.to_dict(), "other": other, "notes": self._notes}
+        other = self._other and dump(self._other)
+        return {"found": dump(self._found), "other": other, "notes": self._notes}
 
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
         setting, options, state, _ = saved
-        other = state["other"] and Strengths.from_dict(state["other"])
-        return cls(setting, Strengths.from_dict(state["found"]), other, state["notes"], options)
+        other = state["other"] and restore(Strengths, state["other"])
+        return cls(setting, restore(Strengths, state["found"]), other, state["notes"], options)

@@ -1,24 +1,28 @@
-"""`cards`: how strong is each card?"""
+"""`cards`: how strong is each card, what should it cost, and which cards combine?"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from evenhand.execution.cost import game_work
+from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
-from evenhand.plans.plan import GameName, Plan, Players, make_plan
-from evenhand.storage.manifest import Study
-from evenhand.storage.saving import Folder, check_folder
-from evenhand.studies.cards.judging import judge_cards, other_skill
+from evenhand.plans.plan import GameName, Plan, Players
+from evenhand.storage.saving import Folder
+from evenhand.studies.cards.measuring import measure_cards, other_skill
+from evenhand.studies.cards.questions import Questions, cards_named, need_cards, price_column
 from evenhand.studies.cards.result import Cards
+from evenhand.studies.cards.subjects import grouping
 from reports.stats.cards.strength import Strengths
 from reports.stats.estimates import MARGIN
-from simulate.decks import DeckSource
-from simulate.errors import InputError
+from simulate.decks import DeckSource, Sheets
+from simulate.model.lists import Lists
 from simulate.values import Between, checked
 
-SECOND_SKILL_GAMES = 50_000
+OTHER_SKILL_GAMES, FEWEST_OTHER_GAMES = 50_000, 50
+OTHER_SKILL_SHARE = 0.25  # Of the main batch's work, when only a saved page wants it.
 
 
 def cards(
@@ -30,74 +34,90 @@ def cards(
     seats: int | None = None,
     rules: Mapping[str, Any] | None = None,
     deck: DeckSource | None = None,
-    sheet: str | None = None,
+    sheet: Sheets = None,
+    lists: Lists | None = None,
     rotate: bool = True,
     experiments: bool = False,
     group: bool = True,
+    by: str | None = None,
+    price: str | None = None,
+    pairs: bool = False,
+    only: str | Sequence[str] | None = None,
     margin: float = MARGIN,
     jobs: int | None = None,
     scheduler: object = None,
     out: Folder | None = None,
     force: bool = False,
     progress: bool | None = None,
+    interpreted: bool = False,
 ) -> Cards:
-    """Measure what drawing each card does to a seat's chance of winning.
+    """Measure what drawing or buying each card does to a seat's chance of winning.
 
-    `experiments` also tries a copy more, a copy fewer, and a seat barred from the card. A card is
-    strong or weak only if it is beyond `margin`. Where a game groups its cards, as by suit,
-    `group=False` gives each card alone.
+    `by` gives the values for each value of a label, such as a deck. `price` names a column, in
+    which each card's break-even value is sought. `pairs` seeks cards that combine. `experiments`
+    tries a copy more, a copy fewer, and a seat barred from the card. `only` keeps those three to
+    some cards. Where a game groups its cards, as by suit, `group=False` gives each card alone.
     """
-    plan = make_plan(game, players, seats, seed, rules, deck, sheet, rotate)
-    if not plan.variant.rows:
-        raise InputError(f"{plan.game.name} has no cards, so there are none to weigh.")
-    margin = checked("margin", margin, float, Between(0, 0.5))
-    experiments = checked("experiments", experiments, bool, Between())
-    group = checked("group", group, bool, Between())
-    given = None if games is None else plan.deals(games)
-    asked = {"games": given and given * plan.match.rotations, "experiments": experiments}
-    with Runner(jobs, progress, scheduler) as runner:
-        if out is not None:
-            check_folder(out, Study("cards", plan.setting, asked | {"group": group}), force)
-        deals = given or runner.usual_deals(plan)
-        found = judge_cards(
-            runner,
-            plan,
-            deals,
-            margin=margin,
-            experiments=experiments,
-            trial_deals=given,
-            group=group,
+    with Study("cards", locals()) as study:
+        plan = study.plan
+        need_cards(plan, "weigh")
+        questions = Questions(
+            study.margin,
+            checked("group", group, bool, Between()),
+            grouping(plan, by).name,
+            checked("experiments", experiments, bool, Between()),
+            price=None if price is None else price_column(plan, price).name,
+            pairs=checked("pairs", pairs, bool, Between()),
+            only=cards_named(plan, only),
+            trial_deals=study.games and plan.deals(study.games),
         )
-    setting = plan.setting_for(
-        "cards",
+        more = {name: getattr(questions, name) for name in ("by", "price", "pairs")}
+        more["only"] = list(questions.only)
+        asked = {
+            "games": study.games,
+            "experiments": questions.experiments,
+            "group": questions.group,
+        }
+        runner = study.start(asked | {name: value for name, value in more.items() if value})
+        found = measure_cards(runner, plan, study.deals(), questions)
+        other = None if out is None else _at_other_skill(runner, plan, found, questions, True)
         # Left to itself, the study gives an experiment fewer games than the main batch.
-        games=found.games if found.trial_games in (0, found.games) else None,
-        experiments=experiments,
-        no_group=not group,
-        margin=margin != MARGIN and margin,
-    )
-    second = partial(_at_other_skill, plan, found, margin, group, jobs, scheduler, progress)
-    result = Cards(setting, found, second, plan.notes + runner.notices, asked | {"group": group})
-    if out is not None:
-        result.save(out, force)
-    return result
+        is_uneven = study.games is None and (found.trial_games or price or pairs)
+        setting = study.setting(
+            games=None if is_uneven and found.trial_games != found.games else found.games,
+            experiments=questions.experiments,
+            no_group=not questions.group,
+            **more,
+        )
+        later = partial(_later, plan, found, questions, jobs, progress, interpreted)
+        return study.finish(Cards(setting, found, other, study.notes, study.asked, later))
 
 
 def _at_other_skill(
-    plan: Plan,
-    first: Strengths,
-    margin: float,
-    group: bool,
-    jobs: int | None,
-    scheduler: object,
-    progress: bool | None,
+    runner: Runner, plan: Plan, first: Strengths, questions: Questions, is_brief: bool = False
 ) -> Strengths | None:
     other = other_skill(plan)
     if other is None:
         return None
-    if getattr(scheduler, "status", "running") != "running":
-        scheduler = None  # This is played only once it is wanted, and the client has since closed.
-    with Runner(jobs, progress, scheduler) as runner:
-        runner.progress.label = "Playing at another level of skill"
-        deals = min(first.games, runner.usual_deals(other, SECOND_SKILL_GAMES))
-        return judge_cards(runner, other, deals, margin=margin, group=group, measure=first.measure)
+    share = 1.0
+    if is_brief:
+        share = OTHER_SKILL_SHARE * min(game_work(runner, plan) / game_work(runner, other), 1)
+        if share * first.games < FEWEST_OTHER_GAMES:
+            return None
+    runner.progress.label = f"Playing again with {other.entrants[0].name}"
+    deals = min(int(share * first.games), runner.usual_deals(other, OTHER_SKILL_GAMES))
+    trial_deals = min(max(int(share * first.trial_games), 1), deals)
+    alike = Questions(questions.margin, questions.groups_cards, measure=first.measure)
+    return measure_cards(runner, other, deals, alike._replace(trial_deals=trial_deals))
+
+
+def _later(
+    plan: Plan,
+    first: Strengths,
+    questions: Questions,
+    jobs: int | None,
+    progress: bool | None,
+    interpreted: bool,
+) -> Strengths | None:
+    with Runner(jobs, progress, interpreted=interpreted) as runner:
+        return _at_other_skill(runner, plan, first, questions)

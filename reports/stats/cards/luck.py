@@ -1,7 +1,9 @@
 """Draw values: results regressed on the luck of the draw, from sums that do not grow with games."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +20,38 @@ RIDGE = 1e-9
 _BLAS = ThreadpoolController()
 
 
+def one_thread() -> AbstractContextManager[Any]:
+    """Do linear algebra inside this, so that it is quick and its sums never vary."""
+    limit: AbstractContextManager[Any] = _BLAS.limit(limits=1, user_api="blas")
+    return limit
+
+
+def fits_jointly(names: int, rows: float, groups: int = 1) -> bool:
+    """Whether so many names are fitted together, in each of so many groups of the rows."""
+    return names * names * groups <= MOST_JOINT_NAMES**2 and rows >= ROWS_A_NAME * names * groups
+
+
+class OwnDecks(NamedTuple):
+    """What cards are compared with when seats draw them from decks of their own."""
+
+    cards: NDArray[np.bool_]
+    """Which are mostly drawn so."""
+    company: Floats
+    """The sums of `company_of`."""
+
+
+def company_of(decks: Floats, joint: bool) -> Floats:
+    """From a deck's counts in each row: for each card, the summed shares of the decks it is in.
+
+    Without `joint`, only each card's own share, and then its copies.
+    """
+    shares = decks / np.maximum(decks.sum(axis=1, keepdims=True), 1)
+    if joint:
+        with one_thread():
+            return decks.T @ shares
+    return np.stack([np.einsum("rk,rk->k", decks, shares), decks.sum(axis=0)])
+
+
 @dataclass(frozen=True)
 class Fit:
     """Each card's value for each outcome: from all deals, and with each block left out."""
@@ -28,6 +62,8 @@ class Fit:
     """By block, card and outcome."""
     rough_errors: Floats
     """What the errors would be if the cards explained nothing."""
+    averages: Floats | None
+    """For each card, every card's weight in the average that it is compared with, if joint."""
 
 
 class LuckSums:
@@ -36,24 +72,26 @@ class LuckSums:
     A row is one side in one game. Its cell says which intercept it gets.
     """
 
-    def __init__(self, blocks: int, names: int, cells: int, outcomes: int, rows: int) -> None:
-        self.joint = names <= MOST_JOINT_NAMES and rows >= ROWS_A_NAME * names
-        self._cells, self._sides = cells, 1
+    def __init__(
+        self, blocks: int, names: int, cells: int, outcomes: int, joint: bool, sides: int = 1
+    ) -> None:
+        self.joint, self._cells, self._sides = bool(joint), cells, sides
         known = cells + outcomes
         square = (blocks, names, names) if self.joint else (blocks, names)
         self._own_own, self._own_known = np.zeros(square), np.zeros((blocks, names, known))
         # "All" is the luck of every side together, from which the rivals' follows.
-        self._all_all = np.zeros(square if self.joint else 0)
-        self._all_known = np.zeros((blocks, names, known) if self.joint else 0)
+        has_rivals = self.joint and sides > 1
+        self._all_all = np.zeros(square if has_rivals else (blocks, 0))
+        self._all_known = np.zeros((blocks, names, known) if has_rivals else (blocks, 0))
         self._known_known = np.zeros((blocks, known, known))
 
     def add(self, block: int, luck: Floats, cells: NDArray[np.intp], outcomes: Floats) -> None:
         """Add whole deals: each array is by game and side, and `cells` by rotation and side."""
-        with _BLAS.limit(limits=1, user_api="blas"):
+        with one_thread():
             self._add(block, luck, cells, outcomes)
 
     def _add(self, block: int, luck: Floats, cells: NDArray[np.intp], outcomes: Floats) -> None:
-        games, self._sides, names = luck.shape
+        games, _, names = luck.shape
         known = np.empty((games, self._sides, self._cells + outcomes.shape[2]))
         by_deal = known.reshape(-1, *cells.shape, known.shape[2])
         by_deal[..., : self._cells] = np.eye(self._cells)[cells]
@@ -70,12 +108,13 @@ class LuckSums:
             self._all_all[block] += together.T @ together
             self._all_known[block] += together.T @ np.einsum("gsk->gk", known)
 
-    def take_in(self, block: int, other: "LuckSums") -> None:
-        """Add sums that were made apart, in a single block."""
-        self._sides = other._sides
-        for ours, theirs in zip(self._parts(), other._parts(), strict=True):
-            if ours.size:
-                ours[block] += theirs[0]
+    def of_block(self, block: int) -> tuple[Floats, ...]:
+        return tuple(part[block] for part in self._parts())
+
+    def take_in(self, block: int, sums: Sequence[Floats]) -> None:
+        """Add sums that were made apart."""
+        for ours, theirs in zip(self._parts(), sums, strict=True):
+            ours[block] += theirs
 
     def _parts(self) -> list[Floats]:
         return [self._own_own, self._own_known, self._known_known, self._all_all, self._all_known]
@@ -86,27 +125,49 @@ class LuckSums:
     def _without_each_block(self, totals: list[Floats]) -> Iterator[list[Floats]]:
         pairs = list(zip(self._parts(), totals, strict=True))
         for block in range(len(self._known_known)):
-            yield [total - part[block] if part.size else total for part, total in pairs]
+            yield [total - part[block] for part, total in pairs]
 
-    def fit(self, drawn: NDArray[np.bool_], copies: Floats, decks: NDArray[np.intp]) -> Fit:
-        """The values of the `drawn` cards, centred on the average card of each deck."""
+    def fit(
+        self,
+        drawn: NDArray[np.bool_],
+        copies: Floats,
+        decks: NDArray[np.intp],
+        own: OwnDecks | None = None,
+    ) -> Fit:
+        """The values of the `drawn` cards, centred on the average card of their deck."""
         totals = self._totals()
         spread = np.diagonal(totals[0]) if self.joint else totals[0]
         drawn = drawn & (spread > 1e-9)  # A card that was certain to come brings no luck.
-        weights = copies * drawn
+        is_own = np.zeros_like(drawn) if own is None else own.cards & own.company.any(axis=0)
+        weights = copies * (drawn & ~is_own)
         shares = weights / np.maximum(np.bincount(decks, weights), 1)[decks]
+        own_shares, averages = shares, None
+        if self.joint:
+            averages = (decks[:, None] == decks) * shares
+            if own is not None:
+                company = own.company[is_own] * drawn
+                averages[is_own] = company / np.maximum(company.sum(axis=1, keepdims=True), 1e-9)
+            own_shares = np.diagonal(averages)
+        elif own is not None:
+            own_shares = np.where(is_own, own.company[0] / np.maximum(own.company[1], 1), shares)
 
         def values(sums: list[Floats]) -> Floats:
-            slopes = self._together(*sums) if self.joint else self._alone(sums, shares)
-            means = np.zeros((decks.max() + 1, slopes.shape[1]))
-            np.add.at(means, decks, slopes * shares[:, None])
-            return np.where(drawn[:, None], slopes - means[decks], np.nan)
+            if averages is not None:
+                slopes = self._solved(*sums)[0][: len(drawn)]
+                means = averages @ slopes
+            else:
+                # Alone, a card's slope is already against the pile that it was drawn from.
+                slopes = self._alone(sums, own_shares)
+                means = np.zeros((decks.max() + 1, slopes.shape[1]))
+                np.add.at(means, decks, slopes * shares[:, None])
+                means = means[decks] * ~is_own[:, None]
+            return np.where(drawn[:, None], slopes - means, np.nan)
 
-        with _BLAS.limit(limits=1, user_api="blas"):
+        with one_thread():
             whole = values(totals)
             replicates = list(map(values, self._without_each_block(totals)))
         rough = np.sqrt(self._variances(totals[2]) / np.maximum(spread, 1e-9)[:, None])
-        return Fit(whole, np.stack(replicates), rough * (1 - shares[:, None]))
+        return Fit(whole, np.stack(replicates), rough * (1 - own_shares[:, None]), averages)
 
     def explained(self) -> Estimate:
         """The share of the variance in wins that all sides' draws account for."""
@@ -119,7 +180,7 @@ class LuckSums:
             rows = np.trace(sums[2][: self._cells, : self._cells])
             return float(slopes[:, 0] @ right[:, 0] / (self._variances(sums[2])[0] * rows))
 
-        with _BLAS.limit(limits=1, user_api="blas"):
+        with one_thread():
             whole = share(totals)
             others = np.array(list(map(share, self._without_each_block(totals))))
         # Many slopes fit some noise too. The jackknife takes that bias out.
@@ -145,9 +206,6 @@ class LuckSums:
         in_cells = crossed[:, : self._cells]
         taken = in_cells / np.sqrt(np.maximum(np.diagonal(known)[: self._cells], 1))
         return taken, crossed[:, self._cells :] - in_cells @ self._means(known)
-
-    def _together(self, *sums: Floats) -> Floats:
-        return self._solved(*sums)[0][: len(sums[0])]
 
     def _solved(
         self, own: Floats, own_known: Floats, known: Floats, all_all: Floats, all_known: Floats

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from reports.stats.cards.luck import Fit, jackknife_error
+from reports.stats.cards.pairs import Pair
+from reports.stats.cards.prices import PricePoint
 from reports.stats.estimates import (
     ALPHA,
     Estimate,
@@ -20,10 +22,13 @@ from reports.stats.estimates import (
     p_value,
     wilson,
 )
+from reports.stats.saved import Real, dump, restore
 
 Outcome = Literal["win", "score", "seconds"]
-Flag = Literal["strong", "weak", "dead"]
+Flag = Literal["strong", "weak", "dead", "no better than a blank", "never taken", "seldom offered"]
 DEAD_BELOW = 0.1
+SELDOM_BELOW = 0.1
+NEVER_BELOW = 0.01
 FEW_DRAWS = 100  # Below this, a card's own games say too little about its error.
 
 
@@ -64,7 +69,29 @@ class CardRow:
     bought: bool = False
     """Whether seats choose it rather than draw it, so that barring it is its headline."""
     reasons: Mapping[str, str] = field(default_factory=dict)
-    """Why an experiment has no result."""
+    """Why a figure that was asked for has no value."""
+    scores_owned: bool = False
+    """Whether it was seen to count in the score of a seat that merely owns it."""
+    starting: bool = False
+    """Whether set-up gives it to seats, as with a deck-builder's first cards."""
+    price: float | None = None
+    """Today's, in the column that was asked about."""
+    curve: Sequence[PricePoint] = ()
+    """Its value at each price that was tried."""
+
+    @property
+    def flags(self) -> list[Flag]:
+        """Its flag. A card can be seldom offered whatever else it is."""
+        found = (self.flag, "seldom offered" if is_seldom(self["offered"]) else None)
+        return [flag for flag in dict.fromkeys(found) if flag]  # type: ignore[misc]
+
+    @property
+    def mispricing(self) -> float:
+        """From today's price to the nearest end of the break-even price's interval."""
+        even = self["break_even"]
+        if self.price is None or not even.known:
+            return 0.0
+        return min(max(self.price, even.low), even.high) - self.price
 
     def __getitem__(self, figure: str) -> Estimate:
         return self.figures.get(figure, Estimate())
@@ -87,18 +114,28 @@ class Strengths:
     """In the unit of the measure."""
     win: Estimate
     """Of a side, on average."""
-    unfinished: float
+    unfinished: Real
     joint: bool
     """Whether the names were fitted together."""
     trial_games: int
     """In each arm of an experiment."""
+    label: str | None = None
+    by: Mapping[str, Sequence[CardRow]] = field(default_factory=dict)
+    """For each value of the label, the cards of the seats that have it."""
+    price: str | None = None
+    """The column whose break-even values were sought."""
+    price_step: float = 1
+    pairs: Sequence[Pair] | None = None
+    """Those that were put to the test, the strongest first. None if none were sought."""
+    screened: int = 0
+    """The cards among which pairs were sought."""
 
     @property
     def figures(self) -> list[str]:
         return list(dict.fromkeys(name for row in self.rows for name in row.figures))
 
     def flagged(self, flag: Flag) -> list[CardRow]:
-        rows = [row for row in self.rows if row.flag == flag]
+        rows = [row for row in self.rows if flag in row.flags]
         return rows if flag == "strong" else rows[::-1]
 
     def has(self, figure: str) -> bool:
@@ -110,27 +147,46 @@ class Strengths:
         names = ("deck", "group", "bought")
         return [name for name in names if any(getattr(row, name) for row in self.rows)]
 
-    def table(self) -> pd.DataFrame:
+    @property
+    def mispriced(self) -> list[CardRow]:
+        """The cards whose prices are surely out by over half a step, the furthest first."""
+        rows = [row for row in self.rows if abs(row.mispricing) > self.price_step / 2]
+        return sorted(rows, key=lambda row: -abs(row.mispricing))
+
+    def records(self, rows: Sequence[CardRow]) -> list[dict[str, Any]]:
+        """The rows as the JSON has them, all with the same keys."""
         figures, extras = self.figures, self.extras
-        table = pd.DataFrame(
+        return [
             row.labels(extras)
-            | {key: part for name in figures for key, part in row[name].columns(name).items()}
-            for row in self.rows
+            | ({"price": row.price} if self.price else {})
+            | {name: row[name] for name in figures}
+            | {"value": row.worth, "flag": row.flag, "flags": row.flags}
+            for row in rows
+        ]
+
+    def table(self, rows: Sequence[CardRow] | None = None) -> pd.DataFrame:
+        records = self.records(self.rows if rows is None else rows)
+        table = pd.DataFrame(
+            {
+                key: part
+                for name, cell in record.items()
+                for key, part in (
+                    cell.columns(name) if isinstance(cell, Estimate) else {name: cell}
+                ).items()
+            }
+            for record in records
         )
-        return table.assign(flag=pd.Series([row.flag for row in self.rows], dtype=object))
+        return table.assign(
+            flag=pd.Series([record["flag"] for record in records], dtype=object),
+            flags=[", ".join(record["flags"]) for record in records],
+        )
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"rows": [vars(row) for row in self.rows]}
+        return dict(dump(self))
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        def row(saved: dict[str, Any]) -> CardRow:
-            figures = {name: Estimate.from_dict(one) for name, one in saved["figures"].items()}
-            worth = Estimate.from_dict(saved["worth"])
-            return CardRow(**{**saved, "figures": figures, "worth": worth})
-
-        read = {"rows": list(map(row, data["rows"])), "win": Estimate.from_dict(data["win"])}
-        return cls(**{**data, **read})
+        return restore(cls, data)
 
 
 def draw_values(fit: Fit, cards: Sequence[int], copies: Floats, draws: Floats) -> list[Effect]:
@@ -165,27 +221,56 @@ def share_by_blocks(hits: Floats, trials: Floats, deals: int) -> Estimate:
     return Estimate(value, found.low, found.high)
 
 
-def flags(
-    worths: Sequence[Effect], margin: float, play_rates: Sequence[Estimate]
-) -> list[Flag | None]:
-    """Strong or weak where the corrected interval lies wholly beyond the margin."""
+def is_seldom(offered: Estimate) -> bool:
+    return offered.high < SELDOM_BELOW
 
-    def at(alpha: float) -> list[Flag | None]:
-        pairs = zip(worths, play_rates, strict=True)
-        return [_flag(worth.estimate(alpha), margin, play_rate) for worth, play_rate in pairs]
 
-    chances = [p_value(worth.value, worth.error) for worth in worths]
+def is_never(taken: Estimate) -> bool:
+    """Players that choose by chance take every card once in a while, so never is under 1%."""
+    return taken.value < NEVER_BELOW and taken.high < SELDOM_BELOW
+
+
+def flagged(
+    rows: Sequence[CardRow],
+    worths: Sequence[Effect],
+    barred_costs: Sequence[Effect],
+    margin: float,
+) -> list[CardRow]:
+    """The rows with their worths and flags, from intervals that allow for the number of cards.
+
+    `barred_costs` is what a seat that could play a drawn card lost by being barred from it.
+    """
+
+    def at(alpha: float) -> list[CardRow]:
+        return [
+            replace(
+                row,
+                worth=worth.estimate(),
+                flag=_flag(row, worth.estimate(alpha), cost.estimate(), margin),
+            )
+            for row, worth, cost in zip(rows, worths, barred_costs, strict=True)
+        ]
+
     # The corrected level lies between these two. If they agree, SciPy's slow import is spared.
-    loosest, strictest = at(ALPHA), at(ALPHA / len(worths))
-    return loosest if loosest == strictest else at(corrected_alpha(chances))
+    loosest, strictest = at(ALPHA), at(ALPHA / max(len(worths), 1))
+    if [row.flag for row in loosest] == [row.flag for row in strictest]:
+        return loosest
+    return at(corrected_alpha([p_value(worth.value, worth.error) for worth in worths]))
 
 
-def _flag(worth: Estimate, margin: float, play_rate: Estimate) -> Flag | None:
+def _flag(row: CardRow, worth: Estimate, barred_cost: Estimate, margin: float) -> Flag | None:
     if worth.low > margin:
         return "strong"
-    if play_rate.high < DEAD_BELOW:
+    if is_never(row["taken"]):
+        return "never taken"
+    is_for_owning = row.bought or row.scores_owned or row["draw_score"].low > 0
+    if row["play_rate"].high < DEAD_BELOW and not is_for_owning:
         return "dead"
-    return "weak" if worth.high < -margin else None
+    if barred_cost.high < margin and not is_for_owning and not worth.low > 0:
+        return "no better than a blank"
+    if worth.high < -margin:
+        return "weak"
+    return "seldom offered" if is_seldom(row["offered"]) else None
 
 
 def ranked(rows: Sequence[CardRow]) -> list[CardRow]:

@@ -57,21 +57,22 @@ def test_odd_names_stay_text_everywhere(odd_deck, tmp_path):
     assert "\n'=1+1," in (tmp_path / "out" / "summary.csv").read_text("utf-8")
 
 
-def test_the_second_level_of_skill_is_played_only_for_a_page_and_is_saved(tmp_path):
-    result = eh.cards("kuhn", "random", games=1000, seed=1, experiments=True)
-    told, _, _ = result.to_dict(), result.table, repr(result)
-    assert callable(result._second)
-    page = result.save(tmp_path).read_text("utf-8")
+def test_a_saved_page_has_a_brief_second_level_of_skill_and_loads_whole(tmp_path):
+    result = eh.cards("kuhn", "random", games=4000, seed=1, experiments=True, out=tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8")
     assert "With greedy in every seat" in page
+    assert 0 < result._other.games <= 1000
     loaded = eh.load(tmp_path)
-    assert loaded.to_dict() == result.to_dict() == told
+    assert loaded.to_dict() == result.to_dict()
     pd.testing.assert_frame_equal(loaded.table, result.table)
     assert loaded.save(tmp_path / "again").read_text("utf-8") == page
 
 
-def test_a_page_that_is_saved_later_is_of_the_deck_that_was_played(odd_deck, tmp_path):
+def test_a_second_level_that_is_plotted_later_is_of_the_deck_that_was_played(odd_deck, tmp_path):
     result = eh.cards("kuhn", "random", games=500, seed=1, deck=odd_deck, rules={"007.count": 4})
     odd_deck.unlink()
+    assert "greedy in every seat" not in result._repr_html_()
+    result.plot("skill")
     result.save(tmp_path / "out")
     skill = pd.read_parquet(tmp_path / "out" / "skill.parquet").set_index("name")
     assert dict(skill["count"]) == dict.fromkeys(ODD, 1) | {"007": 4}

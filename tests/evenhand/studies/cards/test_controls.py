@@ -149,7 +149,7 @@ def test_a_barred_seat_may_still_discard_the_card():
     table = weigh(experiments=True, group=False)
     # Were dropping barred too, it would be left with both moves, and nothing would change.
     assert table.barred_high.Crown < -0.03
-    assert abs(table.barred["Bent coin"]) < 1e-12
+    assert np.isnan(table.barred["Bent coin"])
 
 
 def test_a_copy_more_or_fewer_is_the_difference_between_two_runs_on_the_same_deals():

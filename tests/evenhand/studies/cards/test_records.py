@@ -10,13 +10,13 @@ import statsmodels.api as sm
 import evenhand as eh
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import make_plan
-from evenhand.studies.cards import recording
-from evenhand.studies.cards.experiments import watch_uses
-from evenhand.studies.cards.judging import judge_cards
+from evenhand.studies.cards import arrays
+from evenhand.studies.cards.choices import watch_uses
+from evenhand.studies.cards.measuring import measure_cards
 from reports.stats.cards.luck import LuckSums, jackknife_error
 from reports.stats.cards.strength import share_by_blocks
 from simulate.model.table import Table
-from simulate.watchers.card_records import CARD_WATCHER, Batch, Count
+from simulate.watchers.card_records import CARD_WATCHER, CardRecorder, Count
 
 
 def test_luck_is_what_was_drawn_less_each_cards_share_of_the_pile(monkeypatch):
@@ -32,7 +32,7 @@ def test_luck_is_what_was_drawn_less_each_cards_share_of_the_pile(monkeypatch):
         return card
 
     def record(runner):
-        batch = Batch(plan.variant, range(10), 1, 10, 1)
+        batch = CardRecorder(plan.variant, range(10), 1, range(10), 1)
         runner.columns(plan, 10, 0, CARD_WATCHER, lambda worker: batch.open(worker.notes))
         return batch
 
@@ -41,7 +41,7 @@ def test_luck_is_what_was_drawn_less_each_cards_share_of_the_pile(monkeypatch):
     batch = record(Runner(interpreted=True))
     assert draws.total() > 10 * 48  # So the discards were reshuffled.
     assert batch.luck.sum(axis=0) == pytest.approx(luck)
-    assert list(batch.counts[0, :, Count.CHANCES]) == [draws[card] for card in range(names)]
+    assert list(batch.counts[0, 0, :, Count.CHANCES]) == [draws[card] for card in range(names)]
     assert (batch.luck == compiled.luck).all()
     assert (batch.counts == compiled.counts).all()
 
@@ -52,7 +52,7 @@ def test_the_fit_is_least_squares_with_one_name_dropped_and_its_errors_a_jackkni
     cells = np.array([[0, 1, 2], [3, 4, 2]])
     cell = np.tile(cells, (300, 1))
     result = luck @ [0.3, 0, -0.1, 0.05] + 0.1 * cell + rng.normal(size=cell.shape)
-    sums = LuckSums(blocks, 4, 5, 1, luck.size)
+    sums = LuckSums(blocks, 4, 5, 1, True, sides)
     for block, rows in enumerate(np.split(np.arange(600), blocks)):
         sums.add(block, luck[rows], cells, result[rows, :, None])
     fit = sums.fit(np.ones(4, bool), copies, np.zeros(4, int))
@@ -90,14 +90,14 @@ def test_batches_that_cut_through_blocks_and_rotations_lose_no_game(monkeypatch)
         return eh.cards("kuhn", ["random", "greedy"], games=1234, seed=2).table
 
     whole = table()
-    monkeypatch.setattr(recording, "MOST_BATCH_GAMES", 101)
+    monkeypatch.setattr(arrays, "MOST_BATCH_GAMES", 101)
     pd.testing.assert_frame_equal(table(), whole, atol=1e-8)
 
 
 def weigh_in_python(game, deals, **options):
     """A few games, which spares the tests a compile of each game."""
     with Runner(interpreted=True) as runner:
-        return judge_cards(runner, make_plan(game, "random", seed=1, **options), deals)
+        return measure_cards(runner, make_plan(game, "random", seed=1, **options), deals)
 
 
 def test_decryption_is_judged_by_colour_shape_number_and_key_generator():

@@ -1,0 +1,85 @@
+"""A batch's results as arrays by side, and what the studies of cards share in summing them."""
+
+import base64
+import io
+from collections.abc import Iterator
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.execution.cost import USUAL_COST, move_cost
+from evenhand.execution.runner import Runner
+from evenhand.execution.tasks import Batch
+from evenhand.plans.plan import Plan
+from reports.stats.cards.luck import BLOCKS
+from reports.stats.cards.strength import Outcome
+from reports.stats.estimates import Floats
+from reports.stats.saved import SavedAs
+
+BATCH_BYTES = 1 << 25
+MOST_BATCH_GAMES, FEWEST_BATCH_GAMES = 25_000, 50
+
+
+def _pack(array: Floats, _: object) -> str:
+    np.save(file := io.BytesIO(), array)
+    return base64.b64encode(file.getvalue()).decode()
+
+
+Packed = Annotated[
+    NDArray[np.float64], SavedAs(lambda text, _: np.load(io.BytesIO(base64.b64decode(text))), _pack)
+]
+"""An array that may be megabytes long, so that a checkpoint keeps it as bytes."""
+
+
+def batch_size(runner: Runner, plan: Plan, seat_bytes: int) -> int:
+    """In deals, where so many bytes are recorded for each seat in a game."""
+    fitting = BATCH_BYTES // (seat_bytes * plan.variant.seats)
+    slowness = max(move_cost(runner, plan) / USUAL_COST, 1)  # So that little is lost at a break.
+    games = min(fitting, max(int(MOST_BATCH_GAMES / slowness), FEWEST_BATCH_GAMES))
+    return max(1, games // plan.match.rotations)
+
+
+def blocks_in(batch: Batch, whole: range) -> Iterator[tuple[int, slice]]:
+    """The jackknife's blocks of `whole` that a batch reaches into, and its games in each."""
+    blocks, rotations = min(BLOCKS, len(whole)), batch.setting.rotations
+    first, stop = batch.deals.start - whole.start, batch.deals.stop - whole.start
+    for block in range(first * blocks // len(whole), (stop - 1) * blocks // len(whole) + 1):
+        start, end = (-(-edge * len(whole) // blocks) for edge in (block, block + 1))
+        yield block, slice(max(start - first, 0) * rotations, (min(end, stop) - first) * rotations)
+
+
+def by_seat(batch: Batch, figure: str) -> Floats:
+    """`win` or `score`, by deal, rotation and seat. An unfinished game is an even share.
+
+    Leaving those games out would select on the outcome.
+    """
+    setting = batch.setting
+    values: Floats = batch.columns.arrays[figure].reshape(-1, setting.rotations, setting.seats)
+    if figure != "win":
+        return values
+    return np.where(np.isnan(values), 1 / max(len(setting.teams), 2), values)
+
+
+def outcome_names(plan: Plan) -> list[Outcome]:
+    names: list[Outcome] = ["win"]
+    if plan.game.score:
+        names.append("score")
+    if plan.game.clock:
+        names.append("seconds")
+    return names
+
+
+def outcomes_of(batch: Batch) -> Floats:
+    """By game, side and outcome."""
+    setting = batch.setting
+    win = by_seat(batch, "win").reshape(-1, setting.seats)[:, [team[0] for team in setting.teams]]
+    found = [win]
+    if batch.plan.game.score:
+        score = by_seat(batch, "score").reshape(-1, setting.seats)
+        sums = [sum(score[:, seat] for seat in team) / len(team) for team in setting.teams]
+        found.append(np.stack(sums, axis=1))
+    if setting.clock:
+        seconds = batch.columns.arrays["metrics"][list(setting.metrics).index(setting.clock)]
+        found.append(np.broadcast_to(seconds[:, None], win.shape))
+    return np.stack(found, axis=2)
