@@ -59,6 +59,11 @@ class Space:
         kept = {a.name for a in self.axes if a.typed and values[a.name] == a.variable.now}
         return {name: value for name, value in values.items() if name not in kept}
 
+    def changes(self, position: Position) -> dict[str, Any]:
+        """The values that are not today's."""
+        values = self.values(position)
+        return {a.name: values[a.name] for a in self.axes if values[a.name] != a.variable.now}
+
     @property
     def today(self) -> dict[str, Any]:
         return {axis.name: axis.variable.now for axis in self.axes}
@@ -176,6 +181,12 @@ class Space:
     @property
     def notes(self) -> list[str]:
         return self.typical.notes + player_notes(self.typical, [axis.name for axis in self.axes])
+
+    def figures(self, asked: str | Sequence[str] | None) -> list[str]:
+        """The figures that a user asked to see, with wildcards filled in."""
+        names = list(asked) if isinstance(asked, list | tuple) else [asked] * bool(asked)
+        known = self.measures(names)
+        return list(dict.fromkeys(one for name in names for one in figures_named(str(name), known)))
 
     def measures(self, names: Collection[object]) -> dict[str, Measure]:
         """What the figures mean. One that no table size here has is refused."""

@@ -13,7 +13,7 @@ from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.axes import axes_for, size_text
 from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players
-from evenhand.plans.space import Space, at_point, figures_named
+from evenhand.plans.space import Space, at_point
 from evenhand.storage.result import Result, Saved
 from evenhand.storage.saving import Folder
 from reports.documents.document import Document
@@ -66,16 +66,12 @@ def sweep(
     with Study("sweep", locals(), playable=False, keeps_checkpoint=True) as study:
         space = Space(study.plan, axes_for(study.plan, vary))
         _refuse_absurd(space, study.games or USUAL_GAMES)
-        asked = list(figures) if isinstance(figures, list | tuple) else [figures] * bool(figures)
-        known = space.measures(asked)
-        shown = list(
-            dict.fromkeys(one for name in asked for one in figures_named(str(name), known))
-        )
+        shown = space.figures(figures)
         values = [[axis.name, list(axis)] for axis in space.axes]
         runner = study.start({"games": study.games, "vary": values}, space.typical)
         games = study.games or study.deals(USUAL_GAMES) * study.plan.match.rotations
         points = sweep_points(runner, space, games)
-        setting = study.setting(vary=space.texts, figure=asked, games=games)
+        setting = study.setting(vary=space.texts, figure=shown, games=games)
         notes = dict.fromkeys(space.notes + study.notes)
         return study.finish(
             Sweep(Grid(setting, points, study.margin, shown), [*notes], study.asked)

@@ -1,6 +1,7 @@
 """Users' text in plots: never mathematics, and in a font that has its characters if any does."""
 
 import textwrap
+from contextlib import suppress
 from functools import cache
 
 from matplotlib import font_manager
@@ -46,22 +47,31 @@ def letter(figure: Figure) -> bool:
 def _font_with(character: str) -> str | None:
     if character.isascii() and character.isprintable():
         return FONT
-    return next((name for name, font in _fonts() if font.get_char_index(ord(character))), None)
+    fonts = (pair for afresh in (False, True) for pair in _fonts(afresh))
+    return next((name for name, font in fonts if font.get_char_index(ord(character))), None)
 
 
 @cache
-def _fonts() -> list[tuple[str, FT2Font]]:
-    """A regular face of each installed family, ours first."""
+def _fonts(afresh: bool) -> list[tuple[str, FT2Font]]:
+    """The most regular face of each installed family, ours first.
+
+    Matplotlib lists the fonts once and for all. `afresh` adds those installed since, which is slow.
+    """
+    known = {entry.fname for entry in font_manager.fontManager.ttflist}
+    for file in sorted({*font_manager.findSystemFonts()} - known) if afresh else ():
+        with suppress(OSError, RuntimeError, ValueError):
+            font_manager.fontManager.addfont(file)
     entries = [
         entry
         for entry in font_manager.fontManager.ttflist
         if entry.style == "normal"
-        and entry.weight in (400, "normal")
         # These hold placeholders, bitmaps, or symbols in the place of letters.
         and not entry.name.replace(" ", "").lstrip(".").startswith(("LastResort", "cm", "STIX"))
         and "Emoji" not in entry.name
     ]
-    entries.sort(key=lambda entry: (entry.name != FONT, "Sans" not in entry.name, entry.name))
+    entries.sort(
+        key=lambda one: (_oddness(one), one.name != FONT, "Sans" not in one.name, one.name)
+    )
     fonts: dict[str, FT2Font] = {}
     for entry in entries:
         if entry.name not in fonts:
@@ -70,3 +80,9 @@ def _fonts() -> list[tuple[str, FT2Font]]:
             except (OSError, RuntimeError):  # Removed or damaged since Matplotlib listed it.
                 continue
     return list(fonts.items())
+
+
+def _oddness(entry: font_manager.FontEntry) -> int:
+    """How far a face is from regular weight. Many Chinese and Japanese fonts have no such face."""
+    weight = entry.weight
+    return abs((font_manager.weight_dict[weight] if isinstance(weight, str) else weight) - 400)

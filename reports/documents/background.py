@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reports.documents.document import Block, Command, Document, Note, Section, Table
+from reports.documents.document import Block, Command, DataTable, Document, Note, Section
 from reports.stats.setting import Setting
 from reports.text.phrases import rule_text
 from reports.text.wording import count
@@ -68,10 +68,12 @@ def _rules(setting: Setting) -> Section:
             text += f" (default\u00a0{rule_text(note['default'])})"
         rows.append([note["name"], text, note["source"], note["meaning"]])
     if rows:
-        blocks.append(Table(["Rule", "Value", "Source", "Meaning"], rows, prose=True))
+        blocks.append(DataTable(["Rule", "Value", "Source", "Meaning"], rows, prose=True))
     if setting.assumptions:
         readings = [[reading["source"], reading["text"]] for reading in setting.assumptions]
-        blocks.append(Table(["Source", "Reading"], readings, "Readings with no switch", prose=True))
+        blocks.append(
+            DataTable(["Source", "Reading"], readings, "Readings with no switch", prose=True)
+        )
     if blocks:
         blocks.insert(0, SOURCES)
     if setting.deck_source in _DECKS:

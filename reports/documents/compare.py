@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from reports.documents.background import framed
-from reports.documents.document import Block, Cell, Document, Note, Plot, Section, Table
+from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
 from reports.stats.comparison import Comparison
-from reports.stats.setting import UNFINISHED
+from reports.stats.figures import label_figures
+from reports.stats.setting import UNFINISHED, Setting
 from reports.text.phrases import Brief, players_text, subject
 from reports.text.wording import Number, Unit, capital, count, listed, percent, points
 
@@ -18,14 +19,14 @@ MOST_ROWS = 14
 
 def headline(comparison: Comparison, change: str) -> str:
     """The answer about the deciding figures. `change` is the sentence's subject."""
-    name = comparison.foremost
+    name = comparison.leading
     what, value = subject(comparison.base, name), comparison.pairs[name].value
     if comparison.identical:
         return f"{change} changes nothing: both arms are the same game"
     if not comparison.shifts[name].difference.known:
         return f"{change} cannot be judged: in one arm no game finished"
     if comparison.is_clear(name):
-        only = "only " if comparison.outcome == "small" else ""
+        only = "only " if comparison.outcome == "small" and comparison.is_small(name) else ""
         verb = "raises" if value > 0 else "lowers"
         return f"{change} {verb} {what} by {only}{_size(comparison, name, value)}"
     if comparison.outcome == "small":
@@ -41,8 +42,8 @@ def sentence(comparison: Comparison, change: str) -> str:
 
 
 def compare_sections(comparison: Comparison, change: str) -> list[Section]:
-    rows = [_row(comparison, name) for name in _shown(comparison)]
-    blocks: list[Block] = [Table(["Figure", "Before", "After", "Difference"], rows)]
+    rows = [difference_row(comparison, name) for name in _shown(comparison)]
+    blocks: list[Block] = [DataTable(["Figure", "Before", "After", "Difference"], rows)]
     blocks.append("A difference between shares is in points. Both arms played the same deals.")
     if comparison.peeked:
         blocks.append(
@@ -62,10 +63,16 @@ def compare_sections(comparison: Comparison, change: str) -> list[Section]:
 def compare_document(comparison: Comparison, change: str, notes: Sequence[str]) -> Document:
     title = headline(comparison, change)
     plot = Plot("differences", f"{title}.", lambda: _differences(comparison, title))
-    lead: list[Block] = [_evidence(comparison), plot, *map(Note, [*_caveats(comparison), *notes])]
+    lead: list[Block] = [_evidence(comparison), plot, *map(Note, [*caveats(comparison), *notes])]
     played = f"{count(comparison.deals * comparison.base.rotations, 'game')} in each arm"
     sections = compare_sections(comparison, change)
     return framed(comparison.base, f"{title}.", lead, sections, played=played)
+
+
+def _side_effects(setting: Setting) -> list[str]:
+    """The figures to mention, beside the deciding one, if they move."""
+    ends = (f"end_{end}" for end in setting.ends)
+    return [*label_figures(setting), "turns", *ends, *setting.metrics, *setting.seat_metrics]
 
 
 def _unit(comparison: Comparison, name: str) -> Unit:
@@ -79,7 +86,7 @@ def _size(comparison: Comparison, name: str, value: float) -> str:
 
 
 def _evidence(comparison: Comparison) -> str:
-    name, setting = comparison.foremost, comparison.base
+    name, setting = comparison.leading, comparison.base
     base, changed, difference = comparison.shifts[name]
     unit = comparison.measures[name].unit
     text = (
@@ -91,7 +98,7 @@ def _evidence(comparison: Comparison) -> str:
         text += " points" if unit == "share" else ""
     moved = [
         other
-        for other in ("turns", *(f"end_{end}" for end in setting.ends), *setting.metrics)
+        for other in _side_effects(setting)
         if other != name and other in comparison.measures and comparison.is_clear(other)
         if not comparison.is_small(other)
     ]
@@ -104,7 +111,7 @@ def _evidence(comparison: Comparison) -> str:
     return f"{text}. {capital(listed(clauses))}." if clauses else f"{text}."
 
 
-def _caveats(comparison: Comparison) -> list[str]:
+def caveats(comparison: Comparison) -> list[str]:
     notes = []
     if comparison.stalls:
         pair = comparison.pairs[f"end_{UNFINISHED}"]
@@ -126,7 +133,7 @@ def _shown(comparison: Comparison) -> list[str]:
     ]
 
 
-def _row(comparison: Comparison, name: str) -> list[Cell]:
+def difference_row(comparison: Comparison, name: str) -> list[Cell]:
     base, changed, difference = comparison.shifts[name]
     unit = comparison.measures[name].unit
     arms = Brief(base, unit), Brief(changed, unit)
@@ -136,7 +143,7 @@ def _row(comparison: Comparison, name: str) -> list[Cell]:
 def _differences(comparison: Comparison, title: str) -> "Chart":
     from reports.charts.common import interval_plot
 
-    first = comparison.foremost
+    first = comparison.leading
     unit = _unit(comparison, first)
     # Numbers have no common scale, and an ending that is the same in both arms says nothing.
     others = [
@@ -167,9 +174,9 @@ def _before_after(comparison: Comparison, change: str) -> "Chart":
     from reports.charts.palette import BLUE, GREY
 
     setting = comparison.base
-    others = ["turns", *(f"end_{end}" for end in setting.ends), *setting.metrics]
+    others = _side_effects(setting)
     moved = [name for name in others if name in comparison.measures and comparison.is_clear(name)]
-    names = list(dict.fromkeys([comparison.foremost, "turns", *moved]))[:6]
+    names = list(dict.fromkeys([comparison.leading, "turns", *moved]))[:6]
     clear = [subject(setting, name) for name in names if comparison.is_clear(name)]
     clear = clear if len(clear) < 3 else [clear[0], f"{len(clear) - 1} more of these figures"]
     title = f"{change} moves {listed(clear)}" if clear else "No figure clearly moves"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from reports.documents.background import framed
-from reports.documents.document import Block, Document, Picture, Plot, Section, Table
+from reports.documents.document import Block, DataTable, Document, Picture, Plot, Section
 from reports.stats.setting import UNFINISHED, Setting
 from reports.text.wording import count, listed
 
@@ -29,7 +29,7 @@ def outcome(setting: Setting, game: Mapping[str, Any]) -> str:
 
 def replay_document(setting: Setting, game: Mapping[str, Any]) -> Document:
     moves, headline = game["moves"], outcome(setting, game)
-    seats = Table(
+    seats = DataTable(
         ["Seat", "Player", "Win", setting.score_name.capitalize()],
         [
             [seat, *row]
@@ -38,7 +38,7 @@ def replay_document(setting: Setting, game: Mapping[str, Any]) -> Document:
             )
         ],
     )
-    story = Table(
+    story = DataTable(
         ["Turn", "Seat", "Move"],
         [[one["turn"], one["seat"], one["text"]] for one in moves],
         prose=True,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from reports.charts.palette import BLUE, ORANGE
 from reports.documents.background import framed
-from reports.documents.document import Block, Cell, Document, Note, Plot, Section, Table
+from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
 from reports.documents.series import series_plot_names, series_sections
 from reports.stats.estimates import Estimate
 from reports.stats.fairness import Fairness
@@ -80,14 +80,14 @@ def seats_section(tally: Tally, fairness: Fairness | None) -> Section:
     rows: list[list[Cell]] = [[str(seat), *result] for seat, result in enumerate(results)]
     if setting.cooperative and len(set(results)) == 1:
         rows = [["All", *results[0]]]
-    blocks: list[Block] = [plot, Table(["Seat", "Wins", capital(setting.score_name)], rows)]
+    blocks: list[Block] = [plot, DataTable(["Seat", "Wins", capital(setting.score_name)], rows)]
     if tally.shared().value > 0:
         rows = [
             [side, Number(tally.outright(seat), "share"), Number(tally.shared(seat), "share")]
             for side, seat in sides.items()
         ]
         tied = f"{percent(tally.shared().value)} of finished games are tied, and the win is split"
-        blocks.append(Table(["Side", "Wins outright", "Shares a win"], rows, capital(tied)))
+        blocks.append(DataTable(["Side", "Wins outright", "Shares a win"], rows, capital(tied)))
     blocks += _bounds_table(tally, "Side", figures)
     return Section("The team" if setting.cooperative else "Seats", blocks)
 
@@ -101,7 +101,7 @@ def players_section(tally: Tally) -> Section:
     rows: list[list[Cell]] = [[name, Number(win, "share")] for name, win in tally.players().items()]
     blocks: list[Block] = [
         _wins("players", title, tally, figures, fair=even),
-        Table(["Strategy", "Wins, for each seat it holds"], rows),
+        DataTable(["Strategy", "Wins, for each seat it holds"], rows),
         *_bounds_table(tally, "Strategy", figures),
     ]
     if setting.rotations > 1:
@@ -136,7 +136,7 @@ def length_section(tally: Tally) -> Section:
         columns["Minutes"] = column("turns", setting.seconds_per_turn / 60, 1)
     blocks: list[Block] = [
         Plot("length", f"A histogram of game lengths. {title}.", draw),
-        Table(list(columns), list(zip(*columns.values(), strict=True))),
+        DataTable(list(columns), list(zip(*columns.values(), strict=True))),
     ]
     if tally.unfinished.value:
         blocks.append("Unfinished games count as far as they got, so the mean is a lower bound.")
@@ -149,7 +149,7 @@ def ends_section(tally: Tally) -> Section:
     title, shares = answers.ends_answer(tally), list(ends.items())
     plot = _intervals("endings", title, shares, "Share of games", colours=colours, bars=True)
     rows: list[list[Cell]] = [[end, Number(share, "share")] for end, share in ends.items()]
-    return Section("Endings", [plot, Table(["Ending", "Games"], rows)])
+    return Section("Endings", [plot, DataTable(["Ending", "Games"], rows)])
 
 
 def label_section(tally: Tally, index: int) -> Section:
@@ -176,7 +176,7 @@ def label_section(tally: Tally, index: int) -> Section:
     blocks: list[Block] = [
         *filter(None, [capital(declared.get("meaning", ""))]),
         _intervals(f"label{index}", title, wins, axis, fair=even),
-        Table([capital(label), "Share of seats", "Wins", capital(setting.score_name)], rows),
+        DataTable([capital(label), "Share of seats", "Wins", capital(setting.score_name)], rows),
     ]
     if declared.get("chosen"):
         caveat = (
@@ -203,11 +203,11 @@ def metrics_section(tally: Tally) -> Section:
             ]
             for words in dict.fromkeys(holders(setting).values())
         ]
-        blocks.append(Table(["Whose", *setting.seat_metrics], rows))
+        blocks.append(DataTable(["Whose", *setting.seat_metrics], rows))
     return Section("In an average game", blocks)
 
 
-def _metrics_table(tally: Tally, meanings: Mapping[str, str], unit: str) -> list[Table]:
+def _metrics_table(tally: Tally, meanings: Mapping[str, str], unit: str) -> list[DataTable]:
     """Where a metric did not always happen, the share that its mean is of stands beside it."""
     shares = {name: tally.happened(name) for name in meanings}
     partial = any(share.value < 1 for share in shares.values())
@@ -217,7 +217,7 @@ def _metrics_table(tally: Tally, meanings: Mapping[str, str], unit: str) -> list
     ]
     first = "Metric" if unit == "games" else "Metric of a seat"
     middle = ["Mean, if it happened", f"Share of {unit}"] if partial else ["Mean"]
-    return [Table([first, *middle, "Meaning"], rows, prose=True)] if rows else []
+    return [DataTable([first, *middle, "Meaning"], rows, prose=True)] if rows else []
 
 
 def _team_evidence(tally: Tally) -> str:
@@ -273,7 +273,7 @@ def _wins(name: str, title: str, tally: Tally, figures: dict[str, str], **option
     return _intervals(name, title, rows, axis, bounds=bounds, **options)
 
 
-def _bounds_table(tally: Tally, heading: str, figures: dict[str, str]) -> list[Table]:
+def _bounds_table(tally: Tally, heading: str, figures: dict[str, str]) -> list[DataTable]:
     if not tally.stalls:
         return []
     rows: list[list[Cell]] = [
@@ -281,4 +281,4 @@ def _bounds_table(tally: Tally, heading: str, figures: dict[str, str]) -> list[T
         for row, figure in figures.items()
     ]
     caption = "Bounds on the win rate, counting the unfinished games"
-    return [Table([heading, "All lost", "All won"], rows, caption)]
+    return [DataTable([heading, "All lost", "All won"], rows, caption)]

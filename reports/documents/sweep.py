@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from reports.documents.background import framed
-from reports.documents.document import Block, Cell, Document, Note, Plot, Section, Table
+from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
 from reports.stats.grid import Grid, Point
 from reports.stats.setting import Setting
 from reports.text.phrases import Brief, players_text, rule_text, rules_text, subject
@@ -141,7 +141,7 @@ def _table(grid: Grid, names: Sequence[str], most: int, *, verdicts: bool) -> li
         ]
         for point, verdict in zip(grid.points[:most], grid.verdicts, strict=False)
     ]
-    blocks: list[Block] = [Table([*grid.axes, *names, *["Seats are"] * verdicts], rows)]
+    blocks: list[Block] = [DataTable([*grid.axes, *names, *["Seats are"] * verdicts], rows)]
     if left := len(grid.points) - len(rows):
         blocks.append(f"{count(left, 'more point')}: see summary.csv with --out, or use --json.")
     return blocks
@@ -157,7 +157,7 @@ def unplayable_blocks(tried: Sequence[Point]) -> list[Block]:
         [rules_text(first.rules) + (f" and {len(others):,} more" if others else ""), reason]
         for reason, (first, *others) in reasons.items()
     ]
-    blocks: list[Block] = [Table(["Point", "Reason"], rows[:20], prose=True)] if rows else []
+    blocks: list[Block] = [DataTable(["Point", "Reason"], rows[:20], prose=True)] if rows else []
     return blocks + [f"{count(len(rows) - 20, 'more reason')}: see `error` in the table."] * (
         len(rows) > 20
     )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from reports.charts.palette import DIVERGING, INK
 from reports.documents.background import framed
-from reports.documents.document import Block, Cell, Document, Note, Plot, Section, Table
+from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
 from reports.stats.ratings import League
 from reports.stats.setting import Setting
 from reports.text.wording import Number, capital, count, listed, percent
@@ -68,7 +68,7 @@ def teams_section(setting: Setting, league: League) -> Section:
         for player, win in league.standings
     ]
     columns = ["Strategy", "Wins", "Against the best, in points", capital(setting.score_name)]
-    return Section("Teams", [_ratings_plot(league), Table(columns, rows), *_unfinished(league)])
+    return Section("Teams", [_ratings_plot(league), DataTable(columns, rows), *_unfinished(league)])
 
 
 def ratings_section(league: League) -> Section:
@@ -84,7 +84,7 @@ def ratings_section(league: League) -> Section:
         "Ratings are Elo points above the average entrant. A lead of 100 is worth 64% of the wins "
         "between two sides, and a lead of 400 is worth 91%."
     )
-    table = Table(["Strategy", "Rating", "Clearly beats"], rows)
+    table = DataTable(["Strategy", "Rating", "Clearly beats"], rows)
     return Section("Ratings", [_ratings_plot(league), table, scale])
 
 
@@ -103,7 +103,7 @@ def matches_section(league: League) -> Section:
     against = "Against" if league.sides == 2 else "Against a table of"
     title = _matches_answer(league)
     plot = Plot("matches", f"A heat map of win rates. {title}.", lambda: _heat_map(title, league))
-    table = Table(["Strategy", against, "Wins"], rows)
+    table = DataTable(["Strategy", against, "Wins"], rows)
     return Section("Matches", [plot, table, *_unfinished(league)])
 
 
@@ -125,7 +125,9 @@ def mix_section(league: League) -> Section:
     else:
         blocks += [
             "No entrant has an edge over a player who picks each game's strategy by these odds.",
-            Table(["Strategy", "Share"], [[name, Number(share, "share")] for name, share in used]),
+            DataTable(
+                ["Strategy", "Share"], [[name, Number(share, "share")] for name, share in used]
+            ),
         ]
     return Section("Cycles and the equilibrium", blocks)
 
@@ -181,7 +183,7 @@ def _unfinished(league: League) -> list[Block]:
         "Unfinished",
         "Wins, had all gone one way",
     ]
-    return [Table(columns, rows, "Unfinished games")] if rows else []
+    return [DataTable(columns, rows, "Unfinished games")] if rows else []
 
 
 def _ratings_plot(league: League) -> Plot:

@@ -4,10 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from reports.stats.estimates import ALPHA, MARGIN, Estimate, Paired, critical
-from reports.stats.figures import Measure, measures, player_figures
+from reports.stats.figures import Measure, label_figures, measures, player_figures
+from reports.stats.lengths import Lengths
 from reports.stats.setting import UNFINISHED, Setting
 from reports.stats.tally import TOLERATED_UNFINISHED
 
@@ -133,6 +134,31 @@ class Comparison:
         return max(self.deciding, key=weight)
 
     @property
+    def leading(self) -> str:
+        """The figure to tell of first: `foremost`, unless a dealt label's win rate moved further."""
+        is_usual = list(self.deciding) == deciding_figures(self.base, self.changed)
+        labels = [name for name in label_figures(self.base) if name in self.pairs and is_usual]
+        moved = [name for name in labels if self.is_clear(name) and not self.is_small(name)]
+        return max([self.foremost, *moved], key=lambda name: abs(self.pairs[name].value))
+
+    @property
     def stalls(self) -> bool:
         pair = self.pairs[f"end_{UNFINISHED}"]
         return max(pair.base.value, pair.changed.value) > TOLERATED_UNFINISHED
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """A comparison with the starting rules, as far as it has been played."""
+
+    changes: Mapping[str, Any]
+    comparison: Comparison
+    lengths: tuple[Lengths, Lengths]
+    """In turns, at the start and with the changes."""
+    most_deals: int
+    is_adapted: bool
+    """False while players who learn are still those of the starting rules."""
+
+    @property
+    def is_complete(self) -> bool:
+        return self.is_adapted and self.comparison.deals >= self.most_deals

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -87,10 +87,6 @@ class Candidates:
         small = [one for one in self.entered.values() if one.change.cells <= self.most_cells]
         return [one for one in small if not (one.unused or one.failed)] or small
 
-    def changes(self, position: Position) -> dict[str, Any]:
-        today = self.space.today
-        return {name: to for name, to in self.space.values(position).items() if to != today[name]}
-
     def enter(self, positions: Iterable[Position], most: int | None = None) -> list[Candidate]:
         """Play the first level of those that are new and can be played, up to `most` of them."""
         new = list(islice(filter(None, map(self._new_candidate, positions)), most))
@@ -126,7 +122,7 @@ class Candidates:
                 with at_point(self.space.assignments(one.position)):
                     one.levels.append(added(one.levels[-1] if one.levels else None, next(results)))
             for one in (one for one in behind if one.level == self.full_level):
-                one.unused = list(self.usage.dropped(one.plan, self.changes(one.position)))
+                one.unused = list(self.usage.dropped(one.plan, self.space.changes(one.position)))
 
     def room(self, level: int, entrants: int = 0) -> int:
         """How many points a level takes: half as many as the level before."""

@@ -166,7 +166,7 @@ class Search:
             for one in sorted(pool.entered.values(), key=lambda one: one.change)
             for card in one.unused
         ]
-        unused += pool.usage.never_taken(choice.plan, pool.changes(choice.position))
+        unused += pool.usage.never_taken(choice.plan, self._space.changes(choice.position))
         tuning = replace(tuning, tried=list(self._statuses(choice, tuning.best)), unused=unused)
         pools = [pool, self._screen] if self._screen else [pool]
         played = self._fresh_games + sum(one.games + one.usage.games for one in pools)
@@ -182,7 +182,11 @@ class Search:
                 return "best" if one is choice else "unused"
             if self._is_patch and one.level < pool.full_level:
                 return "worse"
-            if one in contenders and are_alike(pool.aims, point, best):
+            if (
+                one in contenders
+                and one.change >= choice.change
+                and are_alike(pool.aims, point, best)
+            ):
                 return "tied"
             meets = (
                 one.change >= choice.change and not one.failed and not missed_at(pool.aims, point)

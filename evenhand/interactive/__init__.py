@@ -1,0 +1,1 @@
+"""Games that a person or a program takes part in: stepping, playing and sliders."""
