@@ -135,7 +135,7 @@ class Comparison:
 
     @property
     def leading(self) -> str:
-        """The figure to tell of first: `foremost`, unless a dealt label's win rate moved further."""
+        """The figure to tell of first: `foremost`, or a label's win rate that moved further."""
         is_usual = list(self.deciding) == deciding_figures(self.base, self.changed)
         labels = [name for name in label_figures(self.base) if name in self.pairs and is_usual]
         moved = [name for name in labels if self.is_clear(name) and not self.is_small(name)]

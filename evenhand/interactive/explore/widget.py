@@ -133,5 +133,5 @@ def _slider(axis: Axis) -> Any:
 
 def _index(axis: Axis, slider: Any) -> int:
     if isinstance(slider, widgets.IntSlider):
-        return int(round((slider.value - slider.min) / slider.step))
+        return round(float(slider.value - slider.min) / int(slider.step))
     return int(slider.index)
