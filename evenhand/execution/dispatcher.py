@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from typing import Any, Self, TypeVar
 
@@ -22,7 +22,7 @@ from simulate.records.shapes import shape_of
 from simulate.values import Between, checked
 
 T = TypeVar("T")
-Call = tuple[Any, ...]
+Arguments = tuple[Any, ...]
 MOST_JOBS = 1024
 BLOCK = 1 << 18  # The most games whose rows are held at once, where only their sums are wanted.
 PROCESS_SECONDS = 4  # Python that would take longer is worth starting processes for.
@@ -123,7 +123,9 @@ class Dispatcher:
         """A table for one thread, for a study that hands out the work itself."""
         return Worker(self.ready(plan).match, self.program(plan, watcher), self._stop)
 
-    def in_background(self, work: Callable[[], T], under_way: Callable[[], int] = lambda: 0) -> T:
+    def in_background(
+        self, work: Callable[[], T], under_way: Callable[[], int] = lambda: 0
+    ) -> T:
         """Do work on another thread, so that this one is free to draw the bar and hear Ctrl-C."""
         return next(in_threads([work], 1, lambda: self.progress.refresh(under_way())))
 
@@ -192,7 +194,7 @@ class Dispatcher:
         for part in self._away(pool, _play_games, tasks):
             columns.paste(part)
 
-    def each(self, work: Callable[..., T], calls: Iterable[Call]) -> Iterator[T]:
+    def each(self, work: Callable[..., T], calls: Iterable[Arguments]) -> Iterator[T]:
         """`work(self, *call)` for each call, in order. A cluster shares them.
 
         Only the first item of a call, usually a plan, may hold the user's own code.
@@ -201,10 +203,12 @@ class Dispatcher:
             return (work(self, *call) for call in calls)
         return self._away(self._cluster, work, calls)
 
-    def each_in_a_thread(self, work: Callable[..., T], calls: Iterable[Call]) -> Iterator[T]:
+    def each_in_a_thread(
+        self, work: Callable[..., T], calls: Iterable[Arguments]
+    ) -> Iterator[T]:
         """As `each`, on this machine: for many short calls that play compiled code."""
 
-        def attempt(call: Call) -> tuple[T, int]:
+        def attempt(call: Arguments) -> tuple[T, int]:
             alone = copy.copy(self)  # It shares the programs, and the flag that stops play.
             alone._jobs, alone.progress = 1, Progress(False)
             return work(alone, *call), alone.progress.done
@@ -214,7 +218,9 @@ class Dispatcher:
             self.progress.advance(games)
             yield result
 
-    def _away(self, pool: Pool, work: Callable[..., T], calls: Iterable[Call]) -> Iterator[T]:
+    def _away(
+        self, pool: Pool, work: Callable[..., T], calls: Iterable[Arguments]
+    ) -> Iterator[T]:
         packed = lru_cache(maxsize=1)(_packed)
         remote = partial(_do, type(self), self._interpreted, work)
         # The pool reads these on its own threads, where no player can be trained.
@@ -257,7 +263,11 @@ def _can_be_sent(plan: Plan) -> bool:
 
 
 def _do(
-    kind: type[Dispatcher], interpreted: bool, work: Callable[..., Any], first: bytes, rest: Call
+    kind: type[Dispatcher],
+    interpreted: bool,
+    work: Callable[..., Any],
+    first: bytes,
+    rest: Arguments,
 ) -> Any:
     """A call, in the process that it was sent to. A fault is returned, so the first is raised."""
     from evenhand.execution.packing import unpack

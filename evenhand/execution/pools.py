@@ -1,4 +1,4 @@
-"""Other processes to play on, through joblib: this machine's, or a Dask cluster's."""
+"""Other processes to play on: this machine's, through joblib, or a Dask cluster's."""
 
 import os
 import signal
@@ -7,10 +7,11 @@ import tempfile
 import threading
 import uuid
 import warnings
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 20
-Task = tuple[Callable[..., Any], tuple[Any, ...]]
+SENT_AHEAD = 8  # Tasks for each of a cluster's threads, so that none waits for a slow one.
+Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
 
 class WorkerLost(Exception):
@@ -34,7 +36,7 @@ class Processes:
     def __init__(self, slots: int) -> None:
         self.slots = slots
 
-    def results(self, tasks: Iterable[Task]) -> Generator[Any, None, None]:
+    def results(self, calls: Iterable[Call]) -> Generator[Any, None, None]:
         from joblib import Parallel, delayed
 
         parallel = Parallel(
@@ -47,7 +49,7 @@ class Processes:
         )
         try:
             with _ctrl_c_blocked():
-                results = parallel(delayed(work)(*arguments) for work, arguments in tasks)
+                results = parallel(delayed(work)(*arguments) for work, arguments in calls)
             yield from results
         except BrokenExecutor as error:
             raise WorkerLost(
@@ -136,21 +138,29 @@ class Cluster:
                 f"The scheduler at {scheduler} has no workers. Start some with `dask worker`."
             ) from None
 
-    def results(self, tasks: Iterable[Task]) -> Generator[Any, None, None]:
+    def results(self, calls: Iterable[Call]) -> Generator[Any, None, None]:
+        # Not through joblib, whose Dask backend waits for ever on a task that killed its workers.
         from distributed import KilledWorker
-        from joblib import Parallel, delayed, parallel_config
+        from distributed.client import ClosedClientError
 
-        with parallel_config(backend="dask", client=self._client):
-            parallel = Parallel(-1, batch_size=1, return_as="generator")
+        sent = deque[Any]()
         try:
-            yield from parallel(delayed(work)(*arguments) for work, arguments in tasks)
+            for work, arguments in calls:
+                call = partial(work, *arguments)
+                sent.append(self._client.submit(call, key=f"evenhand-{uuid.uuid4().hex}"))
+                if len(sent) > SENT_AHEAD * self.slots:
+                    yield sent.popleft().result()
+            while sent:
+                yield sent.popleft().result()
         except KilledWorker as error:
             raise WorkerLost(
                 "Each of the cluster's workers that took one piece of the work was killed or "
                 "crashed. They may have run out of memory, or a strategy may have ended them."
             ) from error
-        except CancelledError as error:
+        except (CancelledError, ClosedClientError) as error:
             raise WorkerLost("The cluster's scheduler was lost, or cancelled the work.") from error
+        finally:
+            sent.clear()  # Dask drops the tasks whose futures are gone.
 
     def close(self) -> None:
         if self._is_ours:

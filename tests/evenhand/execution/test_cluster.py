@@ -204,3 +204,24 @@ def test_a_sweep_survives_a_worker_killed_midway(cluster):
     here = eh.sweep("kuhn", "random", vary={"ante": "1:12"}, games=100_000, seed=1)
     assert json.loads(away.communicate(timeout=300)[0]) == here.to_dict()
     assert len(client.nthreads()) == 1
+
+
+def test_a_scheduler_that_goes_down_is_explained(tmp_path):
+    options = ["--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "at.json"]
+
+    def ends_the_scheduler(view, moves, rng):
+        os.kill(scheduler_id, 9)
+        time.sleep(600)
+
+    with (
+        dask(tmp_path, "scheduler", *options) as scheduler,
+        Client(
+            scheduler_file=str(tmp_path / "at.json"), set_as_default=False, timeout=30
+        ) as client,
+        worker(tmp_path, address := client.scheduler.address),
+    ):
+        scheduler_id = scheduler.pid
+        client.wait_for_workers(1, 120)
+        client.close()
+        with pytest.raises(eh.PlayError, match="scheduler was lost"):
+            eh.run("kuhn", ends_the_scheduler, games=1, interpreted=True, scheduler=address)
