@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from typing import Any, Self, TypeVar
 
@@ -123,13 +123,9 @@ class Dispatcher:
         """A table for one thread, for a study that hands out the work itself."""
         return Worker(self.ready(plan).match, self.program(plan, watcher), self._stop)
 
-    def in_background(
-        self, work: Callable[[], T], under_way: Callable[[], int] = lambda: 0
-    ) -> T:
+    def in_background(self, work: Callable[[], T], under_way: Callable[[], int] = lambda: 0) -> T:
         """Do work on another thread, so that this one is free to draw the bar and hear Ctrl-C."""
         return next(in_threads([work], 1, lambda: self.progress.refresh(under_way())))
-
-    patiently = in_background
 
     def columns(
         self,
@@ -203,9 +199,7 @@ class Dispatcher:
             return (work(self, *call) for call in calls)
         return self._away(self._cluster, work, calls)
 
-    def each_in_a_thread(
-        self, work: Callable[..., T], calls: Iterable[Arguments]
-    ) -> Iterator[T]:
+    def each_in_a_thread(self, work: Callable[..., T], calls: Iterable[Arguments]) -> Iterator[T]:
         """As `each`, on this machine: for many short calls that play compiled code."""
 
         def attempt(call: Arguments) -> tuple[T, int]:
@@ -218,9 +212,7 @@ class Dispatcher:
             self.progress.advance(games)
             yield result
 
-    def _away(
-        self, pool: Pool, work: Callable[..., T], calls: Iterable[Arguments]
-    ) -> Iterator[T]:
+    def _away(self, pool: Pool, work: Callable[..., T], calls: Iterable[Arguments]) -> Iterator[T]:
         packed = lru_cache(maxsize=1)(_packed)
         remote = partial(_do, type(self), self._interpreted, work)
         # The pool reads these on its own threads, where no player can be trained.

@@ -14,11 +14,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from evenhand.execution.checkpoint import GO_ON, Checkpoint
 from evenhand.execution.cost import USUAL_GAMES
 from evenhand.execution.pools import WorkerLost
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import MOST_GAMES, Plan, make_plan
+from evenhand.storage.checkpoint import GO_ON, Checkpoint
 from evenhand.storage.manifest import Request
 from evenhand.storage.result import Result
 from evenhand.storage.saving import locked

@@ -12,24 +12,16 @@ from functools import cache, partial
 from itertools import repeat
 from typing import Any, TypeVar
 
-from evenhand.execution.checkpoint import Checkpoint
-from evenhand.execution.cost import FEWEST_USUAL_GAMES as FEWEST_USUAL_GAMES
-from evenhand.execution.cost import PYTHON_COST as PYTHON_COST
-from evenhand.execution.cost import USUAL_COST as USUAL_COST
-from evenhand.execution.cost import USUAL_GAMES as USUAL_GAMES
-from evenhand.execution.cost import (
-    move_cost,
-    usual_games,
-)
+from evenhand.execution.cost import USUAL_COST, USUAL_GAMES, move_cost, usual_games
 from evenhand.execution.dispatcher import BLOCK as BLOCK
 from evenhand.execution.dispatcher import PROCESS_SECONDS, TASKS_A_SLOT, Dispatcher
 from evenhand.execution.tables import Tables, tables_of
 from evenhand.execution.tasks import Batch, MakesRecorder, Task, rows_of, tally
-from evenhand.execution.threads import POLL_SECONDS as POLL_SECONDS
 from evenhand.execution.totals import Rows, Total
 from evenhand.execution.training import trained
 from evenhand.plans.plan import Plan
 from evenhand.plans.varying import identity
+from evenhand.storage.checkpoint import Checkpoint
 from reports.stats.setting import Setting
 from reports.stats.tally import BLOCK as LARGEST_BATCH
 from reports.stats.tally import Tally
@@ -73,10 +65,6 @@ class Runner(Dispatcher):
     def tally(self, plan: Plan, deals: int, first_deal: int = 0) -> Tally:
         total = self.sum(Task([plan], range(first_deal, first_deal + deals), tally))
         return replace(total, setting=plan.setting)
-
-    def blocks(self, plan: Plan, deals: int) -> Iterator[Tables]:  # OLD
-        step = max(1, BLOCK // plan.match.rotations)
-        return (self.tables(plan, min(step, deals - at), at) for at in range(0, deals, step))
 
     def rows(self, task: Task[T]) -> tuple[Tables, T]:
         """The tables of a task's one plan, as well as its sum."""

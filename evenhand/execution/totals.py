@@ -9,8 +9,8 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from evenhand.execution.checkpoint import Checkpoint
 from evenhand.execution.tasks import Batch, Task, added, rows_of
+from evenhand.storage.checkpoint import Checkpoint
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from simulate.play.columns import Columns

@@ -120,7 +120,6 @@ def compare_plans(
     comparison = Comparison(
         base.setting, changed.setting, 0, {}, deciding, margin, bool(until_decided), identical
     )
-    runner = getattr(runner, "runner", runner)  # OLD
     for look in _looks(deals) if until_decided else [deals]:
         more = runner.sum(Task([base, changed], range(comparison.deals, look), paired))
         pairs = added(dict(comparison.pairs), more)

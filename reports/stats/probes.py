@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from reports.stats.estimates import Estimate, Floats, Ratio, around, corrected_alpha
-from reports.stats.saved import dump, restore
 
 _NO_DEALS = Ratio()
 # Deals that all came out alike do not prove that the next one would.
@@ -110,11 +109,3 @@ class Probing:
     trials: Sequence[Trial]
     check: str = ""
     """The command that sets `search` against the most gainful habit."""
-
-    # OLD
-    def to_dict(self) -> Any:
-        return dump(self)
-
-    @classmethod
-    def from_dict(cls, data: Any) -> "Probing":
-        return restore(cls, data)

@@ -10,8 +10,8 @@ import time
 import pytest
 
 import evenhand as eh
-from evenhand.execution.checkpoint import LEDGER
 from evenhand.execution.runner import Runner
+from evenhand.storage.checkpoint import CHECKPOINT
 from simulate.errors import InputError
 
 # It halts, once, at the move that the environment names, until its marker is taken away.
@@ -127,7 +127,7 @@ def test_a_full_disk_is_explained_and_the_same_command_goes_on(start, folder, pl
     _, complaint = child.communicate(timeout=120)
     assert child.returncode == 2 and "run the same command again" in complaint
     assert "Traceback" not in complaint
-    assert (folder / "out" / LEDGER).stat().st_size == room
+    assert (folder / "out" / CHECKPOINT).stat().st_size == room
     assert_goes_on_to_the_unbroken_table(played)
 
 
@@ -172,14 +172,14 @@ def test_a_study_that_steers_by_its_results_takes_the_same_path(study, monkeypat
 
 def test_other_rules_seeds_or_code_are_refused_and_the_work_is_kept(monkeypatch, folder):
     break_off(monkeypatch, lambda: sweep(out="out", seed=1), 2)
-    kept = (folder / "out" / LEDGER).read_bytes()
+    kept = (folder / "out" / CHECKPOINT).read_bytes()
     for change, word in [({"rules": {"sides": 4}, "seed": 1}, "rules"), ({"seed": 2}, "seed")]:
         with pytest.raises(InputError, match=f"unfinished sweep .* differs in its {word}"):
             sweep(out="out", **change)
     (folder / "bot.py").write_text(BOT.replace("> 7", "> 1 + 1"))
     with pytest.raises(InputError, match="differs in its code"):
         sweep(out="out", seed=1)
-    assert (folder / "out" / LEDGER).read_bytes() == kept
+    assert (folder / "out" / CHECKPOINT).read_bytes() == kept
     assert sweep(out="out", seed=1, force=True).table.equals(sweep(seed=1).table)
 
 
@@ -212,17 +212,17 @@ def test_a_deck_that_is_edited_during_a_sweep_changes_none_of_it(monkeypatch, fo
 
 def test_a_damaged_line_is_played_again(monkeypatch, folder, played):
     break_off(monkeypatch, lambda: sweep(out="out"), 3)
-    ledger = folder / "out" / LEDGER
-    *lines, last = ledger.read_bytes().splitlines(keepends=True)
-    ledger.write_bytes(b"".join([*lines, last.replace(b'"turns":[', b'"turns":[9')]))
+    checkpoint = folder / "out" / CHECKPOINT
+    *lines, last = checkpoint.read_bytes().splitlines(keepends=True)
+    checkpoint.write_bytes(b"".join([*lines, last.replace(b'"turns":[', b'"turns":[9')]))
     played.clear()
     assert_goes_on_to_the_unbroken_table(played)
 
 
-def test_a_file_that_is_not_our_ledger_is_left_alone(folder):
-    ledger = folder / "out" / LEDGER
-    ledger.parent.mkdir(parents=True)
-    ledger.write_text("mine\n")
+def test_a_file_that_is_not_our_checkpoint_is_left_alone(folder):
+    checkpoint = folder / "out" / CHECKPOINT
+    checkpoint.parent.mkdir(parents=True)
+    checkpoint.write_text("mine\n")
     with pytest.raises(InputError, match="not a checkpoint"):
         sweep(out="out")
-    assert ledger.read_text() == "mine\n"
+    assert checkpoint.read_text() == "mine\n"

@@ -10,8 +10,8 @@ from pandas.testing import assert_frame_equal
 from small_studies import SAVED, STUDIES, played, study_of
 
 import evenhand as eh
-from evenhand.execution.checkpoint import Checkpoint
 from evenhand.execution.dispatcher import Dispatcher
+from evenhand.storage.checkpoint import Checkpoint
 from reports.documents.document import Plot
 
 QUICK = {"games": 20, "seed": 1, "interpreted": True}

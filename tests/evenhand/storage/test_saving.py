@@ -9,7 +9,7 @@ import made_up
 import pandas as pd
 import pytest
 
-from evenhand.execution.checkpoint import Checkpoint
+from evenhand.storage.checkpoint import Checkpoint
 from evenhand.storage.loading import load
 from evenhand.storage.manifest import Request
 from evenhand.studies.run import Run

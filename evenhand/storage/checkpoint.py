@@ -11,21 +11,19 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from evenhand.storage.loading import result_class
 from evenhand.storage.manifest import Request
-from evenhand.storage.result import Result
-from evenhand.storage.saving import WAY_OUT, Folder, check_folder, locked
+from evenhand.storage.saving import WAY_OUT, check_folder
 from evenhand.storage.values import strict
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.text.wording import listed
 from simulate.errors import InputError
 
-CHECKPOINT = LEDGER = Path("checkpoint", "ledger.jsonl")
+CHECKPOINT = Path("checkpoint", "ledger.jsonl")
 FORMAT_VERSION = 2
 SYNC_SECONDS = 5.0
 GO_ON = "The work done so far is kept: run the same command again to go on."
@@ -157,37 +155,6 @@ class Checkpoint:
         except OSError as error:
             cause = f"Cannot save in {folder}: {error.strerror or error}."
             raise InputError(f"{cause} {GO_ON}" if self._length else cause) from error
-
-    # OLD
-    @property
-    def seed(self) -> int:
-        return self._request.setting.seed
-
-    def finish(self, result: Result) -> None:
-        if self._folder is not None:
-            try:
-                result.save(self._folder, self._force)
-            except InputError as error:
-                raise InputError(f"{error} {GO_ON}") from error
-            self.close(keep=True)
-
-
-@contextmanager
-def open_ledger(
-    out: Folder | None, study: Request, force: bool, say: Callable[[str], object]
-) -> Iterator[Checkpoint]:
-    if out is None:
-        (checkpoint := Checkpoint()).claim(study, say)
-        yield checkpoint
-        return
-    folder = Path(out).expanduser()
-    with locked(folder, lambda: say(f"Another run is using {folder}. Waiting for it to end.")):
-        checkpoint = Checkpoint(folder, force)
-        seed = checkpoint.chosen_seed(study.name, study.setting.game)
-        if study.setting.seed_chosen and seed is not None:
-            study = replace(study, setting=replace(study.setting, seed=seed))
-        checkpoint.claim(study, say)
-        yield checkpoint
 
 
 def _file_for(folder: Path, key: str) -> Path:
