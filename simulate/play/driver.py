@@ -29,6 +29,7 @@ class Job(Record):
     row: int  # The row being played: after a fault, the one at fault.
     stop_row: int
     made: int  # Moves so far in that game.
+    watched: int  # Moves of that game that `before_move` has seen.
     chosen: int  # The index of the move about to be made.
     all_moves: int  # Moves in all finished rows.
     players: Shared[Ref[Player]]  # By rotation, seat and role.
@@ -74,6 +75,7 @@ def play_games(job: Job, referee: Referee, state: Table, moves: Moves) -> int:
             if job.before_move:
                 job.chosen = index
                 job.before_move(job, referee, state, moves, job.notes)
+                job.watched += 1
             referee.apply(state, moves[index])
             job.made += 1
             referee.keep_watch(state, job.made)
@@ -101,7 +103,7 @@ def begin_game(job: Job, referee: Referee, state: Table, has_views: bool = True)
     players = lineup(job, referee, rotation)
     for number, player in enumerate(players):
         player.sit_down(key, FIRST_SEAT + number)
-    job.made = 0
+    job.made = job.watched = 0
     referee.deal(state, key, has_views)
     return players
 
@@ -115,7 +117,6 @@ def player_to_move(job: Job, state: Table, players: Shared[Player]) -> Player:
 def record_game(job: Job, referee: Referee, state: Table) -> None:
     row, rows, seats = job.row, len(job.game), referee.seats
     deal, rotation = deal_and_rotation(job)
-    job.all_moves += job.made
     job.game[row], job.deal[row] = job.first_game + row, deal
     job.turns[row], job.end[row] = state.turns, state.end
     for metric, field in enumerate(job.metric_fields):
@@ -131,6 +132,7 @@ def record_game(job: Job, referee: Referee, state: Table) -> None:
     for place, offset in enumerate(job.label_offsets):
         label, seat = divmod(place, seats)
         job.labels[(label * rows + row) * seats + seat] = int_at(state, offset)
+    job.all_moves += job.made
 
 
 def _read_metric(state: Table, field: MetricField) -> float:
