@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from evenhand import studies
 from evenhand.shadowing import refuse_shadows
-
-__version__ = "0.1.0"
+from evenhand.version import __version__ as __version__
 
 refuse_shadows()
 
 if TYPE_CHECKING:
-    from evenhand.storage.saving import load as load
+    from evenhand.storage.loading import load as load
     from evenhand.studies.cards import cards as cards
     from evenhand.studies.check import check as check
     from evenhand.studies.compare import compare as compare
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
     from evenhand.writing import *  # noqa: F403
 else:
     # Each name is fetched when first used, so that `--help` does not wait for NumPy.
-    _HOMES = {"load": "evenhand.storage.saving"} | {
+    _HOMES = {"load": "evenhand.storage.loading"} | {
         study.name: f"evenhand.studies.{study.name}" for study in iter_modules(studies.__path__)
     }
 

@@ -1,10 +1,12 @@
 """The engine. What is exported here is all that a game is written with."""
 
+from simulate.model.card_text import CardText
 from simulate.model.cards import GameCard, column
 from simulate.model.game import Game
 from simulate.model.measures import label, metric, series
 from simulate.model.moves import Move, Moves
-from simulate.model.piles import HIDDEN, NO_CARD, DrawPile, Hand, Holds, OwnDeck, Pile
+from simulate.model.pieces import InPlay, Piece, Supply
+from simulate.model.piles import HIDDEN, NO_CARD, CardNumber, DrawPile, Hand, Holds, OwnDeck, Pile
 from simulate.model.rules import GameRules, interpreted, invented, stated
 from simulate.model.strategy import Strategy
 from simulate.model.streams import Stream
@@ -32,6 +34,8 @@ __all__ = [
     "UNFINISHED",
     "Array",
     "Between",
+    "CardNumber",
+    "CardText",
     "DrawPile",
     "Float32",
     "Game",
@@ -39,6 +43,7 @@ __all__ = [
     "GameRules",
     "Hand",
     "Holds",
+    "InPlay",
     "Int8",
     "Int16",
     "Int32",
@@ -46,6 +51,7 @@ __all__ = [
     "Move",
     "Moves",
     "OwnDeck",
+    "Piece",
     "Pile",
     "Record",
     "Referee",
@@ -54,6 +60,7 @@ __all__ = [
     "Shared",
     "Strategy",
     "Stream",
+    "Supply",
     "Table",
     "column",
     "interpreted",

@@ -31,7 +31,7 @@ def built_in_names() -> list[str]:
 def load_game(game: str | Path | Game) -> Game:
     """A game from its name, its file or itself."""
     if isinstance(game, Game):
-        return game
+        return game.up_to_date()
     if not isinstance(game, str | Path):
         raise InputError(f"A game is a built-in name, a Python file or a Game, not {game!r}.")
     if str(game).endswith(".py"):

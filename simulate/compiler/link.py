@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
 
-from simulate.compiler import clones, fields, primitives, sequences, vectors  # noqa: F401
+from simulate.compiler import clones, fields, places, primitives, sequences, vectors  # noqa: F401
 from simulate.compiler.cache import ObjectCode
 from simulate.compiler.kinds import type_of
 from simulate.compiler.native import ENTRY, CannotCompile, target_machine

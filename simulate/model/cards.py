@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from typing import Any, get_args
 
 from simulate.decks import REQUIRED, Column, Schema
+from simulate.model.card_text import NO_LANGUAGE, CardText, Language
 from simulate.records.declare import Frozen
 from simulate.records.shapes import hints_of
 
@@ -39,12 +40,13 @@ def column(
 
 
 @cache
-def schema_of(cls: type[GameCard]) -> Schema:
+def schema_of(cls: type[GameCard], language: Language = NO_LANGUAGE) -> Schema:
     columns = []
     for name, hint in hints_of(cls).items():
         if name not in hints_of(GameCard):
-            declared = getattr(cls, name, REQUIRED)
+            declared = getattr(cls, name, "" if hint is CardText else REQUIRED)
             declared = declared if isinstance(declared, Column) else column(declared)
+            declared = replace(declared, parse=language.read) if hint is CardText else declared
             kind = str if declared.parse else (get_args(hint) or [hint])[0]
             columns.append(replace(declared, name=name, kind=kind))
 

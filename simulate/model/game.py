@@ -1,16 +1,18 @@
 """A game: its records and functions, gathered under one name."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, get_args
 
 from simulate.decks import Schema
 from simulate.errors import InputError
+from simulate.model.card_text import CardText, Language, TextColumn
 from simulate.model.cards import GameCard, schema_of
+from simulate.model.coroutines import derive
 from simulate.model.layout import Layout
 from simulate.model.lists import Lists, with_list_columns
 from simulate.model.moves import Move, Moves
@@ -23,7 +25,9 @@ from simulate.records.shapes import Context, hints_of, shape_of
 
 MOST_KINDS = 62  # A set of kinds is one whole number.
 # The engine never calls these methods of a table, so a game may use their names for its own ends.
-MAY_BE_REPLACED = {"in_box", "list_of", "owned"}
+MAY_BE_REPLACED = {"in_box", "list_of", "owned", "gain", "choose", "pick", "choose_at_once"}
+NOT_GIVEN: Any = None
+DERIVED = ("state", "set_up", "list_moves", "apply")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -42,10 +46,16 @@ class Game:
     """By default the fewest."""
 
     # Compiled. Each takes the state and the rules first.
-    set_up: Callable[[Any, Any], object]
-    list_moves: Callable[[Any, Any, Moves], object]
+    play: Callable[[Any, Any], Awaitable[object]] | None = None
+    """An `async def` that tells the whole game in order. The next three then follow from it."""
+    set_up: Callable[[Any, Any], object] = NOT_GIVEN
+    list_moves: Callable[[Any, Any, Moves], object] = NOT_GIVEN
     """Add the moves of the seat to move. There must be one."""
-    apply: Callable[[Any, Any, Move], object]
+    apply: Callable[[Any, Any, Move], object] = NOT_GIVEN
+    verbs: Sequence[Callable[..., object]] = ()
+    """The functions that a column of CardText may name."""
+    events: type[IntEnum] | None = None
+    """What card text may wait for, as in `death: draw 1`."""
     score: Callable[[Any, Any, int], float] | None = None
     """A seat's score. By default its share of the win."""
     progress: Callable[[Any, Any, int], float] | None = None
@@ -93,6 +103,8 @@ class Game:
     """The time that a random move takes, in those of a simple card game. Budgets go by it."""
 
     def __post_init__(self) -> None:
+        # `dataclasses.replace` hands back what was derived from the game before.
+        vars(self).update(self._as_written())
         for name, base in (
             ("state", Table),
             ("rules", GameRules),
@@ -138,6 +150,61 @@ class Game:
             raise InputError(
                 "A game with cards needs a `deck`, and `cards: Shared[Card]` in its rules."
             )
+        self._refuse_wrong_form()
+        self._derive()
+
+    def _refuse_wrong_form(self) -> None:
+        steps = (self.set_up, self.list_moves, self.apply)
+        if self.play is None and None in steps:
+            raise InputError("A game needs a `play`, or else `set_up`, `list_moves` and `apply`.")
+        if self.play and (self.list_moves is not None or self.apply is not None):
+            raise InputError("A game has a `play`, or `list_moves` and `apply`, but not both.")
+        if self.play and not inspect.iscoroutinefunction(self.play):
+            raise InputError("A game's `play` must be an `async def` of (state, rules).")
+        if any(map(inspect.iscoroutinefunction, steps)):
+            raise InputError("Only a game's `play`, and what it awaits, can be an `async def`.")
+        hints = list(hints_of(self.card).values()) if self.card else []
+        if hints.count(CardText) != bool(self.verbs):
+            raise InputError(
+                "Card text takes one column of the card, as in `text: CardText`, and the "
+                "functions that it may name, as in `verbs=[draw]`."
+            )
+
+    def _derive(self) -> None:
+        """Give the state what `play` and card text need, and write `play` as plain functions."""
+        members: dict[str, Any] = {}
+        if column := self.text_column:
+            members["resolve"] = self.language.resolver(column.name, waits=bool(self.play))
+        made: dict[str, Any] = {}
+        if self.play:
+            derived = derive(self.play, self.set_up, self.shape, (self.state, self.rules), members)
+            members, made = (
+                members | derived.members,
+                {name: getattr(derived, name) for name in DERIVED[1:]},
+            )
+            vars(self)["_is_outdated"] = derived.is_outdated
+        if members:
+            hints = hints_of(self.state) | members.get("__annotations__", {})
+            members |= {"__hints__": hints, "__module__": self.state.__module__}
+            made["state"] = type(self.state.__name__, (self.state,), members)
+        for name, one in made.items():
+            one.__written__ = getattr(self, name)
+        vars(self).update(made)
+
+    def _as_written(self) -> dict[str, Any]:
+        """The arguments that its author gave."""
+        given = {one.name: getattr(self, one.name) for one in fields(self)}
+        for name in DERIVED:
+            given[name] = getattr(given[name], "__dict__", {}).get("__written__", given[name])
+        return given
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What was derived refers to layouts of this process, so another derives it again."""
+        return partial(Game, **self._as_written()), ()
+
+    def up_to_date(self) -> "Game":
+        """The game as it would be made now, if a notebook has since redefined part of `play`."""
+        return replace(self) if vars(self).get("_is_outdated", bool)() else self
 
     @property
     def table_sizes(self) -> range:
@@ -150,7 +217,7 @@ class Game:
     @property
     def folder(self) -> Path:
         """Where the game's file is. For a game in a notebook, the working folder."""
-        file = Path(inspect.unwrap(self.set_up).__code__.co_filename)
+        file = Path(inspect.unwrap(self.play or self.set_up).__code__.co_filename)
         return file.parent if file.is_file() else Path()
 
     @cached_property
@@ -166,7 +233,17 @@ class Game:
     def schema(self) -> Schema | None:
         """The columns of the deck's sheet."""
         card: Any = self.card
-        return with_list_columns(schema_of(card), self.lists) if card else None
+        return with_list_columns(schema_of(card, self.language), self.lists) if card else None
+
+    @cached_property
+    def language(self) -> Language:
+        return Language(tuple(self.verbs), self.events)
+
+    @cached_property
+    def text_column(self) -> TextColumn | None:
+        hints = hints_of(self.card) if self.card else {}
+        names = [name for name, hint in hints.items() if hint is CardText]
+        return TextColumn(names[0], self.language) if names else None
 
     def layout(self, seats: int) -> Layout:
         return Layout(self.shape(self.state), seats, self.series)

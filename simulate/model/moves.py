@@ -13,9 +13,9 @@ class Move(NamedTuple):
     """One choice by one seat. What `target` and `amount` stand for is up to the game."""
 
     kind: MoveKind
-    card: UInt16
-    target: Int32
-    amount: Int32
+    card: UInt16 = NO_CARD
+    target: Int32 = 0
+    amount: Int32 = 0
 
 
 class Moves(List[Move]):

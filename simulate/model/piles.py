@@ -17,6 +17,13 @@ MOST_SEATS = 16
 EVERYONE = (1 << MOST_SEATS) - 1
 
 
+class NamesCard:
+    """Marks a number that is a card, or NO_CARD."""
+
+
+CardNumber = Annotated[UInt16, NamesCard]
+
+
 class Pile(Slots):
     """Cards in order, from the first put down to the top. Each slot knows who has seen it."""
 

@@ -3,14 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from simulate.errors import InputError, unknown
-from simulate.records.declare import Frozen
+from simulate.model.piles import NO_CARD
+from simulate.records.declare import Frozen, Shared
+from simulate.records.raw import fail, text_key
 from simulate.records.shapes import hints_of
 from simulate.values import Between, allowed, checked, choices_of, plain
 
 Source = Literal["stated", "interpreted", "invented"]
+
+
+class NamedCard(NamedTuple):
+    key: int
+    card: int
 
 
 class GameRules(Frozen):
@@ -21,6 +28,35 @@ class GameRules(Frozen):
     """
 
     seats: int
+    _cards_by_name: Shared[NamedCard]  # A hash table, of which at least half is free.
+
+    def card_named(self, name: str) -> int:
+        """The card with exactly this name. NO_CARD if it is in the sheet, but not in the game."""
+        key, table = text_key(name), self._cards_by_name
+        slot = key & len(table) - 1
+        while table and table[slot].key:
+            if table[slot].key == key:
+                return table[slot].card
+            slot = slot + 1 & len(table) - 1
+        fail(_no_such_card, self, name)
+        return NO_CARD
+
+
+def _no_such_card(rules: Any, name: str) -> Exception:
+    names = [card.name for card in getattr(rules, "cards", ())]
+    return LookupError(str(unknown("card", name, names)))
+
+
+def table_of_names(names: Sequence[str], spare: Sequence[str]) -> list[NamedCard]:
+    """What `card_named` looks in."""
+    cards = dict.fromkeys(spare, NO_CARD) | {name: card for card, name in enumerate(names)}
+    table = [NamedCard(0, 0)] * (2 << len(cards).bit_length())
+    for name, card in cards.items():
+        slot = (key := text_key(name)) % len(table)
+        while table[slot].key:
+            slot = (slot + 1) % len(table)
+        table[slot] = NamedCard(key, card)
+    return table
 
 
 @dataclass(frozen=True)

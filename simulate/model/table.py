@@ -1,17 +1,21 @@
 """What the state of every game starts with: whose move it is, how it ended, and moving cards."""
 
+from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Any
 
+from simulate.model.moves import Move
+from simulate.model.pieces import Supply
 from simulate.model.piles import EVERYONE, NO_CARD, Pile
 from simulate.model.pools import BOX, Pools
 from simulate.model.streams import Stream
-from simulate.records.declare import Int32, Record, Seen
+from simulate.records.declare import Int32, Record, Seats, Seen
 from simulate.records.raw import int_at, longs_at
 
 UNFINISHED = -1
 NOBODY = -1
 HIGHEST_SCORE = -2
+NOT_IN_PLAY = "a choice is awaited only in the `async def` that a Game has as its `play`"
 
 
 class Event(IntEnum):
@@ -116,6 +120,12 @@ class Table(Record):
         known = face_up or self._before_dice == self.chance._position
         self._receive(card, to, EVERYONE * known, to._seen_by or EVERYONE * face_up)
 
+    def gain(self, supply: Supply, card: int, to: Pile) -> bool:
+        """Take a card from a supply, face up. False if it has none."""
+        if has_one := supply._take(card):
+            self.bring_in(card, to, True)
+        return has_one
+
     def put_back(self, pile: Pile, card: int = NO_CARD) -> None:
         """Return a card to the box, or by default all of a pile's."""
         cards, viewers = pile._cards(), pile._viewers()
@@ -174,6 +184,36 @@ class Table(Record):
         pile._seen_by |= 1 << seat
         for slot in range(len(pile)):
             self.show(pile, slot, seat)
+
+    # In a game with `play`, `coroutines` writes what these three do in place of each `await`.
+    async def choose(self, seat: int | Record, *options: Any) -> Move:
+        """Ask a seat for one of some moves. An option may be a kind, a Move, None or several."""
+        raise RuntimeError(NOT_IN_PLAY)
+
+    async def pick(
+        self,
+        seat: int | Record,
+        kind: int,
+        cards: Iterable[int],
+        or_else: int | None = None,
+        *,
+        if_any: bool = False,
+    ) -> int:
+        """Ask a seat for one of some cards. NO_CARD if it makes a move of the kind `or_else`.
+
+        With `or_else` or `if_any`, a seat that has no card to pick is not asked.
+        """
+        raise RuntimeError(NOT_IN_PLAY)
+
+    async def choose_at_once(self, options: Callable[[int], Any]) -> Seats[Move]:
+        """Ask every seat for one of `options(seat)`, with none knowing another's choice."""
+        raise RuntimeError(NOT_IN_PLAY)
+
+    def _hide_locals(self, seat: int) -> None:
+        """In a view. Only the seat that is asked sees the locals of a game that waits."""
+
+    def _guess_sealed(self, rules: Any, rng: Stream) -> None:
+        """In a fresh deal, imagine what earlier seats chose in `choose_at_once`."""
 
     def _move(self, pile: Pile, slot: int, to: Pile, event: int) -> int:
         cards, viewers = pile._cards(), pile._viewers()

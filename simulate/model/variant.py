@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from simulate.model.layout import RESERVED, SeatLabel
 from simulate.model.lists import Brings, Lists, OwnDecks, filled_in, lists_in
 from simulate.model.memory import MemoryMap
 from simulate.model.piles import Pile
-from simulate.model.rules import settle
+from simulate.model.rules import settle, table_of_names
 from simulate.records.live import new, set_fields
 from simulate.values import Between, checked
 
@@ -51,8 +52,12 @@ class Variant:
         self._fill(seats=self.seats, **self.values)
         self.deck = self._read_deck(deck, sheet, cells)
         self.rows = self.deck.rows if self.deck else ()
-        if card := game.card:
-            self._fill(cards=[fields_of(row, schema_of(card)) for row in self.rows])
+        if game.card and self.deck:
+            cards = [fields_of(row, schema_of(game.card, game.language)) for row in self.rows]
+            if game.text_column:
+                game.text_column.link(cards)
+            names = ([str(row["name"]) for row in rows] for rows in (self.rows, self.deck.spare))
+            self._fill(cards=cards, _cards_by_name=table_of_names(*names))
         self._ask(game.check)
         self._fill(**self._ask(game.prepare) or {})
         self.sides: tuple[int, ...] = self._sides()
@@ -126,7 +131,7 @@ class Variant:
         source: Any = game.deck
         source = game.folder / source if isinstance(source, str | Path) else source
         source = self._ask(source) if callable(source) else source
-        deck = own = read_deck(source, game.schema)
+        deck = own = self._with_spares(read_deck(source, game.schema))
         if game.lists:
             deck = own = filled_in(own, game.lists, own, game.folder, source)
         if yours is not None:
@@ -134,9 +139,16 @@ class Variant:
                 raise InputError(
                     f"The cards of {game.name} follow from its rules, not from a sheet."
                 )
-            deck = read_deck(yours, game.schema, known=own, sheet=sheet)
+            deck = self._with_spares(read_deck(yours, game.schema, known=own, sheet=sheet))
             deck = filled_in(deck, game.lists, own, game.folder, yours) if game.lists else deck
-        return change_cells(deck, game.schema, cells) if cells else deck
+        change = game.text_column.changed if game.text_column else change_cells
+        return change(deck, game.schema, cells) if cells else deck
+
+    def _with_spares(self, deck: Deck) -> Deck:
+        """Rules in straight lines, and card text, may name a token or a card that is left out."""
+        if not (self.game.play or self.game.verbs):
+            return deck
+        return replace(deck, rows=deck.rows + deck.spare, spare=())
 
     def _own_decks(
         self, lists: Lists | None, brings: Brings | None, cells: Mapping[str, object]

@@ -77,6 +77,7 @@ class Views(Frozen):
                     self._show_pile(pile, seat, record_at(view, offset, self._pile))
             if state._pools._rows or self._has_own_pool(state, seat):
                 self._count_unseen(state, seat, view._pools)
+        view._hide_locals(seat)
         self._hide(view, self.rules, seat)
 
     def _show_pile(self, pile: Pile, seat: int, shown: Pile) -> None:
@@ -142,6 +143,7 @@ class Views(Frozen):
         world._pools._guessing = True
         self._guess(world, self.rules, view.to_move, rng)
         world._pools._guessing = False
+        world._guess_sealed(self.rules, rng)
 
     def _count_the_rest(self, world: Table) -> None:
         """Make one pool of all the cards that cannot be seen."""

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 T = TypeVar("T")
 WORD = 1 << 64
 LANES = 16
+TEXT_SEED, TEXT_FACTOR = 0x4BF29CE484222325, 0x100000001B3
 MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 
 
@@ -104,3 +105,30 @@ def scramble(number: int) -> int:
 def scaled(bits: int, bound: int) -> int:
     """64 random bits as a number below `bound`. No outcome is off by more than 2**-64."""
     return bits % WORD * bound >> 64
+
+
+def clear_record(record: Any) -> None:
+    ctypes.memset(record._at, 0, record._shape.size)
+
+
+def offset_in(root: Any, part: Any) -> int:
+    """How many bytes on from one record or sequence another starts."""
+    return int(part._at - root._at)
+
+
+def place_at(root: Any, offset: int, shape: Any) -> Any:
+    """The record or sequence of this shape, so many bytes on from the start of another."""
+    return root._block.part(shape, root._at + offset)
+
+
+def text_key(text: str) -> int:
+    """A hash of some text. Compiled, that of a literal costs nothing."""
+    key = TEXT_SEED
+    for letter in text:
+        key = wrapping(0, key ^ ord(letter), TEXT_FACTOR)
+    return key
+
+
+def fail(explain: Any, *values: Any) -> None:
+    """Raise the error that `explain(*values)` makes. Only Python calls it, so it may use text."""
+    raise explain(*values)

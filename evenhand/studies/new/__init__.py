@@ -3,12 +3,12 @@
 import json
 import os
 import re
-import shlex
 import sys
 import tempfile
 from importlib.resources import files
 from pathlib import Path
 
+from evenhand.plans.shell import command_line
 from evenhand.storage.listing import Listing
 from reports.documents.document import Command, Document, Section
 from simulate.errors import InputError
@@ -28,7 +28,9 @@ def new(name: str | os.PathLike[str], *, force: bool = False) -> Listing:
         _write(file, template.replace('name="ferry",', named), force)
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror or error}.") from None
-    commands = [shlex.join(["evenhand", study, str(file)]) for study in ("run", "replay", "check")]
+    commands = [
+        command_line(["evenhand", study, str(file)]) for study in ("run", "replay", "check")
+    ]
     document = Document(
         file.stem,
         "a new game",
