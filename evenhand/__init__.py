@@ -11,12 +11,14 @@ from evenhand.version import __version__ as __version__
 refuse_shadows()
 
 if TYPE_CHECKING:
+    from evenhand.interactive.explore import explore as explore
     from evenhand.storage.loading import load as load
     from evenhand.studies.cards import cards as cards
     from evenhand.studies.check import check as check
     from evenhand.studies.compare import compare as compare
     from evenhand.studies.deck import deck as deck
     from evenhand.studies.games import games as games
+    from evenhand.studies.learn import learn as learn
     from evenhand.studies.new import new as new
     from evenhand.studies.probe import probe as probe
     from evenhand.studies.replay import replay as replay
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     from evenhand.writing import *  # noqa: F403
 else:
     # Each name is fetched when first used, so that `--help` does not wait for NumPy.
-    _HOMES = {"load": "evenhand.storage.loading"} | {
+    _HOMES = {"load": "evenhand.storage.loading", "explore": "evenhand.interactive.explore"} | {
         study.name: f"evenhand.studies.{study.name}" for study in iter_modules(studies.__path__)
     }
 

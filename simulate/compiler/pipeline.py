@@ -4,15 +4,19 @@ Numba would optimise and emit every small function by itself, and again inside e
 Keeping the modules as text and joining them once makes a first run several times quicker.
 """
 
+import inspect
+from itertools import dropwhile
 from typing import Any
 
 from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.interpreter import Interpreter
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 from numba.core.types import none, unliteral
+from numba.core.untyped_passes import TranslateByteCode
 
 # Each function that failed and its error, the innermost first.
 failures: list[tuple[Any, Exception]] = []
@@ -57,10 +61,35 @@ class KeepAssignedTypes(FunctionPass):  # type: ignore[misc]
         return True
 
 
+class KeepsWalruses(Interpreter):  # type: ignore[misc]
+    def _remove_unused_temporaries(self) -> None:
+        """Numba's own drops the value of `x := f()` even where the expression goes on to use it."""
+        read = [
+            var.name
+            for step in self.current_block.body
+            for var in step.list_vars()
+            if var.is_temp and var is not getattr(step, "target", None)
+        ]
+        if len(read) == len(set(read)):
+            super()._remove_unused_temporaries()
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class Translate(TranslateByteCode):  # type: ignore[misc]
+    _name = "evenhand_translate_bytecode"
+
+    def run_pass(self, state: Any) -> bool:
+        state["func_ir"] = KeepsWalruses(state["func_id"]).interpret(state["bc"])
+        return True
+
+
 class Pipeline(CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(KeepAssignedTypes, NoPythonSupportedFeatureValidation)
+        passes.passes = [
+            (Translate if step is TranslateByteCode else step, name) for step, name in passes.passes
+        ]
         # That pass takes any attribute called `view` for NumPy's, and refuses it.
         passes.passes = [
             step for step in passes.passes if step[0] is not NoPythonSupportedFeatureValidation
@@ -82,10 +111,23 @@ class Pipeline(CompilerBase):  # type: ignore[misc]
         return result._replace(entry_point=token)
 
 
+def _without_keyword_only(function: Any) -> None:
+    """Numba mixes up the arguments of a call that has a keyword-only one."""
+    code = function.__code__
+    if code.co_kwonlyargcount:
+        given = [one.default for one in inspect.signature(function).parameters.values()]
+        defaults = list(dropwhile(lambda default: default is inspect.Parameter.empty, given))
+        count = code.co_argcount + code.co_kwonlyargcount
+        if not any(default is inspect.Parameter.empty for default in defaults):
+            function.__code__ = code.replace(co_argcount=count, co_kwonlyargcount=0)
+            function.__defaults__, function.__kwdefaults__ = tuple(defaults), None
+
+
 class Clone(CPUDispatcher):  # type: ignore[misc]
     """A function as compiled code calls it: bounds checked."""
 
     def __init__(self, function: Any) -> None:
+        _without_keyword_only(function)
         options = (
             "nopython",
             "boundscheck",

@@ -122,7 +122,8 @@ class Table(Record):
 
     def gain(self, supply: Supply, card: int, to: Pile) -> bool:
         """Take a card from a supply, face up. False if it has none."""
-        if has_one := supply._take(card):
+        has_one = supply._take(card)
+        if has_one:
             self.bring_in(card, to, True)
         return has_one
 

@@ -181,7 +181,7 @@ class Coroutine(Flow):
                     if asked - {owner or ""}:
                         yield self.source.refusal(
                             wait,
-                            f"{self.what(name)} holds a secret from `{field_}` across this `await`, "
+                            f"{self.what(name)} keeps a secret from `{field_}` over this `await`, "
                             "where a seat that may not know it could read it. Keep a card in a "
                             "Hand, and a number in a field marked Seen.BY_OWNER, or use "
                             "`choose_at_once`. If all have seen it, annotate it as "
