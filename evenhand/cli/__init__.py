@@ -66,7 +66,7 @@ def overview(
 
 
 def _commands() -> dict[str, Callable[..., None]]:
-    found = {}
+    found: dict[str, Callable[..., None]] = {}
     for _, file, _ in pkgutil.iter_modules(commands.__path__):
         names = vars(import_module(f"evenhand.cli.commands.{file}"))
         found |= names.get("COMMANDS") or {file: names["command"]}

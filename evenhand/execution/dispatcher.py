@@ -32,7 +32,7 @@ NO_WATCHER = Watcher()
 
 
 class Dispatcher:
-    """Use it in a `with` block, one for a whole study. No result depends on `jobs`."""
+    """Compiles a study's code and plays its games. `Runner` adds the loop that sums them."""
 
     def __init__(
         self,
@@ -120,7 +120,7 @@ class Dispatcher:
         return plan
 
     def worker(self, plan: Plan, watcher: Watcher = NO_WATCHER) -> Worker:
-        """A table for one thread, for a study that hands out the work itself."""
+        """A worker for one thread, for a study that hands out the work itself."""
         return Worker(self.ready(plan).match, self.program(plan, watcher), self._stop)
 
     def in_background(self, work: Callable[[], T], under_way: Callable[[], int] = lambda: 0) -> T:

@@ -17,6 +17,7 @@ from typing import Any, Self, TypeVar
 from evenhand.execution.cost import USUAL_GAMES
 from evenhand.execution.pools import WorkerLost
 from evenhand.execution.runner import Runner
+from evenhand.plans.decoding import decoded
 from evenhand.plans.plan import MOST_GAMES, Plan, make_plan
 from evenhand.storage.checkpoint import GO_ON, Checkpoint
 from evenhand.storage.manifest import Request
@@ -81,7 +82,7 @@ class Study:
                 waiting = f"Another run is using {folder}. Waiting for it to end."
                 exits.enter_context(locked(folder, lambda: runner.progress.say(waiting)))
                 runner.checkpoint = Checkpoint(folder, self._options["force"])
-                seed = runner.checkpoint.chosen_seed(self.name, self.plan.typed)
+                seed = runner.checkpoint.chosen_seed(self.name, decoded(self.plan.typed))
                 if self.plan.seed_chosen and seed is not None:
                     self.plan = self.plan.seeded(seed)
             self._exits = exits.pop_all()

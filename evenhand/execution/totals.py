@@ -67,7 +67,7 @@ class Rows(Total[T]):
         variant = self.task.plans[0].variant
         self.columns = Columns.empty(variant, deals.start * each, len(deals) * each)
         super().__post_init__()
-        self.to_play = replace(self.task, summarise=partial(_with_columns, self.task.summarise))
+        self.to_play = replace(self.to_play, summarise=partial(_with_columns, self.task.summarise))
 
     def add(self, step: range, results: Sequence[Any]) -> None:
         for part, _ in results:

@@ -46,7 +46,7 @@ def in_words(variant: Variant, before: Any, move: Move, after: Any) -> str:
     return str(describe(before, variant.rules, move, *[after] * takes_after))
 
 
-class _Scribe:
+class _MoveWriter:
     """A move is written down once the table after it is known."""
 
     def __init__(self, variant: Variant) -> None:
@@ -81,16 +81,16 @@ class _Scribe:
 
 def transcribe(runner: Runner, plan: Plan, index: int) -> Transcript:
     """Play the game of this index again, alone."""
-    scribe = _Scribe(plan.variant)
-    worker = runner.worker(plan, Watcher(scribe.before_move, scribe.write_down, compiles=False))
+    writer = _MoveWriter(plan.variant)
+    worker = runner.worker(plan, Watcher(writer.before_move, writer.write_down, compiles=False))
     columns = Columns.empty(plan.variant, index, 1)
     runner.in_background(lambda: worker.play(columns))
     games, seats = tables_of(plan.match, columns)
     return Transcript(
         index,
         list(seats["player"]),
-        scribe.opening,
-        scribe.moves,
+        writer.opening,
+        writer.moves,
         int(games["turns"].iloc[0]),
         str(games["end"].iloc[0]),
         [win if win == win else None for win in seats["win"].tolist()],

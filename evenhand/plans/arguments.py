@@ -1,4 +1,4 @@
-"""The first look at a call's arguments: is each the sort of thing that its name stands for?
+"""The first check of a call's arguments: is each the sort of thing that its name stands for?
 
 A name means the same in every study, so this is said once. Bounds are checked by each study.
 """
@@ -36,8 +36,8 @@ def guarded(study: Callable[..., Any]) -> Callable[..., Any]:
             default = signature.parameters[name].default
             if value is not default:
                 _refuse_huge(name, value)
-                look = _switch if isinstance(default, bool) else _LOOKS.get(name)
-                arguments[name] = look(name, value) if look else value
+                check = _switch if isinstance(default, bool) else _CHECKS.get(name)
+                arguments[name] = check(name, value) if check else value
         return study(**arguments)
 
     call.__module__ = "evenhand"  # Where pickle finds this very object.
@@ -165,7 +165,7 @@ def _by_name(name: str, value: object) -> Mapping[str, object]:
     return value
 
 
-_LOOKS: dict[str, Callable[[str, Any], object]] = {
+_CHECKS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("games", "seed", "seats", "jobs", "index", "margin", "precision"), _single),
     **dict.fromkeys(("rules", "changes"), _changes),
     **dict.fromkeys(("vary", "aim"), _by_name),

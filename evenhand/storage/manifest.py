@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.storage.values import strict
+from evenhand.version import __version__
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from simulate.errors import InputError
@@ -54,16 +55,10 @@ class Manifest:
     """The SHA-256 of each file that was written."""
 
     def text(self) -> str:
-        from importlib.metadata import PackageNotFoundError, version
-
-        try:
-            release = version(_PRODUCT)
-        except PackageNotFoundError:  # Run from a checkout that was never installed.
-            release = "unknown"
         content = {
             "format": _PRODUCT,
             "format_version": FORMAT_VERSION,
-            "package_version": release,
+            "package_version": __version__,
             "study": self.request.name,
             "options": self.request.options,
             **dump(self.request.setting),

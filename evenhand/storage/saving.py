@@ -8,7 +8,6 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -86,10 +85,6 @@ def _move_in(staging: Path, folder: Path, names: list[str], outdated: list[str])
             f"open, close it there. The earlier results are as they were, and the new ones are in "
             f"{spare}."
         ) from error
-
-
-def load(folder: Folder) -> Any:  # OLD
-    return import_module("evenhand.storage.loading").load(folder)
 
 
 @contextmanager

@@ -98,7 +98,7 @@ def findings(probing: Probing, margin: float) -> list[FindingBox]:
 
 
 def does(trial: Trial) -> str:
-    moves = [move.replace(":", " ", 1) for move in trial.kinds]
+    moves = [f'"{move.replace(":", " ", 1)}"' if ":" in move else move for move in trial.kinds]
     if trial.manner == "never":
         return f"avoids {listed(moves)} unless forced"
     return f"chooses {' or '.join(moves)} whenever it can"
