@@ -11,8 +11,20 @@ import pandas as pd
 import pytest
 
 import evenhand as eh
+from evenhand.execution import chunks, dispatcher
 
 DARTS = Path(__file__).with_name("darts.py")
+BOT = """
+import os, pathlib
+
+class Signing:
+    def __init__(self):
+        self.folder = pathlib.Path.cwd()
+
+    def __call__(self, view, moves, rng):
+        (self.folder / f"{os.getpid()}.pid").touch()
+        return int(view.points[0] > view.points[1] + 2 and view.to_move == 0)
+"""
 
 
 @pytest.fixture
@@ -60,11 +72,21 @@ def test_a_missing_argument_is_named(command):
     assert "Missing argument" in command("run", status=2)
 
 
-def test_a_users_game_sums_floats_alike_compiled_and_in_workers(command, tmp_path):
+def test_a_users_game_sums_floats_alike_compiled_and_as_python(command, tmp_path):
     shutil.copy(DARTS, tmp_path)
     run = ["run", "darts.py", "-p", "random", "-n", "300", "--seed", "1"]
     command(*run, "--out", "compiled")
-    command(*run, "--out", "python", "--interpreted", "--jobs", "2")
+    command(*run, "--out", "python", "--interpreted")
     compiled, python = (eh.load(tmp_path / name) for name in ("compiled", "python"))
     assert compiled.games.best.nunique() > len(compiled.games.best.round(9).unique())
     pd.testing.assert_frame_equal(compiled.games, python.games, check_exact=True)
+
+
+def test_worker_processes_play_the_same_games(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(chunks, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(dispatcher, "PROCESS_SECONDS", 0)
+    (tmp_path / "bot.py").write_text(BOT)
+    alone, shared = (eh.run(DARTS, "bot.py:Signing", games=100, seed=1, jobs=n) for n in (1, 2))
+    assert len(list(tmp_path.glob("*.pid"))) > 1
+    pd.testing.assert_frame_equal(alone.games, shared.games, check_exact=True)
