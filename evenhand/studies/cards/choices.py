@@ -1,7 +1,6 @@
 """What seats do when they can choose a card, and what they lose when they are barred from it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,9 +9,10 @@ from numpy.typing import NDArray
 
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task
-from evenhand.plans.plan import Plan, bots_for
+from evenhand.plans.plan import Plan
 from evenhand.studies.cards.arrays import batch_size, by_seat
 from evenhand.studies.cards.subjects import EVERY_SEAT, Grouping
+from evenhand.studies.cards.variants import seated
 from reports.stats.cards.strength import Effect
 from reports.stats.estimates import Ratio, wilson
 from simulate.watchers.card_choices import CHOICE_WATCHER, ChoiceRecorder, Order
@@ -43,19 +43,6 @@ class Barring(NamedTuple):
     still_chosen: int
     """The times that it chose the card when free, and when barred but left with nothing else."""
     changed_games: int
-
-
-def pinned(plan: Plan) -> Plan:
-    """The plan with the deck that was read, in place of a sheet that may since have changed."""
-    if plan.deck is None:
-        return plan
-    rules = {name: value for name, value in plan.changes.items() if "." not in name}
-    return replace(plan, deck=plan.variant.deck, sheet=None, changes=rules)
-
-
-def seated(plan: Plan, player: str) -> Plan:
-    """The same deals with this strategy in every seat."""
-    return replace(pinned(plan), entrants=bots_for(plan.game, player), seats=plan.variant.seats)
 
 
 def watch_uses(runner: Runner, plan: Plan) -> Uses:

@@ -1,7 +1,7 @@
 """Paired experiments on a card: a copy more, a copy fewer, and a seat barred from it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from evenhand.execution.tasks import Batch, Task, added
 from evenhand.plans.plan import Plan
 from evenhand.studies.cards.choices import Barring, bar, differences, effect_of, loss_of
 from evenhand.studies.cards.subjects import Grouping
+from evenhand.studies.cards.variants import lists_of, with_lists
 from reports.stats.cards.strength import Effect, Outcome, Subject
 from reports.stats.estimates import Paired
 from reports.stats.figures import Parts, by_deal
@@ -91,14 +92,14 @@ def _with_copies(plan: Plan, card: int, change: int) -> Plan:
     variant, row = plan.variant, plan.variant.rows[card]
     if not variant.own_decks:
         return plan.changed({f"{row['name']}.count": copies(row) + change})
-    names, (own, *others) = [str(row["name"]) for row in variant.rows], variant.own_decks.choices
-    lists = {name: dict(zip(names, counts, strict=True)) for name, counts in variant.lists.items()}
-    for name in own:
-        held = lists[name][names[card]]
-        lists[f"{name} (changed)"] = lists[name] | {names[card]: held and held + change}
-    changes = {name: to for name, to in plan.changes.items() if not name.endswith(".count")}
-    brings = [[f"{name} (changed)" for name in own], *others]
-    return replace(plan, deck=variant.deck, sheet=None, changes=changes, lists=lists, brings=brings)
+    lists, (own, *others), name = lists_of(plan), variant.own_decks.choices, str(row["name"])
+    changed = {
+        f"{one} (changed)": {
+            card: held + change * (card == name) for card, held in lists[one].items()
+        }
+        for one in own
+    }
+    return with_lists(plan, lists | changed, [list(changed), *others])
 
 
 def _changes(base: Batch, *arms: Batch, figures: Sequence[str]) -> dict[int, _Change]:

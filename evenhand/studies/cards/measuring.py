@@ -9,13 +9,14 @@ import numpy as np
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import added
 from evenhand.plans.plan import Plan
-from evenhand.studies.cards.choices import Offers, count_offers, pinned, seated, watch_uses
+from evenhand.studies.cards.choices import Offers, count_offers, watch_uses
 from evenhand.studies.cards.experiments import AWARDED, COPIES, Tested, try_barring, try_copies
 from evenhand.studies.cards.pairs import find_pairs, to_screen
 from evenhand.studies.cards.prices import with_prices
 from evenhand.studies.cards.questions import VALUES_ONLY, Questions
 from evenhand.studies.cards.recording import Group, Records
 from evenhand.studies.cards.subjects import grouping, subjects_of
+from evenhand.studies.cards.variants import pinned, seated
 from reports.stats.cards.strength import (
     DEAD_BELOW,
     CardRow,

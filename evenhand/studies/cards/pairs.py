@@ -15,8 +15,9 @@ from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task
 from evenhand.plans.plan import Plan
 from evenhand.studies.cards.arrays import Packed, batch_size, blocks_in, outcomes_of
-from evenhand.studies.cards.choices import Kinds, pinned, under_orders, watch_uses
+from evenhand.studies.cards.choices import Kinds, under_orders, watch_uses
 from evenhand.studies.cards.recording import Records, recording
+from evenhand.studies.cards.variants import pinned
 from reports.stats.cards.pairs import (
     Confirmation,
     Measured,

@@ -7,9 +7,10 @@ import numpy as np
 
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import Plan
-from evenhand.studies.cards.choices import bar, loss_of, pinned, watch_uses
+from evenhand.studies.cards.choices import bar, loss_of, watch_uses
 from evenhand.studies.cards.questions import price_column
 from evenhand.studies.cards.recording import Records
+from evenhand.studies.cards.variants import pinned
 from reports.stats.cards.prices import Curve, PricePoint, Scale, direction_of
 from reports.stats.cards.strength import CardRow, Effect, Strengths, draw_values
 from reports.stats.estimates import Estimate

@@ -1,6 +1,5 @@
 """What is asked about a game's cards, checked before anything is played."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from evenhand.plans.plan import Plan
@@ -46,11 +45,11 @@ def need_cards(plan: Plan, purpose: str) -> None:
         raise InputError(f"{plan.game.name} has no cards, so there are none to {purpose}.")
 
 
-def cards_named(plan: Plan, names: str | Iterable[str] | None) -> tuple[str, ...]:
+def cards_named(plan: Plan, names: object) -> tuple[str, ...]:
     """The names as the sheet spells them."""
     known = [str(row["name"]) for row in plan.variant.rows]
     found = []
-    for typed in [names] if isinstance(names, str) else names or ():
+    for typed in names if isinstance(names, list | tuple) else [names] * (names is not None):
         if (name := named(str(typed), known)) is None:
             raise unknown("card", str(typed), known)
         found.append(name)

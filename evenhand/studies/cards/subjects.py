@@ -10,6 +10,7 @@ from evenhand.execution.tasks import Batch
 from evenhand.plans.plan import Plan
 from reports.stats.cards.strength import Subject
 from simulate.decks import Column
+from simulate.decks.cards import named
 from simulate.decks.schema import Row, copies
 from simulate.errors import unknown
 from simulate.model.variant import Variant
@@ -49,9 +50,9 @@ def grouping(plan: Plan, label: str | None) -> Grouping:
     if label is None:
         return EVERY_SEAT
     labels = plan.variant.layout.labels
-    if label not in labels:
+    if (name := named(str(label), labels)) is None:
         raise unknown("label", str(label), labels)
-    return Grouping(label, list(labels).index(label), dict(labels[label].values))
+    return Grouping(name, list(labels).index(name), dict(labels[name].values))
 
 
 def subjects_of(variant: Variant, group: bool = True) -> list[Subject]:

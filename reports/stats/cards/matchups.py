@@ -1,0 +1,130 @@
+"""Deck against deck with the seats balanced, each against the field, and the equilibrium mix."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from reports.stats.cards.luck import jackknife_error
+from reports.stats.estimates import (
+    ALPHA,
+    Estimate,
+    Floats,
+    around,
+    corrected_alpha,
+    p_value,
+    wilson,
+)
+from reports.stats.ratings import equilibrium
+
+
+class Matchup(NamedTuple):
+    entrant: str
+    rival: str
+    win: Estimate
+    games: int
+    uneven: bool
+    """Whether it is surely beyond the margin from even, allowing for the number of matchups."""
+    balanced: bool
+    """Whether the entrant met the rival from every seat."""
+
+
+class Entrant(NamedTuple):
+    name: str
+    win: Estimate
+    """The mean of its matchups, mirrors left out."""
+    mix: Estimate
+    """Its share of the mix of decks that no deck beats."""
+
+
+@dataclass(frozen=True)
+class MatchupGrid:
+    label: str
+    field: Sequence[Entrant]
+    """The best first."""
+    matches: Sequence[Matchup]
+    """Each pair that met, both ways round."""
+    sides: int
+    games: int
+    dealt: bool
+    """Whether chance paired the decks, in `games` in all. If not, each pair played that many."""
+    unfinished: float
+    margin: float
+    players: str
+
+    @property
+    def even(self) -> float:
+        return 1 / self.sides
+
+    @property
+    def uneven(self) -> list[Matchup]:
+        """Those that surely favour the entrant by more than the margin, the widest first."""
+        found = [one for one in self.matches if one.uneven and one.win.value > self.even]
+        return sorted(found, key=lambda one: -one.win.value)
+
+
+def standings(
+    names: Sequence[str], wins: Floats, games: Floats, margin: float
+) -> tuple[list[Entrant], list[Matchup]]:
+    """From sums by block of deals, entrant, rival and the entrant's side."""
+    blocks, even = len(wins), 1 / wins.shape[3]
+    played = games.sum(axis=0) * ~np.eye(len(names), dtype=np.bool_)[..., None]
+    # The whole first, and then without each block.
+    won, had = (np.concatenate([[part.sum(0)], part.sum(0) - part]) for part in (wins, games))
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # Some never met.
+        rates = np.where(had > 0, won / had, won[0] / had[0])
+        grids = np.nanmean(np.where(played > 0, rates, np.nan), axis=3)
+        means = np.nanmean(grids, axis=2)
+    errors, met = jackknife_error(grids[1:]), np.argwhere(played.any(axis=2)).tolist()
+    chances = [p_value(grids[0, one, two] - even, errors[one, two]) for one, two in met]
+    alpha, matches = corrected_alpha(chances) if met else ALPHA, []
+    for one, two in met:
+        found = (grids[0, one, two], errors[one, two], played[one, two].max(), blocks)
+        sure = _share(*found, alpha)
+        is_uneven = sure.low > even + margin or sure.high < even - margin
+        sides = played[one, two]
+        matches.append(
+            Matchup(
+                names[one],
+                names[two],
+                _share(*found),
+                int(sides.sum()),
+                is_uneven,
+                bool(sides.all()),
+            )
+        )
+    present = np.flatnonzero(played.any(axis=(1, 2)))
+    mixes = _mixes(grids[:, present][:, :, present]) if met else []
+    mean_errors = jackknife_error(means[1:])
+    field = [
+        Entrant(names[one], _share(means[0, one], mean_errors[one], played[one].max(), blocks), mix)
+        for one, mix in zip(present, mixes, strict=True)
+    ]
+    return sorted(field, key=lambda entrant: -entrant.win.value), matches
+
+
+def _share(value: float, error: float, deals: float, blocks: int, alpha: float = ALPHA) -> Estimate:
+    """Inside 0 to 1. However alike the deals were, a few could be of a kind not yet seen."""
+    value, unseen = round(float(value), 12), wilson(0, float(deals), alpha).high
+    usual = (
+        around(value, round(float(error), 12), blocks, alpha)
+        if blocks > 1
+        else Estimate(value, 0, 1)
+    )
+    low, high = min(usual.low, value * (1 - unseen)), max(usual.high, value + (1 - value) * unseen)
+    return Estimate(value, max(low, 0.0), min(high, 1.0))
+
+
+def _mixes(grids: Floats) -> list[Estimate]:
+    edges = np.nan_to_num(grids - grids.transpose(0, 2, 1)).round(12)
+    shares = equilibrium(edges[0], central=True)
+    # Leaving out a block moves the grid by a known part of what other deals would have.
+    swings = (edges[1:] - edges[1:].mean(axis=0)) * np.sqrt(len(edges) - 2)
+    others = [equilibrium(edges[0] + swing) for swing in swings]
+    lows, highs = np.quantile(others, [ALPHA / 2, 1 - ALPHA / 2], axis=0)
+    return [
+        Estimate(share, min(low, share), max(high, share))
+        for share, low, high in np.column_stack([shares, lows, highs]).round(9).tolist()
+    ]
