@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any, Literal
 
+from reports.stats.cards.pairs import Pair
 from reports.stats.cards.strength import Strengths
 from reports.stats.comparison import Comparison
 from reports.stats.estimates import MARGIN, Estimate, Ratio
@@ -138,6 +139,28 @@ class CardValues:
     """At another level of skill."""
     luck: Estimate = field(default_factory=Estimate)
     """The share of the result that the draw explains."""
+    price_column: str | None = None
+    experiments: CommandLine | None = None
+    """The command that bars each card."""
+
+
+@dataclass(frozen=True)
+class Prices:
+    strengths: Strengths
+    """Of the cards whose break-even prices were sought."""
+    command: CommandLine
+
+
+@dataclass(frozen=True)
+class Patch:
+    changes: dict[str, tuple[Any, Any]]
+    """Each rule or cell, from and to."""
+    run: int
+    """The run of the patched game, on fresh deals."""
+    is_new_player: bool
+    cards: Strengths | None = None
+    search: str = ""
+    """The command of the search for its changes, if there was one."""
 
 
 @dataclass(frozen=True)
@@ -199,6 +222,7 @@ class Repeat:
 
     runs: dict[int, Tally] = field(default_factory=dict)
     cards: Strengths | None = None
+    pairs: list[Pair] | None = None
     habits: Probing | None = None
     drama: Drama | None = None
 
@@ -221,6 +245,8 @@ class Evidence:
     remedies: list[Remedy] = field(default_factory=list)
     difficulty: Difficulty = field(default_factory=Difficulty)
     cards: CardValues | None = None
+    prices: Prices | None = None
+    patch: Patch | None = None
     habits: Habits | None = None
     drama: Drama | None = None
     stories: dict[Literal["typical", "longest", "comeback"], dict[str, Any]] = field(

@@ -17,7 +17,17 @@ from reports.review.evidence import Evidence
 from reports.review.findings.finding import Finding, Kind, Skill
 from reports.review.findings.ranking import findings_of, under_readings, with_second_player
 from reports.review.stepper import stories_section
-from reports.review.words import cards, course, difficulty, habits, labels, readings, seats, skill
+from reports.review.words import (
+    cards,
+    course,
+    difficulty,
+    habits,
+    labels,
+    patch,
+    readings,
+    seats,
+    skill,
+)
 from reports.review.words.answer import Answer, Told, Undecided, unplayed
 from reports.review.words.players import players_answers, warnings_of
 from reports.text.phrases import players_text, rules_text
@@ -25,11 +35,11 @@ from reports.text.wording import Number, count, listed
 
 PLOTS = (
     *("seats", "skills", "sizes", "remedy0", "difficulty", "levels", "length", "endings"),
-    *("values", "played", "skill", "gains", "stalls", "ladder", "leader"),
+    *("by", "prices", "pairs", "values", "played", "skill", "gains", "stalls", "ladder", "leader"),
 )
 _TELLERS = {
     kind: teller
-    for module in (cards, course, difficulty, habits, labels, readings, seats, skill)
+    for module in (cards, course, difficulty, habits, labels, patch, readings, seats, skill)
     for kind, teller in module.TELLERS.items()
 }
 _MARKS = {
@@ -81,11 +91,12 @@ def _answers(evidence: Evidence, entries: Sequence[Entry]) -> Iterator[Answer]:
     yield from labels.label_answers(evidence)
     yield course.length_answer(evidence)
     yield course.endings_answer(evidence)
-    yield cards.cards_answer(evidence)
+    yield from cards.cards_answers(evidence)
     yield habits.habits_answer(evidence)
     yield skill.skill_answer(evidence)
     yield course.drama_answer(evidence)
     yield readings.readings_answer(evidence, [(one.finding, one.told) for one in entries])
+    yield from patch.patch_answers(evidence)
 
 
 def _entry(evidence: Evidence, finding: Finding) -> Entry:

@@ -123,6 +123,11 @@ def learners(plan: Plan) -> list[Bot]:
     return [bot for bot in bots if isinstance(bot.strategy, Learned) and not bot.knowledge]
 
 
+def adapting(plan: Plan) -> float:
+    """The work of adapting its players to one change of rules."""
+    return ADAPTING_SHARE * sum(USUAL_TRAINING * bot.setting("effort") for bot in {*learners(plan)})
+
+
 def _lessons(plans: Sequence[Plan]) -> dict[object, float]:
     """A player learns each table size from nothing, and adapts from there to other rules."""
     lessons: dict[object, float] = {}

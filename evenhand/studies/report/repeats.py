@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.cards import weigh
+from evenhand.studies.report.cards import like, pairs_again, weigh
 from evenhand.studies.report.course import WATCHING, watch_drama
 from evenhand.studies.report.habits import try_again
 from evenhand.studies.report.reviewer import Reviewer, playable
@@ -18,6 +18,8 @@ from reports.stats.tally import Tally
 from reports.text.phrases import assigned, rules_text
 from simulate.model.rules import Rule
 from simulate.values import plain
+
+_WEIGHTS: dict[int | Part, int] = {Part.CARDS: 5, Part.PAIRS: 3}
 
 
 def play_second(reviewer: Reviewer, work: float) -> None:
@@ -112,7 +114,7 @@ def _repeat(
         base = reviewer.plans[need] if isinstance(need, int) else plans.get(need)
         if (plan := changed(base or reviewer.at_even_odds(reviewer.plan))) is None:
             continue
-        each = work / len(needs)
+        each = work * _WEIGHTS.get(need, 1) / sum(_WEIGHTS.get(one, 1) for one in needs)
         found: object = None
         if isinstance(need, int):
             if games := budget.buy(each, [plan]):
@@ -122,7 +124,11 @@ def _repeat(
             habits = list(dict.fromkeys((trial.manner, trial.kinds) for trial in trials))
             found = again.habits = try_again(reviewer, replace(plan, rotate=True), habits, each)
         elif need is Part.CARDS and evidence.cards:
-            found = again.cards = weigh(reviewer, plan, each, evidence.cards.strengths)
+            first = evidence.cards.strengths
+            found = again.cards = weigh(reviewer, plan, each, like(first), first)
+        elif need is Part.PAIRS and evidence.cards:
+            pairs = [one.subjects["pair"] for one in findings if one.kind is Kind.PAIR]
+            found = again.pairs = pairs_again(reviewer, plan, each, evidence.cards.strengths, pairs)
         elif need is Part.DRAMA and (games := budget.buy(each, [plan], WATCHING)):
             found = again.drama = watch_drama(runner, plan, plan.deals(games))[0]
         whole &= found is not None

@@ -15,11 +15,13 @@ from evenhand.plans.plan import GameName, Plan, Players
 from evenhand.storage.loading import load
 from evenhand.storage.result import Result
 from evenhand.storage.saving import Folder
+from evenhand.studies.cards.questions import likely_price
 from evenhand.studies.report import budget
-from evenhand.studies.report.cards import play_cards
+from evenhand.studies.report.cards import play_cards, play_prices
 from evenhand.studies.report.course import play_drama, play_main
 from evenhand.studies.report.difficulty import play_difficulty
 from evenhand.studies.report.habits import play_habits
+from evenhand.studies.report.patch import play_patch
 from evenhand.studies.report.players import choose_players, play_ladder, play_skills
 from evenhand.studies.report.repeats import play_readings, play_second
 from evenhand.studies.report.result import Report
@@ -100,22 +102,26 @@ def review(
     picks: bool = False,
 ) -> None:
     """Fill in the evidence, one part after another. With `picks`, it chooses the player first."""
-    together = plan.setting.cooperative
-    # Each part's share of the work. Those that can use any amount come last.
+    team, price = plan.setting.cooperative, bool(likely_price(plan))
+    labels = any(not label["chosen"] for label in plan.setting.labels)
+    # Each part's share of the work, or 0 where it is left out.
     parts: dict[str, tuple[float, Callable[[Reviewer, float], None]]] = {
-        "Choosing the players": (6, partial(choose_players, picks=picks)),
-        "The main run": (5 if together else 8, partial(play_main, games=games)),
-        **({"Difficulty": (50, play_difficulty)} if together else {}),
-        "Table sizes": (6 if together else 10, play_sizes),
-        "Lead changes": (3, play_drama),
-        **({} if together else {"Remedies": (12, play_remedies)}),
-        "Cards": (8 if together else 10, play_cards),
-        "The ladder of skill": (8 if together else 10, play_ladder),
-        "Habits": (18, play_habits),
-        "Levels of skill": (3 if together else 10, play_skills),
-        "The second player": (10, play_second),
-        "Other readings": (9 if together else 14, play_readings),
+        "Choosing the players": (5, partial(choose_players, picks=picks)),
+        "The main run": (6, partial(play_main, games=games)),
+        "Difficulty": (50 * team, play_difficulty),
+        "Table sizes": (10, play_sizes),
+        "Lead changes": (2, play_drama),
+        "Remedies": (10 * (not team), play_remedies),
+        "Cards": (36 if price else 12, play_cards),
+        "Prices": (24 * price, play_prices),
+        "The ladder of skill": (6, play_ladder),
+        "Habits": (14, play_habits),
+        "Levels of skill": (3 if team else 7, play_skills),
+        "The second player": (16 if price else 8, play_second),
+        "The patch": (24 * (price or (labels and not team)), play_patch),
+        "Other readings": (14, play_readings),
     }
+    parts = {name: part for name, part in parts.items() if part[0]}
     shares = {name: share for name, (share, _) in parts.items()}
     reviewer = Reviewer(runner, plan, budget.Budget(runner, work, shares, games), evidence)
     for name, (_, play) in parts.items():

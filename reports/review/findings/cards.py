@@ -1,53 +1,159 @@
-"""Cards that are too strong, too weak or never played."""
+"""Cards that are too strong, too weak, useless or wrongly priced, and pairs that combine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
-from reports.review.evidence import Evidence, Part, Repeat
-from reports.review.findings.finding import Finding, Gauge, Kind, graded
-from reports.stats.cards.strength import DEAD_BELOW, CardRow
+from reports.review.evidence import CardValues, Evidence, Part, Repeat
+from reports.review.findings.finding import Finding, Gauge, Kind, Severity, graded
+from reports.stats.cards.strength import DEAD_BELOW, NEVER_BELOW, CardRow, Flag, Strengths
 from reports.stats.estimates import Estimate
 from reports.text.cards import unit_of
 
-NOTABLE, DECISIVE = 2.5, 5  # In margins. Cards are meant to differ, so less is no finding.
+# In margins: where a card is a finding, a medium one and a high one.
+SHARED_DECK = (2.5, 5, float("inf"))  # Such cards are meant to differ, and favour nobody.
+PRICED = (1.5, 2, 4)  # A price, or a deck of one's own, is meant to even them.
+BOUGHT = (2.5, 2.5, 7.5)
+PAIRS = (2, 5)
+MOST_OF_A_KIND = 4
 
 
 def find(evidence: Evidence) -> Iterator[Finding]:
-    if evidence.cards is None:
+    if (cards := evidence.cards) is None:
         return
-    found, command = evidence.cards.strengths, str(evidence.cards.command)
-    margin = found.margin
-    for kind, flag in ((Kind.STRONG_CARD, "strong"), (Kind.WEAK_CARD, "weak")):
-        rows = found.flagged(flag)
-        if rows and (size := abs(rows[0].worth.value)) >= NOTABLE * margin:
-            line = {"low": margin} if flag == "strong" else {"high": -margin}
-            read = partial(_again, rows[0], "")
-            yield Finding(
-                kind,
-                graded(size, DECISIVE * margin),
-                size * (evidence.margin / margin if margin else 1) / 2,
-                rows[0].worth,
-                command,
-                {"rows": rows},
-                cards=tuple(row.name for row in rows),
-                gauge=Gauge((Part.CARDS,), read, unit=unit_of(found), **line),
-            )
-    if dead := sorted(found.flagged("dead"), key=lambda row: row["play_rate"].value):
-        read = partial(_again, dead[0], "play_rate")
-        yield Finding(
-            Kind.DEAD_CARD,
-            "medium",
-            0.03,
-            dead[0]["play_rate"],
-            command,
-            {"rows": dead},
-            cards=tuple(row.name for row in dead),
-            gauge=Gauge((Part.CARDS,), read, high=DEAD_BELOW, neutral=DEAD_BELOW),
+    extremes = list(_extremes(evidence, cards))
+    yield from extremes
+    yield from _useless(cards)
+    yield from _pairs(cards)
+    if evidence.prices:
+        named = {one.cards[0] for one in extremes}
+        if rows := [row for row in evidence.prices.strengths.mispriced if row.name not in named]:
+            figure, command = rows[0]["break_even"], str(evidence.prices.command)
+            yield _about(Kind.PRICE, "low", 0.02, rows, figure, command)
+
+
+def standing_out(evidence: Evidence) -> list[CardRow]:
+    """The cards that are findings by their values, the gravest first."""
+    found = list(_extremes(evidence, evidence.cards)) if evidence.cards else []
+    found.sort(key=lambda one: (one.severity == "low", -one.size))
+    return [one.subjects["rows"][0] for one in found]
+
+
+def untaken(found: Strengths) -> list[CardRow]:
+    """But for those that seats come by anyway, or that they would own only for their score."""
+    rows = found.flagged("never taken")[::-1]
+    return [row for row in rows if not (row.starting or row.scores_owned)]
+
+
+def _extremes(evidence: Evidence, cards: CardValues) -> Iterator[Finding]:
+    """Where cards are meant to be even, a finding for each. Otherwise one for all of a flag."""
+    found = cards.strengths
+    margin, is_evened = found.margin, bool(cards.price_column or found.by)
+    flags: dict[Flag, Kind] = {"strong": Kind.STRONG_CARD, "weak": Kind.WEAK_CARD}
+    for flag, kind in flags.items():
+        rows = [row for row in found.flagged(flag) if _is_telling(evidence, cards, row)]
+        for group in [[row] for row in rows[:MOST_OF_A_KIND]] if is_evened else [rows] * bool(rows):
+            row, size = group[0], abs(group[0].worth.value)
+            least, *lines = SHARED_DECK if not is_evened else BOUGHT if row.bought else PRICED
+            severity = graded(size, *(line * margin for line in lines))
+            if row.bought and cards.price_column and not _outdoes_dearer(evidence, cards, row):
+                severity = "low"  # Something has to be worth buying.
+            if size >= least * margin:
+                weight = size * (evidence.margin / margin if margin else 1) / 2
+                gauge = _worth_gauge(found, row)
+                yield _about(kind, severity, weight, group, row.worth, str(cards.command), gauge)
+
+
+def _is_telling(evidence: Evidence, cards: CardValues, row: CardRow) -> bool:
+    """Not a deck-builder's first cards, nor the points that every plan must buy in the end."""
+    bought = [one for one in cards.strengths.rows if one.bought]
+    if row.starting and bought:
+        return False
+    if row.bought and row.scores_owned and not all(one.scores_owned for one in bought):
+        return _outdoes_dearer(evidence, cards, row)
+    return True
+
+
+def _outdoes_dearer(evidence: Evidence, cards: CardValues, row: CardRow) -> bool:
+    """Whether it is worth more than most of the dearer cards of its sort that seats take."""
+    sheet = evidence.setting.deck or ()
+    price = {card["name"]: card.get(cards.price_column or "") or 0 for card in sheet}
+    dearer = [
+        row.worth.low > one.worth.high
+        for one in cards.strengths.flagged("strong")
+        if one.scores_owned == row.scores_owned and price.get(one.name, 0) > price.get(row.name, 0)
+    ]
+    return 2 * sum(dearer) >= len(dearer) > 0
+
+
+def _useless(cards: CardValues) -> Iterator[Finding]:
+    found, command = cards.strengths, str(cards.command)
+
+    def gauge(row: CardRow, figure: str, **bounds: Any) -> Gauge:
+        return Gauge((Part.CARDS,), partial(_again, row, figure), **bounds)
+
+    if rows := sorted(found.flagged("dead"), key=lambda row: row["play_rate"].value):
+        held = gauge(rows[0], "play_rate", high=DEAD_BELOW, neutral=DEAD_BELOW)
+        yield _about(Kind.DEAD_CARD, "medium", 0.03, rows, rows[0]["play_rate"], command, held)
+    if (rows := found.flagged("no better than a blank")) and cards.experiments:
+        figure = "barred" if found.measure == "win" else "barred_score"
+        line = {"low": -found.margin, "neutral": -found.margin}
+        held = gauge(rows[0], figure, unit=unit_of(found), **line)
+        command = str(cards.experiments)
+        yield _about(Kind.BLANK_CARD, "medium", 0.03, rows, rows[0][figure], command, held)
+    if rows := untaken(found):
+        held = gauge(rows[0], "taken", high=NEVER_BELOW, neutral=NEVER_BELOW)
+        yield _about(
+            Kind.UNTAKEN_CARD, "low", 0.03, rows, rows[0]["taken"], str(cards.command), held
         )
 
 
+def _pairs(cards: CardValues) -> Iterator[Finding]:
+    margin = cards.strengths.margin if cards.strengths.measure == "win" else 0.02
+    for pair in [pair for pair in cards.strengths.pairs or () if pair.confirmed][:MOST_OF_A_KIND]:
+        yield Finding(
+            Kind.PAIR,
+            graded(pair.synergy.value, *(line * margin for line in PAIRS)),
+            pair.synergy.value / 3,
+            pair.synergy,
+            str(cards.command),
+            {"pair": pair},
+            cards=pair.cards,
+            gauge=Gauge((Part.PAIRS,), partial(_pair_again, pair.cards), low=0, unit="points"),
+        )
+
+
+def _about(
+    kind: Kind,
+    severity: Severity,
+    size: float,
+    rows: Sequence[CardRow],
+    figure: Estimate,
+    command: str,
+    gauge: Gauge | None = None,
+) -> Finding:
+    names = tuple(row.name for row in rows)
+    return Finding(kind, severity, size, figure, command, {"rows": rows}, cards=names, gauge=gauge)
+
+
+def _worth_gauge(found: Strengths, row: CardRow) -> Gauge:
+    line: dict[str, Any] = {"low": found.margin} if row.worth.value > 0 else {"high": -found.margin}
+    return Gauge((Part.CARDS,), partial(_again, row, ""), unit=unit_of(found), **line)
+
+
+def same_card(found: Strengths | None, row: CardRow) -> CardRow:
+    """Raises KeyError if it was not weighed."""
+    rows = {(one.name, one.group, one.deck): one for one in (found.rows if found else ())}
+    return rows[row.name, row.group, row.deck]
+
+
 def _again(row: CardRow, figure: str, repeat: Repeat) -> Estimate:
-    """One figure of the same card, or with no figure its worth."""
-    rows = repeat.cards.rows if repeat.cards else []
-    same = {(one.name, one.group, one.deck): one for one in rows}[row.name, row.group, row.deck]
-    return same[figure] if figure else same.worth
+    """One figure of the same card, or with no figure its worth: nothing, if it is never taken."""
+    same = same_card(repeat.cards, row)
+    if figure:
+        return same[figure]
+    return Estimate(0, 0, 0) if same.flag == "never taken" else same.worth
+
+
+def _pair_again(cards: tuple[str, str], repeat: Repeat) -> Estimate:
+    return {pair.cards: pair.synergy for pair in repeat.pairs or ()}[cards]

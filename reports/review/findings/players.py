@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from reports.review.evidence import Evidence, Part
+from reports.review.findings.cards import untaken
 from reports.review.findings.finding import less
 from reports.stats.estimates import Estimate
 from reports.stats.figures import player_figures
@@ -81,6 +82,8 @@ def weaknesses(evidence: Evidence) -> Iterator[Weakness]:
         yield Weakness(Sign.STILL_IMPROVING, {"games": players.training_games})
     if endings := _unreached(evidence):
         yield Weakness(Sign.ENDING_UNREACHED, {"endings": endings})
+    if evidence.cards and (rows := untaken(evidence.cards.strengths)):
+        yield Weakness(Sign.CARDS_UNTAKEN, {"cards": [row.name for row in rows]})
     if kinds := _unused_moves(evidence):
         yield Weakness(Sign.MOVES_UNUSED, {"kinds": kinds})
 

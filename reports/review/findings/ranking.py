@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reports.review.evidence import Evidence, Part, Reading
-from reports.review.findings import cards, course, difficulty, habits, labels, readings, seats
+from reports.review.findings import (
+    cards,
+    course,
+    difficulty,
+    habits,
+    labels,
+    patch,
+    readings,
+    seats,
+)
 from reports.review.findings.finding import SEVERITIES, Finding, Kind, Skill, apart
 from reports.stats.estimates import Estimate
 
@@ -14,7 +23,7 @@ def findings_of(evidence: Evidence) -> list[Finding]:
     first = difficulty if evidence.setting.cooperative else seats
     found = [
         finding
-        for module in (first, labels, course, cards, habits, readings)
+        for module in (first, labels, course, cards, habits, readings, patch)
         for finding in module.find(evidence)
     ]
     if evidence.players is None:
@@ -38,6 +47,8 @@ def _as_released(finding: Finding) -> Finding:
 
 def with_second_player(evidence: Evidence, finding: Finding) -> tuple[Skill, Estimate]:
     """It holds if both players agree in sign, and depends on skill if they clearly differ."""
+    if finding.kind is Kind.PATCH and evidence.patch and evidence.patch.is_new_player:
+        return "holds", Estimate()
     gauge, first = finding.gauge, finding.figure
     # A finding that rests on a lesser player has the main one as its second.
     again = finding.figures.get("main") or (gauge.again(evidence.second) if gauge else Estimate())

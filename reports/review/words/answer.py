@@ -31,7 +31,7 @@ _REASONS = {
     ),
     Reason.SEATS_EVEN: "No seat is shown to need making up for.",
     Reason.NO_READINGS: "No interpreted rule has another reading.",
-    Reason.NOTHING_TO_PATCH: "Nothing was found that a change of prices would mend.",
+    Reason.NOTHING_TO_PATCH: "No change of a price or a rule was found that mends a finding.",
 }
 _UNPLAYED = {
     Part.PLAYERS: "Games of {}",
@@ -49,7 +49,7 @@ _UNPLAYED = {
     Part.PRICES: "The break-even {} of each card",
     Part.PAIRS: "Pairs of cards",
     Part.MATCHUPS: "Deck against deck",
-    Part.PATCH: "The search for a patch",
+    Part.PATCH: "The patch",
     Part.HABITS: "The habits",
     Part.HABIT_PAIRS: "Pairs of habits",
     Part.HABIT_CHECK: "The best habit against {}",
