@@ -23,6 +23,12 @@ def play_sizes(reviewer: Reviewer, work: float) -> None:
     plan, evidence = reviewer.at_even_odds(reviewer.alike), reviewer.evidence
     sizes = [size for size in plan.game.table_sizes if size != plan.variant.seats]
     plans = {size: found for size in sizes if (found := playable(plan, {"seats": size}))}
+    # A lone seat has no rival to be fair to.
+    plans = {
+        n: one
+        for n, one in plans.items()
+        if plan.setting.cooperative or len({*one.variant.sides}) > 1
+    }
     if not plans:
         evidence.skipped[Part.SIZES] = Reason.ONE_SIZE_ALLOWED if sizes else Reason.ONE_SIZE
     elif evidence.difficulty.even_odds:

@@ -65,9 +65,10 @@ def _break_even(evidence: Evidence, row: CardRow) -> str:
 def _blank(evidence: Evidence, finding: Finding) -> Told:
     assert evidence.cards
     found, (row, *others) = evidence.cards.strengths, finding.subjects["rows"]
+    unit = words.unit_words(evidence.setting, found)
     detail = (
         f"With {found.players}, being barred from playing it changes a seat's result by "
-        f"{Number(finding.figure, words.unit_of(found))} {words.unit_words(evidence.setting, found)}."
+        f"{Number(finding.figure, words.unit_of(found))} {unit}."
     )
     detail += f" Also no better than a blank: {words.named(others)}." if others else ""
     return Told(f"{row.name} is no better than a blank", detail + at_even_odds(evidence), QUESTION)

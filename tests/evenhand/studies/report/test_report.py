@@ -105,7 +105,7 @@ def test_python_gets_a_far_smaller_budget_and_says_what_it_left_out(monkeypatch)
 
 def test_a_saved_review_is_drawn_again_without_playing(saved, typed, tmp_path, monkeypatch):
     result, folder = saved
-    monkeypatch.delattr(Runner, "columns")
+    monkeypatch.setattr(Runner, "columns", None)
     status, shown, _ = typed("report", folder, "--out", tmp_path, "--json")
     assert (status, json.loads(shown)) == (0, result.to_dict())
     assert (tmp_path / "report.html").read_bytes() == (folder / "report.html").read_bytes()
@@ -123,7 +123,7 @@ def test_any_other_saved_study_is_drawn_again_in_its_own_folder(typed, tmp_path)
 
 
 def test_bad_input_is_refused_before_play(saved, typed, tmp_path, monkeypatch):
-    monkeypatch.delattr(Runner, "columns")
+    monkeypatch.setattr(Runner, "columns", None)
     monkeypatch.chdir(tmp_path)
     shutil.copytree(saved[1], "protege")
     for words, cause in [
