@@ -141,7 +141,7 @@ class CardValues:
     """The share of the result that the draw explains."""
     price_column: str | None = None
     experiments: CommandLine | None = None
-    """The command that bars each card."""
+    """The command that bars the cards that are no better than a blank."""
 
 
 @dataclass(frozen=True)

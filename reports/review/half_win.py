@@ -30,7 +30,10 @@ def half_point(looks: Sequence[tuple[float, float, float]]) -> Estimate:
         chances = expit(fit @ terms)
         return np.asarray((terms * games * chances * (1 - chances)) @ terms.T + 1e-9 * np.eye(2))
 
-    fit = root(lambda fit: terms @ (games * expit(fit @ terms) - wins), [0, 0], jac=information).x
+    def excess(fit: Floats) -> Floats:
+        return np.asarray(terms @ (games * expit(fit @ terms) - wins))
+
+    fit = root(excess, np.zeros(2), jac=information).x
     if not fit[1] < 0 or abs(fit[0] / fit[1]) > 2 * NEARBY:
         return Estimate()
     middle = -fit[0] / fit[1]

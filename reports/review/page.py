@@ -152,7 +152,7 @@ def review_document(review: Review, games: int, quick: bool, notes: Sequence[str
     details = [section for answer in review.answers for section in answer.sections]
     sections = [
         Section("At a glance", [DataTable(["Question", "Answer"], glance, prose=True)]),
-        Section("Still undecided", undecided),  # type: ignore[arg-type]
+        Section("Still undecided", undecided),
         *(replace(one, terminal=False) for one in (*details, stories_section(review.evidence))),
     ]
     headline = grave[0].told.title if grave else headline

@@ -38,9 +38,11 @@ def play_cards(reviewer: Reviewer, work: float) -> None:
     if pairs and found.pairs is None:
         reviewer.note_unplayed(Part.PAIRS, plan.command("cards", pairs=True))
     other, luck = other_skill(plan), Estimate()
-    casual = other and weigh(reviewer, other, 0.08 * work, like(found)._replace(blanks=False))
+    plain = like(found)._replace(blanks=False)
+    casual = weigh(reviewer, other, 0.08 * work, plain) if other else None
     if found.joint and (games := reviewer.budget.buy(0.07 * work, [plan], WATCHING)):
         luck = Records(reviewer.runner, plan, plan.deals(games)).luck.explained()
+    blanks = [row.name for row in found.flagged("no better than a blank") if not row.group]
     asked = {"by": questions.by, "pairs": found.pairs is not None}
     evidence.cards = CardValues(
         found,
@@ -48,7 +50,7 @@ def play_cards(reviewer: Reviewer, work: float) -> None:
         casual,
         luck,
         likely_price(plan),
-        reviewer.command(plan, "cards", found.trial_games, experiments=True),
+        reviewer.command(plan, "cards", found.trial_games, experiments=True, only=blanks),
     )
 
 

@@ -68,8 +68,14 @@ def report(
     game, it draws that study again, there or in `out`, and plays nothing.
     """
     if _is_folder(game):
-        given = {"-p": players, "--quick": quick or None, "--games": games, "--seed": seed}
-        given |= {"--seats": seats, "--set": rules or None, "--deck": deck, "--sheet": sheet}
+        given: dict[str, object] = {"-p": players, "--quick": quick or None, "--games": games}
+        given |= {
+            "--seed": seed,
+            "--seats": seats,
+            "--set": rules or None,
+            "--deck": deck,
+            "--sheet": sheet,
+        }
         given |= {
             "--list": lists or None,
             "--no-rotate": not rotate or None,

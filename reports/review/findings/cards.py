@@ -27,9 +27,10 @@ def find(evidence: Evidence) -> Iterator[Finding]:
     yield from _pairs(cards)
     if evidence.prices:
         named = {one.cards[0] for one in extremes}
-        if rows := [row for row in evidence.prices.strengths.mispriced if row.name not in named]:
-            figure, command = rows[0]["break_even"], str(evidence.prices.command)
-            yield _about(Kind.PRICE, "low", 0.02, rows, figure, command)
+        mispriced = [row for row in evidence.prices.strengths.mispriced if row.name not in named]
+        if rows := [row for row in mispriced if row.worth.known]:
+            gauge, command = _worth_gauge(cards.strengths, rows[0], 0), str(cards.command)
+            yield _about(Kind.PRICE, "low", 0.01, rows, rows[0].worth, command, gauge)
 
 
 def standing_out(evidence: Evidence) -> list[CardRow]:
@@ -60,7 +61,7 @@ def _extremes(evidence: Evidence, cards: CardValues) -> Iterator[Finding]:
                 severity = "low"  # Something has to be worth buying.
             if size >= least * margin:
                 weight = size * (evidence.margin / margin if margin else 1) / 2
-                gauge = _worth_gauge(found, row)
+                gauge = _worth_gauge(found, row, margin)
                 yield _about(kind, severity, weight, group, row.worth, str(cards.command), gauge)
 
 
@@ -100,7 +101,7 @@ def _useless(cards: CardValues) -> Iterator[Finding]:
         line = {"low": -found.margin, "neutral": -found.margin}
         held = gauge(rows[0], figure, unit=unit_of(found), **line)
         command = str(cards.experiments)
-        yield _about(Kind.BLANK_CARD, "medium", 0.03, rows, rows[0][figure], command, held)
+        yield _about(Kind.BLANK_CARD, "medium", 0.03, rows, _figure(rows[0], figure), command, held)
     if rows := untaken(found):
         held = gauge(rows[0], "taken", high=NEVER_BELOW, neutral=NEVER_BELOW)
         yield _about(
@@ -136,8 +137,8 @@ def _about(
     return Finding(kind, severity, size, figure, command, {"rows": rows}, cards=names, gauge=gauge)
 
 
-def _worth_gauge(found: Strengths, row: CardRow) -> Gauge:
-    line: dict[str, Any] = {"low": found.margin} if row.worth.value > 0 else {"high": -found.margin}
+def _worth_gauge(found: Strengths, row: CardRow, margin: float) -> Gauge:
+    line: dict[str, Any] = {"low": margin} if row.worth.value > 0 else {"high": -margin}
     return Gauge((Part.CARDS,), partial(_again, row, ""), unit=unit_of(found), **line)
 
 
@@ -148,11 +149,14 @@ def same_card(found: Strengths | None, row: CardRow) -> CardRow:
 
 
 def _again(row: CardRow, figure: str, repeat: Repeat) -> Estimate:
-    """One figure of the same card, or with no figure its worth: nothing, if it is never taken."""
-    same = same_card(repeat.cards, row)
-    if figure:
-        return same[figure]
-    return Estimate(0, 0, 0) if same.flag == "never taken" else same.worth
+    return _figure(same_card(repeat.cards, row), figure)
+
+
+def _figure(row: CardRow, name: str) -> Estimate:
+    """With no name, its worth. Barring a card that makes no difference has no figure of its own."""
+    found = row[name] if name else row.worth
+    is_idle = row.flag == ("no better than a blank" if name else "never taken")
+    return Estimate(0, 0, 0) if is_idle and not found.known else found
 
 
 def _pair_again(cards: tuple[str, str], repeat: Repeat) -> Estimate:

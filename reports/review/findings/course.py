@@ -1,10 +1,12 @@
 """How games go: their length, their endings, the lead, and what skill is worth."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from reports.review.evidence import Drama, Evidence, Part, Run
+from reports.review.evidence import Drama, Evidence, Part, Repeat, Run
 from reports.review.findings.finding import Finding, Gauge, Kind, graded, run_gauge
 from reports.review.findings.players import weaker
+from reports.stats.estimates import Estimate
 from reports.stats.tally import TOLERATED_UNFINISHED
 from reports.text.answers import length_measure
 
@@ -71,10 +73,11 @@ def _little_skill(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _leads(evidence: Evidence, drama: Drama) -> Iterator[Finding]:
-    def gauge(tenths: int, **bounds: float) -> Gauge:
-        return Gauge(
-            (Part.DRAMA,), lambda again: again.drama and again.drama.leader(tenths), **bounds
-        )  # type: ignore[arg-type]
+    def gauge(tenths: int, **bounds: Any) -> Gauge:
+        def read(again: Repeat) -> Estimate | None:
+            return again.drama.leader(tenths) if again.drama else None
+
+        return Gauge((Part.DRAMA,), read, **bounds)
 
     def is_usual(tenths: int) -> bool:
         return drama.leader_wins[tenths - 1].x >= USUALLY_LED * drama.games

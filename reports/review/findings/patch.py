@@ -48,9 +48,9 @@ def is_confirmed(found: list[Outcome], margin: float) -> bool:
 
 
 def outcomes(evidence: Evidence, patch: Patch) -> list[Outcome]:
-    tallies, found = (evidence.main.tally, evidence.runs[patch.run].tally), []
+    was, now, found = evidence.main.tally, evidence.runs[patch.run].tally, []
     for label in (one["name"] for one in evidence.setting.labels if not one.get("chosen")):
-        found.append(Outcome("label", label, *(_spread(tally, label) for tally in tallies)))
+        found.append(Outcome("label", label, _spread(was, label), _spread(now, label)))
     changed = {name.rpartition(".")[0] for name in patch.changes}
     for row in evidence.cards.strengths.rows if evidence.cards and patch.cards else ():
         if row.name in changed:
@@ -59,7 +59,7 @@ def outcomes(evidence: Evidence, patch: Patch) -> list[Outcome]:
                 Outcome("card", row.name, row.worth, after.worth, after.flag == "never taken")
             )
     if not evidence.setting.cooperative:
-        found.append(Outcome("seats", "", *map(_first_seat_edge, tallies)))
+        found.append(Outcome("seats", "", _first_seat_edge(was), _first_seat_edge(now)))
     return found
 
 

@@ -105,11 +105,18 @@ def _unreached(evidence: Evidence) -> list[str]:
 
 
 def _unused_moves(evidence: Evidence) -> list[str]:
-    """Kinds whose "never" habit changed no result, though their "always" habit did."""
+    """Kinds whose "never" habit changed no result, though their "always" habit did.
+
+    One that it makes when forced, such as ending a turn, is left out.
+    """
+    made = {move["kind"] for story in evidence.stories.values() for move in story["moves"]}
     trials = evidence.habits.screen.trials if evidence.habits else []
     changed = {(trial.manner, trial.kinds): trial.gain.yy > 0 for trial in trials}
     return [
         kinds[0]
         for (manner, kinds), mattered in changed.items()
-        if manner == "never" and not mattered and changed.get(("always", kinds))
+        if manner == "never"
+        and not mattered
+        and changed.get(("always", kinds))
+        and kinds[0] not in made
     ]

@@ -34,13 +34,19 @@ QUESTION = "Which cards stand out?"
 PRICES, PAIRS = "What should the cards cost?", "Which cards combine?"
 
 
+def _worth(evidence: Evidence, row: CardRow) -> str:
+    assert evidence.cards
+    found = evidence.cards.strengths
+    worth = f"{Number(row.worth, words.unit_of(found))} {words.unit_words(evidence.setting, found)}"
+    if row.bought:
+        return f"With {found.players}, being able to take it is worth {worth}."
+    return f"With {found.players}, drawing it is worth {worth}, against an average card."
+
+
 def _extreme(evidence: Evidence, finding: Finding) -> Told:
     assert evidence.cards
     found, (row, *others) = evidence.cards.strengths, finding.subjects["rows"]
-    worth = f"{Number(row.worth, words.unit_of(found))} {words.unit_words(evidence.setting, found)}"
-    detail = f"With {found.players}, drawing it is worth {worth}, against an average card."
-    if row.bought:
-        detail = f"With {found.players}, being able to take it is worth {worth}."
+    detail = _worth(evidence, row)
     detail += f" Also {row.flag}: {words.named(others)}." if others else ""
     title = f"{row.name} is the {row.flag}est {'kind of ' * bool(row.group)}card"
     if evidence.cards.price_column or found.by:
@@ -70,6 +76,8 @@ def _blank(evidence: Evidence, finding: Finding) -> Told:
         f"With {found.players}, being barred from playing it changes a seat's result by "
         f"{Number(finding.figure, words.unit_of(found))} {unit}."
     )
+    if not finding.figure.reach:
+        detail = f"With {found.players}, barring a seat from playing it changed no game."
     detail += f" Also no better than a blank: {words.named(others)}." if others else ""
     return Told(f"{row.name} is no better than a blank", detail + at_even_odds(evidence), QUESTION)
 
@@ -88,9 +96,9 @@ def _untaken(evidence: Evidence, finding: Finding) -> Told:
 
 def _price(evidence: Evidence, finding: Finding) -> Told:
     row, *others = finding.subjects["rows"]
-    detail = f"{with_players(evidence, finding)}.{_break_even(evidence, row)}"
+    detail = _worth(evidence, row) + _break_even(evidence, row)
     detail += f" Also out: {words.named(others)}." if others else ""
-    return Told(f"The price of {row.name} is out", detail, PRICES)
+    return Told(f"The price of {row.name} is a little out", detail, PRICES)
 
 
 def _pair(evidence: Evidence, finding: Finding) -> Told:

@@ -39,8 +39,9 @@ def patch_answers(evidence: Evidence) -> Iterator[Answer]:
         "A patch is confirmed if it surely brings one of these nearer to zero, takes none clearly "
         "further from it, and leaves each card that it changes in play.",
         Command(str(evidence.runs[patch.run].command)),
-        *(["The search that evened the labels:", Command(patch.search)] if patch.search else []),
     ]
+    if patch.search:
+        blocks += ["The search for changes that even the labels:", Command(patch.search)]
     yield Answer(QUESTION, line, [Section(QUESTION, blocks)])
 
 
