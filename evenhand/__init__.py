@@ -13,12 +13,14 @@ refuse_shadows()
 if TYPE_CHECKING:
     from evenhand.interactive.explore import explore as explore
     from evenhand.storage.loading import load as load
+    from evenhand.studies.build import build as build
     from evenhand.studies.cards import cards as cards
     from evenhand.studies.check import check as check
     from evenhand.studies.compare import compare as compare
     from evenhand.studies.deck import deck as deck
     from evenhand.studies.games import games as games
     from evenhand.studies.learn import learn as learn
+    from evenhand.studies.matchups import matchups as matchups
     from evenhand.studies.new import new as new
     from evenhand.studies.probe import probe as probe
     from evenhand.studies.replay import replay as replay

@@ -393,7 +393,7 @@ def smithy(view: State, moves: eh.Moves, rng: eh.Stream, rules: Rules) -> int:
     treasures = (
         owns(view, rules, "Copper") + owns(view, rules, "Silver") + owns(view, rules, "Gold")
     )
-    wants_smithy = owns(view, rules, "Smithy") < treasures // 11
+    wants_smithy = owns(view, rules, "Smithy") < treasures / 11
     return shop(view, rules, moves, tuned_wishes(view, rules, 15, wants_smithy))
 
 

@@ -64,7 +64,8 @@ def load_file(file: str | Path) -> ModuleType:
         try:
             spec.loader.exec_module(module)
         except InputError as refusal:
-            raise InputError(f"{file}: {refusal}") from None
+            is_placed = str(refusal).startswith(str(path))
+            raise InputError(str(refusal) if is_placed else f"{file}: {refusal}") from None
         except (Exception, SystemExit) as error:
             raise PlayError(located(error)) from error
     return module

@@ -4,7 +4,7 @@ from evenhand.storage.listing import Listing
 from reports.documents.document import Block, Command, Document, Section, Table
 from simulate.loading import built_in_names, load_game
 from simulate.model.game import Game
-from strategies.catalog import strategies_of
+from strategies.catalog import all_strategies
 
 
 def games() -> Listing:
@@ -15,14 +15,14 @@ def games() -> Listing:
             "name": game.name,
             "title": game.title,
             "seats": list(game.table_sizes),
-            "strategies": list(strategies_of(game)),
+            "strategies": list(all_strategies(game)),
             "credit": game.credit,
         }
         for game in found
     ]
     overview = Table(
         ["Game", "Title", "Seats", "Strategies"],
-        [[game.name, game.title, _seats(game), ", ".join(strategies_of(game))] for game in found],
+        [[game.name, game.title, _seats(game), ", ".join(all_strategies(game))] for game in found],
     )
     steps: list[Block] = [
         "A game's rules, and what its strategies do:",

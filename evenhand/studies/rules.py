@@ -12,7 +12,7 @@ from simulate.loading import load_game
 from simulate.model.strategy import Strategy
 from simulate.model.variant import table_size
 from simulate.values import plain
-from strategies.catalog import strategies_of
+from strategies.catalog import all_strategies
 
 
 def rules(game: GameName, *, seats: int | None = None) -> Listing:
@@ -23,7 +23,7 @@ def rules(game: GameName, *, seats: int | None = None) -> Listing:
     rows = [
         note | {"allowed": declared[note["name"]].allowed} for note in rule_notes(loaded, seats)
     ]
-    players = [_described(strategy) for strategy in strategies_of(loaded).values()]
+    players = [_described(strategy) for strategy in all_strategies(loaded).values()]
     deck_source = loaded.deck_source if loaded.card else None
     data = {
         "game": loaded.name,

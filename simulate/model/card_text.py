@@ -21,6 +21,8 @@ from simulate.values import LARGEST_WHOLE, checked, choices_of, plain
 
 ON_PLAY = 0  # The event of the steps that name none.
 MOST_STEPS = 16
+QUOTES = '"“”'  # For a card whose name ends in a number.
+WORD = re.compile(f"[{QUOTES}][^{QUOTES}]*[{QUOTES}]|\\S+")
 ARGUMENTS = ("first", "second", "third")
 
 
@@ -104,7 +106,7 @@ class Language:
             label, colon, rest = part.partition(":")
             if colon and not self._verb_in(label.split())[0]:
                 event, part = self._event(label), rest
-            if words := part.strip().removesuffix(".").split():
+            if words := WORD.findall(part.strip().removesuffix(".")):
                 steps.append((event, *self._step(words)))
         if len(steps) > MOST_STEPS:
             raise ValueError(f"a card's text has at most {MOST_STEPS} steps")
@@ -242,7 +244,7 @@ def _value(verb: str, argument: Argument, word: str) -> int | str:
     if not word and default is inspect.Parameter.empty:
         raise ValueError(f"{verb} needs its `{name}` after it")
     if kind == CardNumber:
-        return word or int(default)
+        return word.strip(QUOTES) or int(default)
     if kind is not int:
         choices = choices_of(kind)
         word = word.lower().replace("-", "_") or plain(default)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from simulate.model.moves import Move
 from simulate.model.pieces import Supply
@@ -209,6 +209,11 @@ class Table(Record):
     async def choose_at_once(self, options: Callable[[int], Any]) -> Seats[Move]:
         """Ask every seat for one of `options(seat)`, with none knowing another's choice."""
         raise RuntimeError(NOT_IN_PLAY)
+
+    if TYPE_CHECKING:
+
+        def resolve(self, rules: Any, card: int, *given: Any, when: int = 0) -> Any:
+            """Carry out a card's text. A game with `verbs` is given this method."""
 
     def _hide_locals(self, seat: int) -> None:
         """In a view. Only the seat that is asked sees the locals of a game that waits."""

@@ -1,8 +1,8 @@
-"""Users' games for tests: the file that `new` writes, with edits."""
+"""Users' games for tests: Ferry with `list_moves` and `apply`, and edits to it."""
 
-from importlib.resources import files
+from pathlib import Path
 
-TEMPLATE = (files("evenhand.studies.new.starters") / "ferry.py").read_text("utf-8")
+TEMPLATE = (Path(__file__).parents[2] / "examples" / "ferry_by_moves.py").read_text("utf-8")
 # Lines of it that edits hang on.
 IN_APPLY = "    player = state.seats[state.to_move]\n"
 IN_LIST_MOVES = "    for card in state.seats[state.to_move].hand.names():\n"

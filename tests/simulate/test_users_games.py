@@ -47,7 +47,8 @@ def test_a_new_game_rewards_skill(mine):
 
 
 def test_a_new_game_is_the_file_that_mypy_checks_but_for_its_name(mine):
-    assert mine.read_text("utf-8") == TEMPLATE.replace('"ferry"', '"mine"')
+    starter = (ROOT / "evenhand/studies/new/starters/ferry.py").read_text("utf-8")
+    assert mine.read_text("utf-8") == starter.replace('"ferry"', '"mine"')
 
 
 COMMANDS = [

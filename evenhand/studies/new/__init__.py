@@ -11,21 +11,25 @@ from pathlib import Path
 from evenhand.plans.shell import command_line
 from evenhand.storage.listing import Listing
 from reports.documents.document import Command, Document, Section
-from simulate.errors import InputError
+from simulate.errors import InputError, unknown
 from simulate.loading import OURS
 
+STARTERS = {"card-game": "ferry.py", "deck-builder": "deck_builder.py", "duel": "duel.py"}
 LONGEST_NAME = 60
 # A file of such a name would be imported in the library's place by any script beside it.
 LIBRARIES = ("jinja2", "joblib", "matplotlib", "numba", "numpy", "pandas", "rich", "scipy")
 
 
-def new(name: str | os.PathLike[str], *, force: bool = False) -> Listing:
-    """Write `name`.py, a small working card game. Only `force` overwrites a file."""
+def new(name: str | os.PathLike[str], *, like: str | None = None, force: bool = False) -> Listing:
+    """Write `name`.py, a small working card game, or one `like` a "deck-builder" or a "duel".
+
+    Only `force` overwrites a file.
+    """
     file = _file_for(name)
-    template = (files("evenhand.studies.new.starters") / "ferry.py").read_text("utf-8")
+    template = _starter(like)
     named = f"name={json.dumps(file.stem, ensure_ascii=False)},"
     try:
-        _write(file, template.replace('name="ferry",', named), force)
+        _write(file, re.sub(r'(?m)(?<=^    )name="\w+",', lambda _: named, template), force)
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror or error}.") from None
     commands = [
@@ -40,6 +44,13 @@ def new(name: str | os.PathLike[str], *, force: bool = False) -> Listing:
     )
     data = {"game": file.stem, "file": str(file), "next": [{"command": one} for one in commands]}
     return Listing("next", data, document)
+
+
+def _starter(like: object) -> str:
+    kind = re.sub(r"[ _]", "-", str(like or "card-game").strip().lower())
+    if kind not in STARTERS:
+        raise unknown("kind of game", str(like), STARTERS)
+    return (files(__name__) / "starters" / STARTERS[kind]).read_text("utf-8")
 
 
 def _file_for(name: object) -> Path:

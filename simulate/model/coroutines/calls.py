@@ -26,6 +26,7 @@ from simulate.model.coroutines.values import (
 from simulate.model.moves import Move
 from simulate.model.table import Table
 from simulate.records.declare import Seats
+from simulate.records.shapes import Items, Struct
 
 SEATS: Any = Seats
 
@@ -52,6 +53,7 @@ class Coroutine(Flow):
         cutter = Cutter(self.source, calls.labels)
         self._calls, self.blocks = calls, cutter.blocks
         self.needs = Liveness(self.blocks, cutter.locals).needs
+        self.values = {}  # Its own, as the function may be read again with other arguments.
         self.at: dict[Block, Locals] = {}
         self.sites: dict[Wait, Site] = {}
         self.result: Value | None = None
@@ -219,8 +221,9 @@ class Calls:
         return list(self._found.values())
 
     def coroutine(self, function: FunctionType, given: Locals) -> Coroutine:
-        """There is one for each function, or for each function or text that it is given."""
-        key = (function, *(one.kind for one in given.values() if isinstance(one.kind, Constant)))
+        """There is one for each sort of record, function or text that a function is given."""
+        kinds = (one.kind for one in given.values())
+        key = (function, *(isinstance(kind, Constant | Struct | Items) and kind for kind in kinds))
         if key not in self._found:
             self._found[key] = Coroutine(function, self)
         return self._found[key]

@@ -26,7 +26,10 @@ class Flow(Expressions):
             ours = {value.seat: f"_{at}" for at, value in enumerate(given.values()) if value.seat}
             flow.run(flow.source.tree.body, {k: v.reseated(ours.get) for k, v in given.items()})
             back = {theirs: seat for seat, theirs in ours.items()}
-            results[key] = either(*flow.returned).reseated(back.get), flow.reveals
+            results[key] = (
+                either(*flow.returned or [constant(None)]).reseated(back.get),
+                flow.reveals,
+            )
         return results[key]
 
     def run(self, body: Sequence[Any], names: Locals | None) -> Locals | None:

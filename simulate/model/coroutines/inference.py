@@ -11,10 +11,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import EnumType
-from types import FunctionType
+from types import FunctionType, NoneType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from simulate.errors import InputError, is_engine_file
+from simulate.compiler.reach import is_ours
+from simulate.errors import InputError
 from simulate.model.coroutines.syntax import Source
 from simulate.model.coroutines.values import (
     FRACTION,
@@ -35,6 +36,7 @@ from simulate.model.table import Table
 from simulate.records.declare import Seats, Seen, Slots
 from simulate.records.shapes import Items, Struct
 
+ENGINE = ("simulate.model.", "simulate.records.")
 CHOICES = ("choose", "pick", "choose_at_once")
 # The table's methods that move cards, and which argument is the pile that they go to.
 DESTINATIONS = {"draw": 1, "move_all": 1} | dict.fromkeys(
@@ -54,6 +56,7 @@ class Findings:
     sources: dict[FunctionType, Source] = field(default_factory=dict)
     results: dict[object, tuple[Value, set[str]]] = field(default_factory=dict)
     values: dict[object, Value] = field(default_factory=dict)
+    """What each expression of a plain function was last found to be."""
 
     def source(self, function: FunctionType) -> Source:
         if function not in self.sources:
@@ -62,18 +65,17 @@ class Findings:
 
     def declared(self, hint: Any) -> Value:
         """A value of an annotated type."""
+        if hint is NoneType:
+            return constant(None)
         if get_origin(hint) is tuple:
             return Value(tuple(map(self.declared, get_args(hint))))
         with suppress(Exception):
             return Value(widened(self.shape(hint)))
         return Value()
 
-    def value_at(self, source: Source, node: ast.AST) -> Value:
-        """What an expression was last found to be."""
-        return self.values.get(_position(source, node), Value())
 
-
-def _position(source: Source, node: Any) -> object:
+def position(source: Source, node: Any) -> object:
+    """What an expression's value is filed under, which a copy of it shares."""
     return source.file, type(node), *(getattr(node, name, 0) for name in ast.expr._attributes)
 
 
@@ -83,6 +85,7 @@ class Expressions(ABC):
     def __init__(self, source: Source, findings: Findings) -> None:
         self.source, self.findings = source, findings
         self.reveals: set[str] = set()
+        self.values = findings.values
 
     @abstractmethod
     def helper(self, function: FunctionType, given: Locals) -> tuple[Value, set[str]]:
@@ -99,7 +102,7 @@ class Expressions(ABC):
             self.value(target, names)
 
     def value(self, node: ast.AST, names: Locals) -> Value:
-        found = self.findings.values[_position(self.source, node)] = self._value(node, names)
+        found = self.values[position(self.source, node)] = self._value(node, names)
         return found
 
     def _value(self, node: ast.AST, names: Locals) -> Value:
@@ -244,7 +247,7 @@ class Expressions(ABC):
         hinted = Value()
         with suppress(Exception):
             hinted = self.findings.declared(get_type_hints(function, include_extras=True)["return"])
-        if is_engine_file(function.__code__.co_filename):
+        if function.__module__.startswith(ENGINE) or not is_ours(function):
             return self._engine_result(function.__name__, hinted, [*given, *named.values()], names)
         try:
             bound = inspect.signature(function).bind(*given, **named)

@@ -3,17 +3,18 @@
 import ast
 import copy
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any
 
-from simulate.model.coroutines.inference import Findings
+from simulate.model.coroutines.inference import Findings, position
 from simulate.model.coroutines.syntax import Source, define, expression, set_in, statements, stored
-from simulate.model.coroutines.values import Constant
+from simulate.model.coroutines.values import Constant, Value
 from simulate.model.moves import Move, Moves
 from simulate.model.piles import Pile
 from simulate.records.shapes import Number, Struct
 
+Namer = Callable[[object], str]
 Body = list[ast.stmt]
 Action = Callable[["Options", ast.expr, bool], Body]
 """What takes the place of a `yield` of one thing (True) or a `yield from` (False)."""
@@ -29,12 +30,14 @@ def add_card_once(moves: Moves, kind: int, card: int) -> None:
 class Options:
     """The code adds to `_moves`. `name_for` puts a value in its scope, and gives its name."""
 
-    def __init__(self, source: Source, findings: Findings, name_for: Callable[[object], str]):
-        self._source, self._findings, self._name_for = source, findings, name_for
-        self._serials = count()
+    def __init__(
+        self, source: Source, findings: Findings, values: Mapping[object, Value], name_for: Namer
+    ) -> None:
+        self._source, self._findings, self._values = source, findings, values
+        self._name_for, self._serials = name_for, count()
 
-    def _kind(self, node: ast.AST) -> Any:
-        return self._findings.value_at(self._source, node).kind
+    def kind_of(self, node: ast.AST) -> Any:
+        return self._values.get(position(self._source, node), Value()).kind
 
     def moves(self, node: ast.expr) -> Body:
         """From kinds, moves, None, conditions, comprehensions, generators and tuples of these."""
@@ -55,7 +58,7 @@ class Options:
             case ast.Call() if generator := self._generator(node):
                 lister = self._lister(generator, lambda its, one, _: its.moves(one), "_moves")
                 return [_call(self._name_for(lister), node, [expression("_moves", node)])]
-        kind = self._kind(node)
+        kind = self.kind_of(node)
         if isinstance(kind, Number):
             return statements("_moves.add(KIND)", node, KIND=node)
         add = "_moves.add(_one.kind, _one.card, _one.target, _one.amount)"
@@ -102,11 +105,11 @@ class Options:
         return function if inspect.isgeneratorfunction(function) else None
 
     def _function(self, node: ast.expr) -> Any:
-        kind = self._kind(node.func) if isinstance(node, ast.Call) else None
+        kind = self.kind_of(node.func) if isinstance(node, ast.Call) else None
         return kind.value if isinstance(kind, Constant) else None
 
     def _distinct(self, items: ast.expr) -> ast.expr:
-        kind = self._kind(items)
+        kind = self.kind_of(items)
         is_pile = isinstance(kind, Struct) and issubclass(kind.cls, Pile)
         return expression("PILE.names()", items, PILE=items) if is_pile else items
 
@@ -138,7 +141,7 @@ class Options:
         """A generator as a plain function, with `action` for each `yield`. It takes `first` too."""
         source = self._findings.source(generator)
         scope = dict(source.scope)
-        options = Options(source, self._findings, naming_in(scope))
+        options = Options(source, self._findings, self._findings.values, naming_in(scope))
 
         class Rewriter(ast.NodeTransformer):
             def visit_Return(self, node: ast.Return) -> Any:
@@ -186,7 +189,7 @@ def _gives_each_once(loop: Any, item: ast.expr) -> bool:
     return is_for and _is_distinct(loop.iter) and ast.unparse(loop.target) == ast.unparse(item)
 
 
-def naming_in(scope: dict[str, Any]) -> Callable[[object], str]:
+def naming_in(scope: dict[str, Any]) -> Namer:
     """What gives a value a name in a scope."""
     names: dict[int, str] = {}
 

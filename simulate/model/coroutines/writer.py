@@ -8,7 +8,6 @@ import ast
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from simulate.errors import is_engine_file
 from simulate.model.coroutines.blocks import Block, Jump, Wait
 from simulate.model.coroutines.calls import Calls, Coroutine, Site
 from simulate.model.coroutines.frames import PAUSED, SEATS, STACK_BYTES, Cell, Frame, Unkeepable
@@ -36,8 +35,8 @@ class Writer:
         self._calls, self._source, self._state = calls, coroutine.source, state
         self.scope = self._source.scope | {f"_{tool}": getattr(raw, tool) for tool in TOOLS}
         self._name_for = naming_in(self.scope)
-        self._options = Options(self._source, calls.findings, self._name_for)
-        self._is_authors = not is_engine_file(self._source.file)
+        self._options = Options(self._source, calls.findings, coroutine.values, self._name_for)
+        self._is_authors = not self._source.file.startswith("<evenhand")
         self._wait_before = {wait.to: wait for wait in coroutine.sites}
         self.blocks = [block for block in coroutine.blocks if block in coroutine.at]
         self.choices = {wait: site for wait, site in coroutine.sites.items() if site.choice}
@@ -205,7 +204,7 @@ class Writer:
 
     def _seat(self, seat: ast.expr | None, at: ast.AST) -> ast.expr:
         """The number of a seat that may be given as its record."""
-        kind = self._calls.findings.value_at(self._source, seat).kind if seat else None
+        kind = self._options.kind_of(seat) if seat else None
         if seat is None or kind is None or isinstance(kind, Number):
             return seat or expression("0", at)
         for name, shape, *_ in self._state.members:

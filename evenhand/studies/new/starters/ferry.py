@@ -5,28 +5,13 @@ and its cargo is yours. Go over, and the cargo goes to the player before you, wh
 waits for the next ferry. When the cards run out, whoever has the most coins wins.
 """
 
-from enum import IntEnum, auto
+from enum import IntEnum
 
 import evenhand as eh
 
-
-class Kind(IntEnum):  # The kinds of move.
-    LOAD = auto()
-    FILL = auto()
-    OVERLOAD = auto()
-
-
-class End(IntEnum):  # The ways that a game can finish.
-    OUT_OF_CARDS = auto()
-
-
-class Card(eh.GameCard):  # The deck's columns, besides name and count.
-    weight: int = eh.column(meaning="Room taken on the ferry", low=0, high=1000)
-    coins: int = eh.column(0, "Coins for whoever gets it", low=-1000, high=1000)
-
-
-# Or name a sheet beside this file: DECK = "cards.csv".
-DECK = [
+Kind = IntEnum("Kind", "LOAD")  # The kinds of move.
+End = IntEnum("End", "OUT_OF_CARDS")  # The ways that a game can finish.
+DECK = [  # Or name a sheet beside this file: DECK = "cards.csv".
     {"name": "Pearls", "count": 4, "weight": 1, "coins": 3},
     {"name": "Hens", "count": 8, "weight": 2, "coins": 1},
     {"name": "Cheese", "count": 8, "weight": 3, "coins": 2},
@@ -34,6 +19,11 @@ DECK = [
     {"name": "Piano", "count": 4, "weight": 6, "coins": 5},
     {"name": "Rats", "count": 6, "weight": 1, "coins": -3},
 ]
+
+
+class Card(eh.GameCard):  # The deck's columns, besides name and count.
+    weight: int = eh.column(meaning="Room taken on the ferry", low=0, high=1000)
+    coins: int = eh.column(0, "Coins for whoever gets it", low=-1000, high=1000)
 
 
 class Rules(eh.GameRules):  # What --set, sweep and tune can change.
@@ -56,44 +46,24 @@ class State(eh.Table):  # All that is on the table.
     overloads: int = eh.metric("times that the ferry was overloaded")
 
 
-def check(rules: Rules) -> None:
-    """Refuse rules that cannot make a game."""
-    cards = sum(card.count for card in rules.cards)
-    if rules.hand_size * rules.seats > cards:
-        raise ValueError(f"hand_size {rules.hand_size} deals more than the deck's {cards} cards")
-
-
-def set_up(state: State, rules: Rules) -> None:
-    for seat in state.seats:
+async def play(state: State, rules: Rules) -> None:
+    """The whole game, in order. `await` asks a seat to choose. For dice: state.chance.roll(6)."""
+    for player in state.seats:
         for _ in range(rules.hand_size):
-            state.draw(state.deck, seat.hand)
+            state.draw(state.deck, player.hand)
     state.seats[0].coins = rules.head_start
-    state.begin_turn(0)
-
-
-def list_moves(state: State, rules: Rules, moves: eh.Moves) -> None:
-    """The choices of the seat to move. They must not depend on what it cannot see."""
-    room = rules.capacity - sum(rules.cards[card].weight for card in state.ferry)
-    for card in state.seats[state.to_move].hand.names():
-        weight = rules.cards[card].weight
-        kind = Kind.LOAD if weight < room else Kind.FILL if weight == room else Kind.OVERLOAD
-        moves.add(kind, card)
-
-
-def apply(state: State, rules: Rules, move: eh.Move) -> None:
-    """Make a move, and play on to the next choice. For dice, use state.chance.roll(6)."""
-    player = state.seats[state.to_move]
-    if move.kind == Kind.OVERLOAD:
-        take_cargo(state, rules, state.seats[(state.to_move - 1) % rules.seats])
-        state.overloads += 1
-    state.play_card(player.hand, move.card, state.ferry)
-    if move.kind == Kind.FILL:
-        take_cargo(state, rules, player)
-    state.draw(state.deck, player.hand)  # From an empty deck, this draws nothing.
-    if state.seats[state.next_seat].hand:
-        state.begin_turn(state.next_seat)
-    else:
-        state.finish(End.OUT_OF_CARDS, winner=eh.HIGHEST_SCORE)
+    while (player := state.seats[state.turns % rules.seats]).hand:
+        state.begin_turn(state.turns % rules.seats)
+        card = await state.pick(player, Kind.LOAD, player.hand)
+        weight = rules.cards[card].weight + sum(rules.cards[one].weight for one in state.ferry)
+        if weight > rules.capacity:
+            take_cargo(state, rules, state.seats[(state.to_move - 1) % rules.seats])
+            state.overloads += 1
+        state.play_card(player.hand, card, state.ferry)
+        if weight == rules.capacity:
+            take_cargo(state, rules, player)
+        state.draw(state.deck, player.hand)  # From an empty deck, this draws nothing.
+    state.finish(End.OUT_OF_CARDS, winner=eh.HIGHEST_SCORE)
 
 
 def take_cargo(state: State, rules: Rules, seat: Seat) -> None:
@@ -105,10 +75,9 @@ def score(state: State, rules: Rules, seat: int) -> int:
     return state.seats[seat].coins
 
 
-def describe(state: State, rules: Rules, move: eh.Move) -> str:
-    """A move in words, for replays."""
-    verbs = {Kind.LOAD: "loads", Kind.FILL: "fills", Kind.OVERLOAD: "overloads"}
-    return f"{verbs[Kind(move.kind)]} the ferry with {rules.cards[move.card].name}"
+def check(rules: Rules) -> None:  # Refuses rules that cannot make a game.
+    if rules.hand_size * rules.seats > (cards := sum(card.count for card in rules.cards)):
+        raise ValueError(f"hand_size {rules.hand_size} deals more than the deck's {cards} cards")
 
 
 GAME = eh.Game(
@@ -120,12 +89,9 @@ GAME = eh.Game(
     ends=End,
     deck=DECK,
     check=check,
-    set_up=set_up,
-    list_moves=list_moves,
-    apply=apply,
+    play=play,
     score=score,
     score_name="coins",
     progress=score,  # How well a seat stands. It gives the game a `greedy` player.
-    describe=describe,
     seconds_per_turn=10,
 )

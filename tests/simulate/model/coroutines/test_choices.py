@@ -1,0 +1,232 @@
+"""Choices, what seats can see while a game waits, and the mistakes that are named."""
+
+import re
+import textwrap
+
+import pytest
+from own_games import marked_line
+from tabletop import Tabletop
+
+import evenhand as eh
+from simulate.model.streams import Stream
+from simulate.records.live import new
+
+GAME = """\
+from enum import IntEnum
+from typing import Annotated
+
+import evenhand as eh
+
+Kind = IntEnum("Kind", "PLAY PASS BID")
+End = IntEnum("End", "DONE")
+
+
+class Rules(eh.GameRules):
+    cards: eh.Shared[eh.GameCard]
+
+
+class Seat(eh.Record):
+    hand: eh.Hand
+    coins: int
+    plan: Annotated[int, eh.Seen.BY_OWNER]
+
+
+class State(eh.Table):
+    deck: eh.DrawPile
+    table: eh.Pile
+    seats: eh.Seats[Seat]
+
+
+async def ask(state, seat):
+    await state.choose(seat, Kind.PLAY, Kind.PASS)
+
+
+async def play(state, rules):
+    me, rival = state.seats[0], state.seats[1]
+    for _ in range(4):
+        state.draw(state.deck, me.hand)
+    state.begin_turn(0)
+{}
+    state.finish(End.DONE)
+
+{}
+
+DECK = [{{"name": "Ace", "count": 3}}, {{"name": "King", "count": 3}}]
+GAME = eh.Game(
+    name="mine", seats=3, state=State, rules=Rules, kinds=Kind, ends=End, deck=DECK, play=play
+)
+"""
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(body, helpers=""):
+        body = textwrap.indent(textwrap.dedent(body), "    ")
+        (tmp_path / "mine.py").write_text(GAME.format(body, textwrap.dedent(helpers)))
+        return tmp_path / "mine.py"
+
+    return write
+
+
+def test_copies_of_a_card_are_one_move_and_declining_gives_no_card(written):
+    table = Tabletop(written("me.coins = await state.pick(me, Kind.PLAY, me.hand, Kind.PASS)"))
+    assert sorted((move.kind.name, move.card) for move in table.moves()) == [
+        ("PASS", eh.NO_CARD),
+        ("PLAY", 0),
+        ("PLAY", 1),
+    ]
+    table.play(2)
+    assert table.state.seats[0].coins == eh.NO_CARD
+
+
+@pytest.mark.parametrize(
+    "cards", ["(c for c in me.hand)", "[0, 1, 1, 0]", "(c % 2 for c in range(9))", "both(me)"]
+)
+def test_cards_may_be_given_in_any_way(written, cards):
+    helper = "def both(me):\n    yield from me.hand\n    yield 1"
+    table = Tabletop(written(f"await state.pick(0, Kind.PLAY, {cards})", helper))
+    assert sorted(move.card for move in table.moves()) == [0, 1]
+
+
+@pytest.mark.parametrize("how", ["or_else=Kind.PASS", "if_any=True"])
+def test_a_seat_with_no_card_to_pick_is_not_asked(written, how):
+    table = Tabletop(written(f"me.coins = await state.pick(rival, Kind.PLAY, rival.hand, {how})"))
+    assert (table.state.over, table.state.seats[0].coins) == (True, eh.NO_CARD)
+
+
+def test_the_move_goes_back_to_the_seat_whose_turn_it_is(written):
+    table = Tabletop(written("await ask(state, 2)\nme.coins = 10 + state.to_move"))
+    assert table.state.to_move == 2
+    table.play(1)
+    assert table.state.seats[0].coins == 10
+
+
+def test_play_stops_at_the_first_await_after_the_end(written):
+    table = Tabletop(written("state.finish(End.DONE, 1)\nawait ask(state, 0)\nme.coins = 5"))
+    assert (table.state.over, table.state.seats[0].coins) == (True, 0)
+
+
+AT_ONCE = """
+bids = await state.choose_at_once(
+    lambda seat: (eh.Move(Kind.BID, amount=n + seat) for n in range(9))
+)
+for number, seat in enumerate(state.seats):
+    seat.coins = bids[number].amount
+await ask(state, 0)
+"""
+
+
+def test_no_seat_learns_a_choice_that_is_made_at_once_before_all_have_chosen(written):
+    views = []
+    for first in (0, 8):
+        table = Tabletop(written(AT_ONCE))
+        table.play(amount=first)
+        table.referee.show(table.state, 1, view := table.variant.new_state())
+        views.append(bytes(view._block.bytes))
+    assert views[0] == views[1]
+    table.play(amount=3)
+    table.play(amount=10)
+    assert [seat.coins for seat in table.state.seats] == [8, 3, 10]
+
+
+def test_a_fresh_deal_imagines_any_choice_that_earlier_seats_could_have_made(written):
+    table = Tabletop(written(AT_ONCE))
+    table.play(amount=4)
+    table.play(amount=4)
+    referee, world, imagined = table.referee, table.variant.new_state(), [set(), set()]
+    referee.show(table.state, 2, referee.view)
+    rng = new(table.variant.game.shape(Stream))
+    for _ in range(80):
+        referee.deal_afresh(referee.view, world, rng)
+        referee.apply(world, table.moves()[0])
+        for seat in (0, 1):
+            imagined[seat].add(world.seats[seat].coins)
+    assert imagined == [set(range(9)), set(range(1, 10))]
+
+
+def test_a_seat_may_keep_its_own_card_in_a_local_and_no_other_view_shows_it(written):
+    body = "card = me.hand.top + 7\nawait ask(state, me)\nme.coins = card"
+    table = Tabletop(written(body))
+    shown = []
+    for seat in (0, 1):
+        table.referee.show(table.state, seat, view := table.variant.new_state())
+        shown.append(view._paused.play.card)
+    assert shown == [table.state.seats[0].hand.top + 7, 0]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "card = await state.pick(me, Kind.PLAY, me.hand)\n"
+        "state.play_card(me.hand, card, state.table)",
+        "card = state.draw(state.deck, state.table)",
+        "card = len(me.hand) + state.chance.roll(6)",
+        "card: Annotated[int, eh.Seen.BY_ALL] = state.deck.top",
+        "card = me.hand.top\nawait lay(state, me, card)",
+    ],
+)
+def test_what_all_have_seen_may_be_kept_while_a_rival_chooses(written, body):
+    helper = (
+        "async def lay(state, me, card):\n  state.play_card(me.hand, card, state.table)\n"
+        "  await ask(state, 2)"
+    )
+    file = written(f"{body}\nawait ask(state, rival)\nme.coins = card", helper)
+    assert eh.run(file, games=2, seed=1, interpreted=True).to_dict()["ends"]["done"]["value"] == 1
+
+
+SECRET = "keeps a secret"
+REFUSED = {
+    "state.choose(me, Kind.PASS)  # Here.": "write `await` before it",
+    "if me.hand:\n    ask(state, 0)  # Here.": "write `await` before it",
+    "await len(me.hand)  # Here.": "Only a choice",
+    "await ask(state)  # Here.": "missing a required argument",
+    "card = state.deck.top\nawait ask(state, me)  # Here.\n"
+    "me.coins = card": f"`card` {SECRET} from `deck`",
+    "card = await state.pick(me, Kind.PLAY, me.hand)\nawait ask(state, rival)  # Here.\n"
+    "me.coins = card": SECRET,
+    "card = state.draw(state.deck, me.hand)\nawait state.choose(1, Kind)  # Here.\n"
+    "me.coins = card": SECRET,
+    "plan = 2 * rival.plan\nawait state.choose(me, Kind)  # Here.\nme.coins = plan": SECRET,
+    "for card in me.hand:\n    await ask(state, 1)  # Here.\n    me.coins += card": SECRET,
+    "seat = 0\nace = 0 in state.seats[seat].hand\nseat = 1\nawait ask(state, seat)  # Here.\n"
+    "me.coins = ace": SECRET,
+    "cards = [1, 2]\nawait ask(state, 0)  # Here.\nme.coins = cards[0]": "`cards` cannot be kept",
+    "if me.coins:\n    best = 1\nawait ask(state, 0)\n"
+    "me.coins = best  # Here.": "before it has a value",
+    "for card in sorted(state.table):  # Here.\n    await ask(state, 0)": "must go over a range",
+    "me.coins = sum([await ask(state, n) for n in range(2)])  # Here.": "cannot be used here",
+}
+
+
+@pytest.mark.parametrize("body", REFUSED)
+def test_a_mistake_is_refused_with_its_line_before_play(written, body):
+    with pytest.raises(eh.InputError, match=re.escape(REFUSED[body])) as refusal:
+        eh.run(file := written(body), games=1, seed=1)
+    assert marked_line(file) in str(refusal.value)
+
+
+def test_an_await_left_out_of_a_plain_helper_is_refused(written):
+    file = written("forgot(state)", "def forgot(state):\n    ask(state, 0)  # Here.")
+    with pytest.raises(eh.InputError, match="make `forgot` an `async def`") as refusal:
+        eh.run(file, games=1, seed=1)
+    assert marked_line(file) in str(refusal.value)
+
+
+FAILING = {
+    "await state.pick(rival, Kind.PLAY, rival.hand)  # Here.": "has no options",
+    "while True:  # Here.\n"
+    "    await state.pick(1, Kind.PLAY, rival.hand, if_any=True)": "without a choice",
+}
+
+
+@pytest.mark.parametrize("body", FAILING)
+def test_a_fault_in_play_names_its_line(written, body):
+    with pytest.raises(eh.PlayError, match=FAILING[body]) as fault:
+        eh.run(file := written(body), games=1, seed=1, interpreted=True)
+    assert marked_line(file) in str(fault.value)
+
+
+def test_play_must_finish_the_game(written):
+    with pytest.raises(eh.PlayError, match=r"call `state.finish`") as fault:
+        eh.run(file := written("return  # Here."), games=1, seed=1, interpreted=True)
+    assert marked_line(file) in str(fault.value)
