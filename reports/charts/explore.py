@@ -11,7 +11,7 @@ from reports.charts.lettering import wrapped
 from reports.charts.palette import BLUE, GREY
 from reports.stats.comparison import Glimpse
 from reports.text.phrases import rules_text, subject
-from reports.text.wording import Number, capital
+from reports.text.wording import Number
 
 MOST_ROWS = 8
 MOST_BARS = 40
@@ -32,12 +32,12 @@ def glimpse_chart(glimpse: Glimpse, names: Sequence[str]) -> Chart:
 def _title(glimpse: Glimpse, rows: Sequence[str]) -> str:
     comparison = glimpse.comparison
     name = max(rows, key=lambda name: np.nan_to_num(abs(comparison.pairs[name].value)).round(9))
-    base, changed, difference = comparison.shifts[name]
+    base, changed, _ = comparison.shifts[name]
     what, before = subject(comparison.base, name), Number(base, "share").value
     if not glimpse.changes:
         return f"At the start, {what} is {before}"
-    after, points = Number(changed, "share").value, Number(difference, "points")
-    return capital(f"With {rules_text(glimpse.changes)}, {what} is {after}: {points} points")
+    after = Number(changed, "share").value
+    return f"With {rules_text(glimpse.changes)}, {what} goes from {before} to {after}"
 
 
 def _shares(axes: Axes, glimpse: Glimpse, names: Sequence[str]) -> None:

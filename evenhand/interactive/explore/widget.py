@@ -50,7 +50,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     @property
     def values(self) -> dict[str, Any]:
-        """Where the sliders stand, as `rules=` takes it in any study."""
+        """Where the sliders stand, by name."""
         return self._space.values(self._position())
 
     @property
