@@ -138,7 +138,7 @@ def _cell_variable(deck: Deck, schema: Schema, name: str) -> Variable:
         # A column that holds no negative number, such as a cost, is not meant to have one.
         numbers: list[Any] = [row[column] for row in cards.values()]
         low = None if any(number and number < 0 for number in numbers) else 0
-    return Variable(name, declared.kind, cards[card][column], Between(low, declared.high), card)
+    return Variable(name, declared.kind, cards[card].get(column), Between(low, declared.high), card)
 
 
 def set_apart(plan: Plan, names: Iterable[str]) -> Plan:

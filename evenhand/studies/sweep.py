@@ -80,7 +80,6 @@ def sweep(
 
 def sweep_points(runner: Runner, space: Space, games: int) -> list[Point]:
     """Play so many games at every point."""
-    runner = getattr(runner, "runner", runner)  # OLD
     runner.progress.expect(games * space.size)
     points, positions = list[Point](), space.positions()
     while batch := list(islice(positions, BATCH)):

@@ -33,6 +33,8 @@ class Aim:
     """For a share. Any other figure may be off by 2%."""
     extreme: Literal["max", "min"] | None = None
     """As much or as little as can be. `low` and `high` then only give the figure's scale."""
+    is_matched: bool = False
+    """Whether it came from a wildcard."""
 
     @property
     def slack(self) -> tuple[float, float]:

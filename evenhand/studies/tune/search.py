@@ -15,6 +15,7 @@ from evenhand.studies.tune.candidates import Candidate, Candidates
 from evenhand.studies.tune.proposals import near, tied_axes
 from evenhand.studies.tune.smallest import smallest, smallest_entered
 from reports.stats.aims import Aim, Status, Tuning, are_alike, distances_of, miss, missed_at
+from reports.stats.figures import label_figures
 from reports.stats.grid import Point
 from simulate.model.strategy import Bot
 from strategies.catalog import tuned
@@ -23,6 +24,7 @@ LARGEST_GRID = 200
 FRESH_REACH = 1 / 3
 """Of an aim's slack: how closely the winner is measured."""
 MOST_CONFIRMATIONS = 3
+PILOT_DEALS_A_VALUE = 64
 MOST_ADAPTED, ADAPTED_A_ROUND = 12, 3
 """Points for which players who learn are trained."""
 
@@ -41,6 +43,8 @@ class Search:
     ) -> None:
         """Once it has played about `budget` games, it makes do with what it knows."""
         self._runner, self._space, self._games, self._is_patch = runner, space, games, is_patch
+        self._games_before = runner.progress.done
+        aims = _dealt(runner, space.typical, aims)
         self._most_cells = min(max_changes or len(space.axes), len(space.axes))
         self._size = space.size_within(self._most_cells)
         self._trained = runner.ready(space.typical).entrants
@@ -53,7 +57,7 @@ class Search:
             self._screen = Candidates(runner, fixed, aims, games, budget * 0.6)
             self._pool = Candidates(runner, space, aims, games, budget * 0.4)
         self._shortlist: list[Position] = []
-        self._fresh_from, self._fresh_games = self._pool.level_deals[-1], 0
+        self._fresh_from = self._pool.level_deals[-1]
 
     def run(self) -> Tuning:
         attempts: list[Tuning] = []
@@ -131,9 +135,7 @@ class Search:
         self._fresh_from = deals.stop
 
         def measured(position: Position, plan: Plan) -> Point:
-            games = len(deals) * plan.match.rotations
-            self._fresh_games += games
-            self._runner.progress.expect(games, "Measuring")
+            self._runner.progress.expect(len(deals) * plan.match.rotations, "Measuring")
             with at_point(space.assignments(position)):
                 sums = self._runner.sum(Task([plan], deals, ratios))
             return pool.point_of(position, plan, len(deals), sums)
@@ -168,8 +170,7 @@ class Search:
         ]
         unused += pool.usage.never_taken(choice.plan, self._space.changes(choice.position))
         tuning = replace(tuning, tried=list(self._statuses(choice, tuning.best)), unused=unused)
-        pools = [pool, self._screen] if self._screen else [pool]
-        played = self._fresh_games + sum(one.games + one.usage.games for one in pools)
+        played = self._runner.progress.done - self._games_before
         screened = len(self._screen.entered) if self._screen else 0
         return replace(tuning, other_games=played - tuning.total_games, screened=screened)
 
@@ -202,6 +203,15 @@ class Search:
         yield from (found[one] for one in sorted(found, key=rank))
         for position, reason in pool.refused.items():
             yield Point(self._space.values(position), error=reason), "unplayable"
+
+
+def _dealt(runner: Runner, plan: Plan, aims: Sequence[Aim]) -> Sequence[Aim]:
+    """Without the aims that a wildcard gave to values of a label that no seat is ever dealt."""
+    labels = label_figures(plan.setting).keys() & {aim.figure for aim in aims if aim.is_matched}
+    if not labels:
+        return aims
+    sums = runner.sum(Task([plan], range(PILOT_DEALS_A_VALUE * len(labels)), ratios))
+    return [aim for aim in aims if aim.figure not in labels or sums[aim.figure].deals] or aims
 
 
 def _reseeded(bot: Bot, trained: Bot) -> Bot:

@@ -9,7 +9,6 @@ from typing import Any
 
 from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
-from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.axes import axes_for, size_text
 from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players
 from evenhand.plans.space import Space, figures_named
@@ -19,7 +18,6 @@ from evenhand.studies.tune.result import Tune
 from evenhand.studies.tune.search import LARGEST_GRID, Search
 from reports.stats.aims import Aim, Tuning
 from reports.stats.estimates import MARGIN
-from reports.stats.figures import label_figures
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.model.lists import Lists
@@ -30,7 +28,6 @@ MOST_AXES, MOST_PATCH_AXES = 24, 1000
 BUDGET_SHARES = 120
 """A search for a patch plays about so many times the games of a promising point."""
 FEWEST_GAMES = 200
-PILOT_DEALS_A_VALUE = 32
 MOST_VALUES = 10**7
 LEAST_MARGIN = 1e-4
 LARGEST_AIM = 10**15  # Far larger, and its chart overflows.
@@ -77,13 +74,12 @@ def tune(
             max_changes = checked("max_changes", max_changes, int, Between(1))
         space, is_patch = _space(study.plan, vary, max_changes)
         aims = aims_for(space, aim, margin)
-        typed = [one.typed for one in aims]
+        typed = _typed(aim or {}, aims)
         asked = {"games": games, "vary": space.texts, "aims": typed, "margin": margin}
         asked |= {"max_changes": max_changes} if max_changes else {}
         runner = study.start(asked, space.typical)
         usual = USUAL_ON_A_GRID if is_patch or space.size <= LARGEST_GRID else USUAL_IN_A_SEARCH
         games = games or study.deals(usual) * study.plan.match.rotations
-        aims = _dealt(runner, space, aims, aim or {})
         search = Search(runner, space, aims, games, max_changes=max_changes, is_patch=is_patch)
         tuning = search.run()
         setting = study.setting(vary=space.texts, aim=typed, max_changes=max_changes, games=games)
@@ -111,10 +107,9 @@ def find_patch(
     # Every single change is screened, with a 32nd of the games of a promising point.
     shares = max(BUDGET_SHARES, space.size_within(1) // 2)
     games = min(max(int(budget / shares), FEWEST_GAMES), USUAL_ON_A_GRID)
-    dealt = _dealt(runner, space, aims, aim)
-    tuning = Search(runner, space, dealt, games, max_changes=max_changes, budget=budget).run()
+    tuning = Search(runner, space, aims, games, max_changes=max_changes, budget=budget).run()
     options = {"max_changes": max_changes, "margin": margin != MARGIN and margin, "games": games}
-    setting = space.setting_for("tune", aim=[one.typed for one in aims], **options)
+    setting = space.setting_for("tune", aim=_typed(aim, aims), **options)
     return replace(tuning, setting=setting)
 
 
@@ -147,20 +142,17 @@ def aims_for(space: Space, given: Mapping[str, Any] | None, margin: float = MARG
     named = sorted(given.items(), key=lambda item: item[0] in measures)
     wanted = {name: value for key, value in named for name in figures_named(key, measures)}
     order = dict.fromkeys(name for key in given for name in figures_named(key, measures))
+    margins = {name: margin if measures[name].unit == "share" else None for name in order}
+    aims = (_aim(name, wanted[name], margins[name]) for name in order)
+    return [replace(aim, is_matched=aim.figure not in given) for aim in aims]
+
+
+def _typed(given: Mapping[str, Any], aims: list[Aim]) -> list[str]:
+    """The `--aim` options, with their wildcards."""
+    by_figure = {aim.figure: aim for aim in aims}
     return [
-        _aim(name, wanted[name], margin if measures[name].unit == "share" else None)
-        for name in order
+        (by_figure.get(name) or _aim(name, wanted, None)).typed for name, wanted in given.items()
     ]
-
-
-def _dealt(runner: Runner, space: Space, aims: list[Aim], given: Mapping[str, Any]) -> list[Aim]:
-    """Without a wildcard's aims for values of a label that no seat is ever dealt."""
-    plan = space.typical
-    matched = label_figures(plan.setting).keys() & {aim.figure for aim in aims} - given.keys()
-    if not matched:
-        return aims
-    sums = runner.sum(Task([plan], range(PILOT_DEALS_A_VALUE * len(matched)), ratios))
-    return [aim for aim in aims if aim.figure not in matched or sums[aim.figure].deals] or aims
 
 
 def _aim(name: str, wanted: Any, margin: float | None) -> Aim:

@@ -30,7 +30,6 @@ class UsageCheck:
         self._deals = min(max(deals, FEWEST_DEALS), MOST_DEALS)
         self._cards = {axis.name: card for axis in space.axes if (card := axis.variable.card)}
         self._counts: dict[Plan, dict[str, Floats]] = {}
-        self.games = 0
 
     def dropped(self, plan: Plan, changes: Mapping[str, Any]) -> Iterator[UnusedCard]:
         """The changed cards that were taken, and that now all but never are."""
@@ -69,7 +68,6 @@ class UsageCheck:
             )
             games = self._deals * plan.match.rotations
             self._counts[plan] = {card: n / games for card, n in self._runner.sum(task).items()}
-            self.games += games
         return self._counts[plan]
 
 

@@ -33,7 +33,8 @@ def test_a_dealt_labels_win_rates_are_the_same_figures_in_every_study(run):
 def test_the_names_of_seats_own_lists_are_figures_too():
     options = {"games": 40, "seed": 1, "interpreted": True}
     table = eh.sweep(library_game.BY_COLUMNS, "random", vary={"Lich.fast": "0,9"}, **options).table
-    assert table["deck_fast_win"][0] < 0.5 < table["deck_fast_win"][1]
+    assert table["deck_fast_win_high"][0] < 0.5 < table["deck_slow_win_low"][0]
+    assert table["deck_fast_win"][0] + 0.1 < table["deck_fast_win"][1]
 
 
 def test_a_seats_metric_is_given_for_each_seat_and_player(run):
