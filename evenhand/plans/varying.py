@@ -7,6 +7,7 @@ from typing import Any
 
 from evenhand.plans.plan import Plan
 from simulate.compiler.reach import fingerprint
+from simulate.decks.cards import named
 from simulate.decks.changes import locate
 from simulate.decks.schema import NAME, Deck, Schema
 from simulate.errors import InputError, unknown
@@ -43,7 +44,7 @@ def variable(plan: Plan, name: str) -> Variable:
     if parameter := _parameter(name):
         return _player_variable(plan, name, *parameter)
     if "." in name:
-        return _cell_variable(*_deck(plan, name), name)
+        return _cell_variable(plan, *_deck(plan, name), name)
     if name not in game.declared_rules:
         raise unknown("rule", name, [*game.declared_rules, SEATS])
     try:
@@ -73,12 +74,17 @@ def expanded(plan: Plan, pattern: str) -> list[Variable] | None:
     cards, _, columns = pattern.rpartition(".")
     if "*" not in columns and any(row["name"] == cards for row in deck.rows + deck.spare):
         return None
-    names = [str(row["name"]) for row in deck.rows]
-    titles = _some("column", columns, [one.name for one in schema.all_columns if one != NAME])
+    titles = [one.name for one in schema.all_columns if one != NAME]
+    cells = {str(row["name"]): [*titles, *_text_numbers(plan, row)] for row in deck.rows}
+    matched = _some("card", cards, cells)
+    fitting = _some(
+        "column", columns, dict.fromkeys(one for card in matched for one in cells[card])
+    )
     return [
-        _cell_variable(deck, schema, f"{card}.{title}")
-        for card in _some("card", cards, names)
-        for title in titles
+        _cell_variable(plan, deck, schema, f"{card}.{title}")
+        for card in matched
+        for title in dict.fromkeys(cells[card])
+        if title in fitting
     ]
 
 
@@ -129,9 +135,21 @@ def _deck(plan: Plan, name: str) -> tuple[Deck, Schema]:
     return deck, schema
 
 
-def _cell_variable(deck: Deck, schema: Schema, name: str) -> Variable:
+def _text_numbers(plan: Plan, row: Mapping[str, Any]) -> dict[str, int]:
+    """The numbers in a card's text, by their verbs: `Smithy.draw` is that in its `draw 3`."""
+    return plan.game.text_column.numbers(row) if plan.game.text_column else {}
+
+
+def _cell_variable(plan: Plan, deck: Deck, schema: Schema, name: str) -> Variable:
     cards = {str(row["name"]): row for row in deck.rows + deck.spare}
-    card, column = locate(name, cards, schema)
+    whose, _, word = name.rpartition(".")
+    card, _ = locate(f"{whose}.name", cards, schema)
+    in_text, columns = _text_numbers(plan, cards[card]), [one.name for one in schema.all_columns]
+    if not named(word.strip(), columns) and (verb := named(word.strip(), in_text)):
+        return Variable(name, int, in_text[verb], Between(0 if in_text[verb] >= 0 else None), card)
+    if in_text and not named(word.strip(), columns):
+        raise unknown(f"column or number of {card}", word, [*columns, *in_text])
+    _, column = locate(name, cards, schema)
     declared = next(one for one in schema.all_columns if one.name == column)
     low = declared.low
     if low is None and declared.kind in (int, float):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from reports.charts.palette import DIVERGING, INK
 from reports.documents.background import framed
 from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
 from reports.stats.ratings import League
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
 
 MANY_UNFINISHED = 0.01
 MOST_CYCLES = 5
-MOST_LABELLED = 12  # Past this many strategies, the heat map has no room for numbers.
 
 
 def tournament_document(setting: Setting, league: League, notes: Sequence[str] = ()) -> Document:
@@ -102,7 +100,9 @@ def matches_section(league: League) -> Section:
     ]
     against = "Against" if league.sides == 2 else "Against a table of"
     title = _matches_answer(league)
-    plot = Plot("matches", f"A heat map of win rates. {title}.", lambda: _heat_map(title, league))
+    plot = Plot(
+        "matches", f"A heat map of win rates. {title}.", lambda: _heat_map(title, league, against)
+    )
     table = DataTable(["Strategy", against, "Wins"], rows)
     return Section("Matches", [plot, table, *_unfinished(league)])
 
@@ -211,39 +211,13 @@ def _matches_answer(league: League) -> str:
     return f"The widest gap: {league.names[winner]} wins {share} against {league.names[loser]}"
 
 
-def _heat_map(title: str, league: League) -> "Chart":
-    import numpy as np
-    from matplotlib.colors import TwoSlopeNorm
+def _heat_map(title: str, league: League, against: str) -> "Chart":
+    from reports.charts.matches import matches_plot
 
-    from reports.charts.common import WIDTH, chart, format_axis
-    from reports.charts.lettering import wrapped
-
-    order, even = [standing.player for standing in league.standings], 1 / league.sides
-    size, wins = len(order), np.full((len(order),) * 2, np.nan)
+    order = [standing.player for standing in league.standings]
     estimates = {
         (order.index(player), order.index(rival)): record.win.share()
         for (player, rival), record in league.records.items()
     }
-    for cell, estimate in estimates.items():
-        wins[cell] = estimate.value
-    reach = max(0.05, float(np.nan_to_num(np.abs(wins - even)).max()))
-    scale = TwoSlopeNorm(even, max(0.0, even - reach), min(1.0, even + reach))
-    names = [wrapped(league.names[player], 18) for player in order]
-    pitch = 0.5 if size <= MOST_LABELLED else 0.3
-    with chart(title, 1.6 + pitch * size, max(WIDTH, 2.8 + 1.15 * pitch * size)) as figure:
-        axes = figure.subplots()
-        image = axes.imshow(wins, DIVERGING, scale, aspect="auto")
-        for (row, column), estimate in estimates.items():
-            if estimate.known and size <= MOST_LABELLED:
-                colour = "white" if abs(scale(estimate.value) - 0.5) > 0.3 else INK
-                text = f"{estimate.value:.1%}\n±{100 * estimate.reach:.1f}"
-                axes.text(column, row, text, ha="center", va="center", size=8.5, color=colour)
-        axes.set_yticks(range(size), names, color=INK)
-        axes.set_xticks(range(size), names, color=INK, rotation=35, ha="right")
-        axes.set(xlabel="Against" if league.sides == 2 else "Against a table of")
-        axes.tick_params(length=0)
-        axes.spines[:].set_visible(False)
-        bar = figure.colorbar(image, label=f"The row's win rate (even: {percent(even)})")
-        bar.ax.set_yscale("linear")
-        format_axis(bar.ax.yaxis, "share")
-    return figure
+    names = [league.names[player] for player in order]
+    return matches_plot(title, names, estimates, 1 / league.sides, against)

@@ -114,7 +114,7 @@ def per_deal(
         parts |= _label_parts(setting, seats)
     for metric in (*setting.metrics, *setting.seat_metrics):
         made = _metric_parts(setting, metric, games, seats)
-        parts = made | parts | {metric: made[metric]}
+        parts |= {name: part for name, part in made.items() if name == metric or name not in parts}
     return parts
 
 

@@ -46,15 +46,6 @@ class Showing:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return Showing(*(own + theirs for own, theirs in pairs))
 
-    def to_dict(self) -> dict[str, Any]:
-        sums = {name: vars(getattr(self, name)) for name in ("win", "unfinished", "score")}
-        return {**sums, "groups": self.groups.tolist()}
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Self:
-        win, unfinished, score = (Ratio(**data[name]) for name in ("win", "unfinished", "score"))
-        return cls(win, unfinished, score, np.array(data["groups"], np.float64))
-
 
 class Standing(NamedTuple):
     player: int

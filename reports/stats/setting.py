@@ -1,8 +1,8 @@
 """What was played, as plain data: all that a report knows beyond the tables."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from reports.stats.saved import SavedAs
 
@@ -111,13 +111,6 @@ class Setting:
     def rivalry(self) -> bool:
         """Whether different strategies play against each other."""
         return len(self.strategies) > 1 and not self.cooperative
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(_listed(asdict(self)))
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        return cls(**data)
 
 
 def _listed(value: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
+from evenhand.execution.lifecycle import weak_player_notes
 from evenhand.execution.runner import Runner
 from evenhand.interactive.explore.follower import Follower
 from evenhand.plans.axes import Axis, Steps
@@ -29,7 +30,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     """Sliders, with figures that follow them."""
 
     def __init__(self, runner: Runner, space: Space, deals: int, figures: Sequence[str]) -> None:
-        self._space, self._figures, self._notes = space, figures, space.notes + runner.notices
+        self._space, self._figures = space, figures
+        weakness = weak_player_notes(space.typical, space.typical.entrants)
+        self._notes = weakness + space.notes + runner.notices
         self._glimpse: Glimpse | None = None
         self._drawn: tuple[object, float] = (None, 0.0)
         self.error: str | None = None

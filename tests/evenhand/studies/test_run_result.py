@@ -122,7 +122,7 @@ def test_a_terminal_that_knows_only_ascii_still_gets_the_summary():
 def test_the_terminal_and_json_import_nothing_heavy():
     script = (
         "import sys, made_up; run = made_up.run(made_up.setting()); str(run); run.to_dict();"
-        "print(*{'matplotlib', 'scipy.stats', 'scipy.special', 'jinja2'} & set(sys.modules))"
+        "print(*{'matplotlib', 'scipy.stats', 'scipy.optimize', 'jinja2'} & set(sys.modules))"
     )
     folder = Path(made_up.__file__).parent
     assert not subprocess.check_output([sys.executable, "-c", script], cwd=folder).strip()

@@ -18,6 +18,7 @@ from reports.stats.estimates import (
     p_value,
 )
 from reports.stats.lengths import Lengths
+from reports.stats.saved import dump, restore
 from reports.text.wording import Number, percent
 
 
@@ -76,7 +77,7 @@ def test_a_paired_difference_is_the_paired_t_test():
     base, ones = rng.normal(30, 9, 60), np.ones(60)
     changed = base + rng.normal(1, 1, 60)
     halves = [Paired.of((base[h], ones[h]), (changed[h], ones[h])) for h in np.s_[:20, 20:]]
-    paired = Paired.from_dict(json.loads(json.dumps((halves[0] + halves[1]).to_dict())))
+    paired = restore(Paired, json.loads(json.dumps(dump(halves[0] + halves[1]))))
     expected = stats.ttest_rel(changed, base).confidence_interval()
     assert ends(paired.difference()) == pytest.approx(expected)
 

@@ -7,6 +7,7 @@ import pytest
 from reports.stats import tally as tally_module
 from reports.stats.estimates import Ratio
 from reports.stats.figures import measures, per_deal
+from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
 
@@ -86,8 +87,8 @@ def test_blocks_add_up_to_the_whole(monkeypatch):
 
 
 def test_a_tally_and_its_setting_survive_json():
-    setting, sums = json.loads(json.dumps([SETTING.to_dict(), TALLY.to_dict()], allow_nan=False))
-    assert Tally.from_dict(Setting.from_dict(setting), sums) == TALLY
+    setting, sums = json.loads(json.dumps([dump(SETTING), dump(TALLY, SETTING)], allow_nan=False))
+    assert restore(Tally, sums, restore(Setting, setting)) == TALLY
 
 
 def test_precision_is_the_widest_win_interval():
