@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 from distributed import Client, LocalCluster
 
@@ -13,23 +15,34 @@ from reports.stats.tally import BLOCK
 WORKERS = 2
 TASK_GAMES = MOST_BATCHES_A_CALL * BLOCK
 POINTS = 60
-FULL_POINTS = 4
+FULL_POINTS = 8
 BILLION = 10**9
+DUEL = str(Path(__file__).parent.parent / "examples" / "duel.py")
+DECK_STUDIES: dict[str, dict[str, Any]] = {
+    "matchups": {"games": 20_000},
+    "build": {"games": 100_000},
+    "cards": {"games": 20_000, "pairs": True},
+}
 
 
-def _seconds_a_task(client: Client, game: str, points: int, games: int) -> tuple[float, ...]:
-    """Processor time on the workers, and in this process. A point is one task."""
+def _seconds(client: Client, study: str, game: str, **options: Any) -> tuple[float, ...]:
+    """A study's processor time on the workers, and in this process."""
 
     def clocks() -> list[float]:
         workers = sum(client.run(time.process_time).values())
         here = time.process_time()  # The scheduler is a thread of this process.
         return [workers, here]
 
+    before = clocks()
+    getattr(eh, study)(game, **options, seed=1, scheduler=client, progress=False)
+    return tuple(end - start for start, end in zip(before, clocks(), strict=True))
+
+
+def _seconds_a_task(client: Client, game: str, points: int, games: int) -> list[float]:
+    """A point is one task."""
     # A cap that no game reaches, so that every point costs the same.
     vary = {"max_turns": range(1000, 1000 + points)}
-    before = clocks()
-    eh.sweep(game, vary=vary, games=games, seed=1, scheduler=client, progress=False)
-    return tuple((end - start) / points for start, end in zip(before, clocks(), strict=True))
+    return [each / points for each in _seconds(client, "sweep", game, vary=vary, games=games)]
 
 
 def measure() -> Iterator[Measured]:
@@ -58,3 +71,8 @@ def measure() -> Iterator[Measured]:
                 BILLION / TASK_GAMES * full / 60,
                 "core-minutes",
             )
+        for study, options in DECK_STUDIES.items():
+            _seconds(client, study, DUEL, **options | {"games": 400})
+            workers, here = _seconds(client, study, DUEL, **options)
+            yield Measured(f"{study} of the duel, on the workers", workers, "s")
+            yield Measured("The same, in the client and the scheduler", here, "s")

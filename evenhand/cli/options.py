@@ -101,10 +101,6 @@ def plays(command: Callable[..., Any]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_shared(as_json: bool, rules: list[str] | None, **options: Any) -> None:
-        if not options["interpreted"] and "interpreted" not in [one.name for one in own]:
-            del options["interpreted"]  # OLD
-        if not options["lists"] and "lists" not in [one.name for one in own]:
-            del options["lists"]  # OLD
         # What a user's game or strategy prints is not part of the result.
         with redirect_stdout(sys.stderr):
             result = command(rules=pairs(rules, "--set"), **options)

@@ -13,8 +13,7 @@ from itertools import repeat
 from typing import Any, TypeVar
 
 from evenhand.execution.cost import USUAL_COST, USUAL_GAMES, move_cost, usual_games
-from evenhand.execution.dispatcher import BLOCK as BLOCK
-from evenhand.execution.dispatcher import PROCESS_SECONDS, TASKS_A_SLOT, Dispatcher
+from evenhand.execution.dispatcher import BLOCK, PROCESS_SECONDS, TASKS_A_SLOT, Dispatcher
 from evenhand.execution.tables import Tables, tables_of
 from evenhand.execution.tasks import Batch, MakesRecorder, Task, rows_of, tally
 from evenhand.execution.totals import Rows, Total

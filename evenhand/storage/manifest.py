@@ -44,9 +44,6 @@ class Request:
         return dict(strict(played | {**self.options}))
 
 
-Study = Request
-
-
 @dataclass(frozen=True)
 class Manifest:
     request: Request

@@ -88,6 +88,20 @@ def test_sweep_tune_and_compare_give_the_same_results_as_here(cluster, own_files
         assert away.to_dict() == study(*own_files, seed=1, **options | {"out": None}).to_dict()
 
 
+def test_a_learned_player_is_trained_here_and_sent_with_the_work(cluster):
+    def sweep(**where):
+        options = {"vary": {"ante": [1, 2]}, "games": 200, "seed": 1}
+        return eh.sweep("kuhn", "learned:games=300", **options, **where).to_dict()
+
+    def forbid_training():
+        import evenhand.execution.training
+
+        evenhand.execution.training.player_for = None
+
+    cluster[0].run(forbid_training)
+    assert sweep(scheduler=cluster[0]) == sweep()
+
+
 def tasks_done(client):
     return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
@@ -150,7 +164,7 @@ def test_an_unreachable_scheduler_is_refused(monkeypatch):
     [
         name
         for name in STUDIES
-        if study_of(name) in ("learn", "matchups", "build") or "pairs" in name
+        if study_of(name) in ("learn", "matchups", "build") or "pairs" in STUDIES[name]
     ],
 )
 def test_a_study_survives_a_worker_that_dies_with_its_task(cluster, name, tmp_path):
