@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any, Literal
 
+from reports.stats.cards.matchups import MatchupGrid
 from reports.stats.cards.pairs import Pair
 from reports.stats.cards.strength import Strengths
 from reports.stats.comparison import Comparison
@@ -152,6 +153,12 @@ class Prices:
 
 
 @dataclass(frozen=True)
+class Matchups:
+    grid: MatchupGrid
+    command: CommandLine
+
+
+@dataclass(frozen=True)
 class Patch:
     changes: dict[str, tuple[Any, Any]]
     """Each rule or cell, from and to."""
@@ -223,6 +230,7 @@ class Repeat:
     runs: dict[int, Tally] = field(default_factory=dict)
     cards: Strengths | None = None
     pairs: list[Pair] | None = None
+    matchups: MatchupGrid | None = None
     habits: Probing | None = None
     drama: Drama | None = None
 
@@ -246,6 +254,7 @@ class Evidence:
     difficulty: Difficulty = field(default_factory=Difficulty)
     cards: CardValues | None = None
     prices: Prices | None = None
+    matchups: Matchups | None = None
     patch: Patch | None = None
     habits: Habits | None = None
     drama: Drama | None = None

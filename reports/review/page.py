@@ -35,7 +35,19 @@ from reports.text.wording import Number, count, listed
 
 PLOTS = (
     *("seats", "skills", "sizes", "remedy0", "difficulty", "levels", "length", "endings"),
-    *("by", "prices", "pairs", "values", "played", "skill", "gains", "stalls", "ladder", "leader"),
+    *(
+        "matchups",
+        "by",
+        "prices",
+        "pairs",
+        "values",
+        "played",
+        "skill",
+        "gains",
+        "stalls",
+        "ladder",
+        "leader",
+    ),
 )
 _TELLERS = {
     kind: teller

@@ -1,4 +1,4 @@
-"""The cards: their values by deck, pairs that combine, and the prices of those that stand out."""
+"""The cards: their values by deck, pairs that combine, prices, and deck against deck."""
 
 import math
 from dataclasses import replace
@@ -9,10 +9,12 @@ from evenhand.studies.cards.measuring import MOST_BLANKS, measure_cards, other_s
 from evenhand.studies.cards.pairs import MOST_BOUGHT_PAIRS, confirm_pairs
 from evenhand.studies.cards.questions import Questions, likely_price
 from evenhand.studies.cards.recording import Records
+from evenhand.studies.matchups import is_dealt, matchup_labels, play_matchups
 from evenhand.studies.report.budget import adapting
 from evenhand.studies.report.reviewer import Reviewer
-from reports.review.evidence import CardValues, Part, Prices, Reason
+from reports.review.evidence import CardValues, Matchups, Part, Prices, Reason
 from reports.review.findings.cards import standing_out
+from reports.stats.cards.matchups import MatchupGrid
 from reports.stats.cards.pairs import Pair
 from reports.stats.cards.strength import CardRow, Strengths
 from reports.stats.estimates import Estimate
@@ -139,3 +141,22 @@ def _variants(plan: Plan, rows: list[CardRow]) -> int:
     names, drawn = len(plan.variant.rows), sum(not row.bought for row in rows)
     together = 1 if names <= prices.ALONE_UP_TO else math.ceil(names / prices.VARIANTS_A_ROUND)
     return (prices.ROUNDS - 1) * (len(rows) - drawn + math.ceil(drawn / together))
+
+
+def play_decks(reviewer: Reviewer, work: float) -> None:
+    """The game's own decks against each other, or else the values of its first dealt label."""
+    plan = reviewer.plan
+    for label in matchup_labels(plan)[:1]:
+        if grid := matched(reviewer, plan, work, label):
+            command = reviewer.command(plan, "matchups", grid.games, by=label)
+            reviewer.evidence.matchups = Matchups(grid, command)
+        else:
+            reviewer.note_unplayed(Part.MATCHUPS, plan.command("matchups", by=label))
+
+
+def matched(reviewer: Reviewer, plan: Plan, work: float, label: str) -> MatchupGrid | None:
+    values, dealt = len(plan.variant.layout.labels[label].values), is_dealt(plan, label)
+    if not (games := reviewer.budget.buy(work, [plan], 1 if dealt else math.comb(values, 2))):
+        return None
+    deals = plan.deals(games if dealt else games // 2)
+    return play_matchups(reviewer.runner, plan, deals, label, reviewer.evidence.margin)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.cards import like, pairs_again, weigh
+from evenhand.studies.report.cards import like, matched, pairs_again, weigh
 from evenhand.studies.report.course import WATCHING, watch_drama
 from evenhand.studies.report.habits import try_again
 from evenhand.studies.report.reviewer import Reviewer, playable
@@ -129,6 +129,8 @@ def _repeat(
         elif need is Part.PAIRS and evidence.cards:
             pairs = [one.subjects["pair"] for one in findings if one.kind is Kind.PAIR]
             found = again.pairs = pairs_again(reviewer, plan, each, evidence.cards.strengths, pairs)
+        elif need is Part.MATCHUPS and evidence.matchups:
+            found = again.matchups = matched(reviewer, plan, each, evidence.matchups.grid.label)
         elif need is Part.DRAMA and (games := budget.buy(each, [plan], WATCHING)):
             found = again.drama = watch_drama(runner, plan, plan.deals(games))[0]
         whole &= found is not None

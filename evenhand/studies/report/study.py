@@ -17,7 +17,7 @@ from evenhand.storage.result import Result
 from evenhand.storage.saving import Folder
 from evenhand.studies.cards.questions import likely_price
 from evenhand.studies.report import budget
-from evenhand.studies.report.cards import play_cards, play_prices
+from evenhand.studies.report.cards import play_cards, play_decks, play_prices
 from evenhand.studies.report.course import play_drama, play_main
 from evenhand.studies.report.difficulty import play_difficulty
 from evenhand.studies.report.habits import play_habits
@@ -118,6 +118,7 @@ def review(
         "Table sizes": (10, play_sizes),
         "Lead changes": (2, play_drama),
         "Remedies": (10 * (not team), play_remedies),
+        "Matchups": (4 * labels, play_decks),
         "Cards": (36 if price else 12, play_cards),
         "Prices": (24 * price, play_prices),
         "The ladder of skill": (6, play_ladder),

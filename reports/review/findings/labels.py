@@ -1,17 +1,45 @@
-"""Factions, secret rules and other labels of a seat that go with winning."""
+"""Factions, secret rules and other labels of a seat that go with winning, and matchups."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from reports.review.evidence import Evidence, Repeat
+from reports.review.evidence import Evidence, Matchups, Part, Repeat
 from reports.review.findings.finding import Finding, Gauge, Kind, gap, graded
 from reports.stats.estimates import ALPHA, Estimate
 from reports.stats.tally import Tally
 
 GRAVE_GAP = 0.15
+NOTABLE_EDGE, GRAVE_EDGE = 0.05, 0.12  # Of a matchup: 55 to 45, and 62 to 38.
+MOST_MATCHUPS = 3
 
 
 def find(evidence: Evidence) -> Iterator[Finding]:
+    yield from _gaps(evidence)
+    if evidence.matchups:
+        yield from _lopsided(evidence.matchups)
+
+
+def _lopsided(matchups: Matchups) -> Iterator[Finding]:
+    grid = matchups.grid
+    for entrant, rival, win, *_ in grid.uneven[:MOST_MATCHUPS]:
+        read = partial(_matchup_again, entrant, rival)
+        yield Finding(
+            Kind.MATCHUP,
+            graded(win.value - grid.even, NOTABLE_EDGE, GRAVE_EDGE),
+            win.value - grid.even,
+            win,
+            str(matchups.command),
+            {"label": grid.label, "entrant": entrant, "rival": rival},
+            gauge=Gauge((Part.MATCHUPS,), read, low=grid.even + grid.margin, neutral=grid.even),
+        )
+
+
+def _matchup_again(entrant: str, rival: str, repeat: Repeat) -> Estimate:
+    matches = repeat.matchups.matches if repeat.matchups else ()
+    return {(one.entrant, one.rival): one.win for one in matches}[entrant, rival]
+
+
+def _gaps(evidence: Evidence) -> Iterator[Finding]:
     main, has_chosen = evidence.main, False
     for declared in main.setting.labels:
         label, chosen = declared["name"], bool(declared.get("chosen"))

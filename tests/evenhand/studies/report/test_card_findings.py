@@ -7,7 +7,9 @@ import pytest
 from browser import opened
 
 import evenhand as eh
+from reports.review.findings.ranking import findings_of
 from reports.review.page import reviewed
+from reports.stats.estimates import Estimate
 
 SKIRMISH = Path(__file__).with_name("skirmish.py")
 
@@ -29,6 +31,18 @@ def test_each_planted_flaw_is_named_and_holds_with_a_second_player(report):
     assert (ogre["severity"], pair["severity"]) == ("medium", "high")
     assert ogre["skill"] == pair["skill"] == about(report, "labels")["skill"] == "holds"
     assert [one["topic"] for one in report.findings].count("pairs") == 1
+
+
+def test_a_matchup_is_as_grave_as_it_is_lopsided(report):
+    assert about(report, "matchups")["text"].startswith("Red wins 5")
+    assert about(report, "matchups")["skill"] == "holds"
+    evidence, severities = report._evidence, []
+    for win in (0.54, 0.58, 0.82):
+        lopsided = evidence.matchups.grid.uneven[0]._replace(win=Estimate(win, win, win))
+        grid = replace(evidence.matchups.grid, matches=[lopsided])
+        found = findings_of(replace(evidence, matchups=replace(evidence.matchups, grid=grid)))
+        severities += [one.severity for one in found if one.kind.topic == "matchups"]
+    assert severities == ["low", "medium", "high"]
 
 
 def test_it_ends_with_a_patch_that_a_newly_trained_player_confirmed_on_fresh_deals(report):
