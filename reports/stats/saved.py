@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,13 +22,13 @@ def dump(value: Any, setting: Any = None, *, kind: Any = None) -> Any:
 
     Each `Setting` inside it is written as its differences from `setting`.
     """
-    adapter = _adapter(kind or type(value))
+    adapter = _adapter(cast(Any, kind or type(value)))
     return json.loads(adapter.dump_json(value, context=setting, warnings=False, fallback=_plain))
 
 
 def restore(kind: type[T], data: Any, setting: Any = None) -> T:
     """What `dump` wrote, given the same `setting`. Damaged data raises ValueError or TypeError."""
-    value: T = _adapter(kind).validate_python(data, context=setting)
+    value: T = _adapter(cast(Any, kind)).validate_python(data, context=setting)
     return value
 
 

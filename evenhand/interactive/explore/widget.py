@@ -105,7 +105,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._text.value = fragment(glimpse_document(found, names, self._notes))
         point, (drawn, when) = (found.changes, found.is_adapted), self._drawn
         if point != drawn or found.is_complete or time.monotonic() - when > REDRAW_SECONDS:
-            self._plot.value = glimpse_chart(found, names).png(PLOT_DPI)
+            figure = glimpse_chart(found, names)
+            self._plot.value = figure.png(PLOT_DPI)
+            self._plot.tooltip = figure.get_suptitle()
             self._plot.layout.display = None
             self._drawn = point, time.monotonic()
 

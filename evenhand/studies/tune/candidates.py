@@ -202,7 +202,7 @@ def _scaled(aim: Aim, first: Mapping[str, Ratio]) -> Aim:
 def grouped_sums(names: Sequence[str], batch: Batch) -> Sums:
     group = np.arange(batch.deals.start, batch.deals.stop) % GROUPS
     groups = {
-        name: np.array([np.bincount(group, part, GROUPS) for part in batch.parts[name]])
+        name: np.array([np.bincount(group, part, GROUPS) for part in batch.parts[name]], np.float64)
         for name in names
         if name in batch.parts
     }

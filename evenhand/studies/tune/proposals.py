@@ -140,7 +140,7 @@ class Effects:
         self.names = list(self._leader.levels[0].groups)
         self._columns: dict[object, int] = {"start": 0}
         self._cache: dict[Edit, Floats] = {}
-        entries, targets = [], []
+        entries, targets = [], list[Floats]()
         for one in pool.entered.values():
             if np.isfinite(values := self.measured(one)).all():
                 weight = 2 ** (min(one.level, pool.full_level) / 2)

@@ -45,7 +45,8 @@ def smallest(pool: Candidates, *, is_grid: bool) -> Candidate | None:
 
 def _search(pool: Candidates, cells: int) -> Candidate | None:
     """Rounds of proposals with so many cells, until the best stays the same."""
-    start, found, leading = pool.space.nearest, None, None
+    start, found = pool.space.nearest, None
+    leading: Candidate | None = None
     if cells <= pool.space.change(start).cells + 1:
         singles = (edited(start, edit) for edit in single_edits(pool, start, range(len(start))))
         pool.enter(one for one in singles if pool.space.change(one).cells == cells)
