@@ -19,7 +19,7 @@ class Imagined(Record):
 def lead(referee: Referee, world: Table, seat: int, by_score: bool) -> float:
     """How far a seat's side is ahead of its best rival, in score or else in progress."""
     own = rivals = -math.inf
-    for other in range(referee.seats):
+    for other in range(referee.table_size()):
         measure = referee.score(world, other) if by_score else referee.progress(world, other)
         if referee.sides[seat] >> other & 1:
             own = max(own, measure)
@@ -49,6 +49,7 @@ def greedy(view: Table, moves: Moves, rng: Stream, referee: Referee, workspace: 
     workspace.luck.restart(rng.bits(), 0)
     if len(moves) > 1:
         referee.deal_afresh(view, referee.dealt, workspace.luck)
+        referee.dealt._pools._tracked = 0  # Nobody will be shown a view of it.
     return best_move(after, view, referee, moves, rng)
 
 

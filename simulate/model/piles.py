@@ -13,6 +13,7 @@ from simulate.records.raw import distinct, shorts_at
 # Both lie beyond any deck, so looking one up in `rules.cards` is an error.
 NO_CARD = 0x7FFF
 HIDDEN = 0x8000  # In a view, a card that the seat cannot see: HIDDEN plus its deck's number.
+SHORT_PILE = 8
 MOST_SEATS = 16
 EVERYONE = (1 << MOST_SEATS) - 1
 
@@ -48,10 +49,15 @@ class Pile(Slots):
 
     def index(self, card: int) -> int:
         """The lowest slot that holds this card."""
-        for slot in range(self._size):
-            if self[slot] == card:
-                return slot
-        raise ValueError("that card is not in this pile")
+        cards, found = self._cards(), len(self)
+        for slot in range(len(cards)):
+            found = min(found, slot if cards[slot] == card else found)
+            # To read all of a short pile is quicker than to guess wrongly where to stop.
+            if slot >= SHORT_PILE and found <= slot:
+                break
+        if found == len(cards):
+            raise ValueError("that card is not in this pile")
+        return found
 
     def is_seen(self, slot: int, seat: int) -> bool:
         return self._viewers()[slot] >> seat & 1 == 1

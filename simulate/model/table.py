@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from simulate.model.moves import Move
 from simulate.model.pieces import Supply
-from simulate.model.piles import EVERYONE, NO_CARD, Pile
+from simulate.model.piles import EVERYONE, NO_CARD, SHORT_PILE, Pile
 from simulate.model.pools import BOX, Pools
 from simulate.model.streams import Stream
 from simulate.records.declare import Int32, Record, Seats, Seen
@@ -89,7 +89,7 @@ class Table(Record):
             if not pile and refill:
                 self.move_all(refill, pile)
                 self.shuffle(pile)
-        return self._move(pile, len(pile) - 1, to, Event.DRAWN) if pile else NO_CARD
+        return self._move_top(pile, to, Event.DRAWN) if pile else NO_CARD
 
     def play_card(self, pile: Pile, card: int, to: Pile) -> None:
         """Move a card, and count it as played."""
@@ -108,7 +108,7 @@ class Table(Record):
     def move_all(self, pile: Pile, to: Pile) -> None:
         """Move every card, the top one first."""
         for _ in range(len(pile)):
-            self._move(pile, len(pile) - 1, to, Event.MOVED)
+            self._move_top(pile, to, Event.MOVED)
 
     def bring_in(self, card: int, to: Pile, face_up: bool = False) -> None:
         """Take a card from the box, which starts with the copies that no draw pile takes.
@@ -161,13 +161,16 @@ class Table(Record):
 
     def shuffle(self, pile: Pile) -> None:
         """Every order is equally likely, and what seats knew of the slots is forgotten."""
-        cards, viewers = pile._cards(), pile._viewers()
+        self._shuffle_into(pile, pile)
+
+    def _shuffle_into(self, pile: Pile, source: Pile) -> None:
+        """Fill a pile with the cards of one of the same size, or of itself, in a random order."""
+        cards, viewers, unshuffled = pile._cards(), pile._viewers(), source._cards()
         # From the top down, so that a deck with one more card deals nearly the same hands.
         top = len(cards) - 1
-        for depth in range(1, len(cards)):
-            slot, other = top - depth, top - self._shuffles.below(depth + 1)
-            cards[slot], cards[other] = cards[other], cards[slot]
-        for slot in range(len(viewers)):
+        for depth in range(len(cards)):
+            slot, other = top - depth, top - self._shuffles.below(depth + 1) if depth else top
+            cards[slot], cards[other] = cards[other], unshuffled[slot]
             viewers[slot] = pile._seen_by
         if self._log_at:
             self._log(Event.SHUFFLED, NO_CARD, pile._number, pile._number, 0, pile._seen_by)
@@ -227,11 +230,18 @@ class Table(Record):
             slot += len(cards)
         if not 0 <= slot < len(cards):
             raise IndexError("this pile has no such slot")
-        card, before = cards[slot], viewers[slot]
-        while slot + 1 < len(cards):
-            cards[slot], viewers[slot] = cards[slot + 1], viewers[slot + 1]
-            slot += 1
-        pile._size -= 1
+        card, before, last = cards[slot], viewers[slot], len(cards) - 1
+        # In a short pile every slot is visited, so the processor need not guess where to start.
+        for place in range(0 if last < SHORT_PILE else slot, last):
+            above = place + (place >= slot)
+            cards[place], viewers[place] = cards[above], viewers[above]
+        cards[last], viewers[last] = card, before
+        return self._move_top(pile, to, event)
+
+    def _move_top(self, pile: Pile, to: Pile, event: int) -> int:
+        top = pile._size - 1
+        card, before = pile._cards()[top], pile._viewers()[top]
+        pile._size = top
         # Those who watched a card go onto a pile that nobody sees still know where it is.
         after = to._seen_by if to._seen_by else before
         if self._pools._tracked & ~to._seen_by:

@@ -92,8 +92,8 @@ def deal_and_rotation(job: Job) -> tuple[int, int]:
 
 
 def lineup(job: Job, referee: Referee, rotation: int) -> Any:
-    size = referee.seats * job.roles
-    return job.players[rotation * size : (rotation + 1) * size]
+    size = referee.table_size() * referee.ROLES
+    return job.players[rotation * size :][:size]
 
 
 def begin_game(job: Job, referee: Referee, state: Table, has_views: bool = True) -> Any:
@@ -115,7 +115,7 @@ def player_to_move(job: Job, state: Table, players: Shared[Player]) -> Player:
 
 
 def record_game(job: Job, referee: Referee, state: Table) -> None:
-    row, rows, seats = job.row, len(job.game), referee.seats
+    row, rows, seats = job.row, len(job.game), referee.table_size()
     deal, rotation = deal_and_rotation(job)
     job.game[row], job.deal[row] = job.first_game + row, deal
     job.turns[row], job.end[row] = state.turns, state.end

@@ -59,6 +59,8 @@ class Referee(Views):
     _stop: Ref[Flag]
 
     HAS_SCORE: ClassVar[bool]
+    ONLY_SIZE: ClassVar[int]  # The seats, if the game has just one table size. Otherwise 0.
+    ROLES: ClassVar[int]
     _set_up: ClassVar[Callable[..., object]]
     _list_moves: ClassVar[Callable[..., object]]
     _apply: ClassVar[Callable[..., object]]
@@ -66,9 +68,13 @@ class Referee(Views):
     _progress: ClassVar[Callable[..., float]]
     _series: ClassVar[Callable[..., float]]
 
+    def table_size(self) -> int:
+        """The same as `seats`, but a constant where it can be, so that loops are unrolled."""
+        return self.ONLY_SIZE or self.seats
+
     def deal(self, state: Table, key: int, has_views: bool = True) -> None:
         """Set up the deal with this key. If no view of it will be made, less is kept track of."""
-        if has_views or self._laid._pools._rows:
+        if self.HAS_CARDS and (has_views or self._laid._pools._rows):
             self._copy_all_but_slots(self._laid, state)
         else:
             copy_record(self._laid, state)
@@ -78,11 +84,8 @@ class Referee(Views):
         state._shuffles.restart(key, SHUFFLES)
         state.chance.restart(key, CHANCE)
         for offset in self._stocked:
-            pile = record_at(state, offset, self._pile)
-            cards, stock = pile._cards(), record_at(self._laid, offset, self._pile)._cards()
-            for slot in range(len(cards)):
-                cards[slot] = stock[slot]
-            state.shuffle(pile)
+            stock = record_at(self._laid, offset, self._pile)
+            state._shuffle_into(record_at(state, offset, self._pile), stock)
         state._before_dice = state.chance._position
         self._set_up(state, self.rules)
         state._before_dice = 0
@@ -163,7 +166,7 @@ class Referee(Views):
 
     def _top_scorers(self, state: Table) -> int:
         best, seats = -math.inf, 0
-        for seat in range(self.seats):
+        for seat in range(self.table_size()):
             score = float(self._score(state, self.rules, seat))
             if score >= best:
                 seats = 1 << seat | (seats if score == best else 0)

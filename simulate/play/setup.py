@@ -70,6 +70,8 @@ def referee_shape(game: Game) -> Any:
     extras = {
         "__annotations__": fields,
         "HAS_SCORE": game.score is not None,
+        "ONLY_SIZE": game.usual_seats if len(game.table_sizes) == 1 else 0,
+        "ROLES": game.roles,
         "HAS_CARDS": game.card is not None,
     }
     return game.shape(type("Referee", (Referee,), body | extras))

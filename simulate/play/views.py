@@ -17,6 +17,9 @@ from simulate.records.raw import (
     shorts_at,
 )
 
+SMALL_STATE = 4096  # In bytes. Up to this, copying all the slots is quicker than those in use.
+FEW_COPIES = 3
+
 
 class Secret(NamedTuple):
     offset: int
@@ -51,12 +54,16 @@ class Views(Frozen):
     _guess: ClassVar[Callable[..., object]]
 
     def copy(self, state: Table, to: Table) -> None:
-        self._copy_all_but_slots(state, to)
+        if self.HAS_CARDS and self._spare_at <= SMALL_STATE:
+            copy_bytes(state, to, self._spare_at)
+        else:
+            self._copy_all_but_slots(state, to)
+            for offset in self._piles:
+                pile = record_at(state, offset, self._pile)
+                if pile:
+                    _copy_run(state, to, offset + pile._storage, len(pile))
+                    _copy_run(state, to, offset + pile._storage + 2 * pile._room, len(pile))
         to._log_at = 0
-        for offset in self._piles:
-            pile, twin = record_at(state, offset, self._pile), record_at(to, offset, self._pile)
-            for slot in range(len(pile)):
-                twin._cards()[slot], twin._viewers()[slot] = pile[slot], pile._viewers()[slot]
 
     def _copy_all_but_slots(self, state: Table, to: Table) -> None:
         if self.HAS_CARDS:
@@ -154,21 +161,23 @@ class Views(Frozen):
             unseen[card] = copies
         for offset in self._piles:
             for card in record_at(world, offset, self._pile)._cards():
-                if card < HIDDEN and unseen[card]:
-                    unseen[card] -= 1
+                if card < HIDDEN:
+                    unseen[card] -= unseen[card] > 0
         for place in range(len(rows)):
             rows[place] = BOX
 
     def _deal_unseen(self, world: Table, row: int, deck: int, rng: Stream) -> None:
         """Deal one deck's cards of one pool. Those left over stay in the row."""
         unseen, rows = world._pools.counts(row), world._pools.rows_of_piles()
-        cards, left = shorts_at(world, self._spare_at, self._room), 0
+        cards, left = shorts_at(world, self._spare_at, self._room + FEW_COPIES), 0
         for card in range(len(unseen)):
-            if self._deck_of[card] == deck:
-                for _ in range(unseen[card]):
-                    cards[left] = card
-                    left += 1
-                unseen[card] = 0
+            if self._decks == 1 or self._deck_of[card] == deck:
+                # Writing a few too many spares the processor a guess at each count.
+                for copy in range(FEW_COPIES):
+                    cards[left + copy] = card
+                for copy in range(FEW_COPIES, unseen[card]):
+                    cards[left + copy] = card
+                left, unseen[card] = left + unseen[card], 0
         # Piles that hold only some cards go first, or the others could take all of those.
         for restricted, offset in enumerate(self._restricted):
             pile = record_at(world, offset, self._pile)
@@ -206,3 +215,7 @@ class Views(Frozen):
                     left -= 1
                     slots[slot], cards[pick] = cards[pick], cards[left]
         return left
+
+
+def _copy_run(state: Table, to: Table, offset: int, slots: int) -> None:
+    copy_bytes(record_at(state, offset, state._pools), record_at(to, offset, to._pools), 2 * slots)
