@@ -110,11 +110,12 @@ def _play_all(all_played: Sequence[PlayedGames]) -> tuple[list[PlayedGames], dic
                 return [], failures | {"games_end": detail}
             name = "modes_agree" if isinstance(cause, NativeFault) else "no_errors"
             if isinstance(cause, RuntimeError) and "has no move" in str(cause):
-                name = "legal_moves"
+                name, where = "legal_moves", detail.partition("\n")[2]
+                line = start_of(played.game.play or played.game.list_moves)
                 detail = (
                     "The game is not over, but the seat to move has no move. Add one, such as a "
                     "pass, or have `apply` skip that seat or finish the game.\n"
-                    f"See {start_of(played.game.list_moves)}\n{detail.partition(chr(10))[2]}"
+                    f"See {line}\n{where}"
                 )
             elif isinstance(cause, ValueError) and "the box has no copy" in str(cause):
                 name = "cards_conserved"

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from simulate.model.coroutines.frames import PAUSED
 from simulate.model.moves import Move
 from simulate.model.piles import HIDDEN, NO_CARD
 from simulate.model.pools import BOX
@@ -64,6 +65,11 @@ def differing(one: Facts, other: Facts) -> list[str]:
 def is_engines(path: str) -> bool:
     """Whether it is book-keeping that a game never names, such as a random stream's position."""
     return path.rpartition(".")[2].startswith("_")
+
+
+def is_local(path: str) -> bool:
+    """Whether it is a variable of a game's `play`, which only the seat to move is shown."""
+    return path.startswith(f"{PAUSED}.")
 
 
 def general(path: str) -> str:

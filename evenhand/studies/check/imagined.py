@@ -104,5 +104,5 @@ def _fail(played: PlayedGames, holding: Holding, position: Position, how_often: 
         f"Fresh deals put {cards} in `{holding.path}` in {how_often}, but no real game did, so "
         f"`search` would plan for deals that cannot be. {advice}",
         position,
-        start_of(played.game.guess or played.game.set_up),
+        start_of(played.game.guess or played.game.play or played.game.set_up),
     )

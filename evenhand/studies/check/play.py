@@ -21,7 +21,9 @@ def legal_moves(played: PlayedGames) -> None:
     for position in played.positions:
         if strays := [move for move in position.moves if move.kind not in kinds]:
             what = f"The move `{in_brief(played.variant, strays[0])}` is not one of the `kinds`."
-            raise played.failure(what, position, start_of(played.game.list_moves))
+            raise played.failure(
+                what, position, start_of(played.game.play or played.game.list_moves)
+            )
         if position.moves:
             movers.add(played.state_at(position, state).to_move)
     idle = set(range(played.variant.seats)) - movers
@@ -33,7 +35,7 @@ def legal_moves(played: PlayedGames) -> None:
             f"Seat {min(idle)} of {played.variant.seats} had no move in {count(finished, 'game')}. "
             "Does the game assume a table size? `state.next_seat` goes round any table.",
             0,
-            start_of(played.game.apply),
+            start_of(played.game.play or played.game.apply),
         )
 
 
@@ -45,7 +47,7 @@ def games_end(played: PlayedGames) -> None:
     """A game with a rule `max_turns` admits that some games stall. Most must still end."""
     cut_off, turns = np.flatnonzero(_column(played, "end") == UNFINISHED), _column(played, "turns")
     limit = played.variant.values.get("max_turns", DEFAULT_MAX_TURNS)
-    line = start_of(played.game.apply)
+    line = start_of(played.game.play or played.game.apply)
     for index in cut_off[turns[cut_off] < limit]:
         raise played.failure(
             f"Turn {turns[index]:,} went on for thousands of moves, and the game was cut off. "
@@ -102,7 +104,7 @@ def results_add_up(played: PlayedGames) -> None:
     ends = _column(played, "end")
     for index in np.flatnonzero(~np.isin(ends, [UNFINISHED, *game.ends])):
         what = f"The game finished with the end {ends[index]}, which is not one of its `ends`."
-        raise played.failure(what, int(index), start_of(game.apply))
+        raise played.failure(what, int(index), start_of(game.play or game.apply))
     finished = ends != UNFINISHED
     scores = _column(played, "score").reshape(-1, seats)
     for index in np.flatnonzero(finished & ~np.isfinite(scores).all(axis=1)):
@@ -116,14 +118,14 @@ def results_add_up(played: PlayedGames) -> None:
             f"The wins are {wins[index].tolist()}, which do not sum to 1 over the sides. Is a "
             "winner not at the table, or is HIGHEST_SCORE used with no `score`?",
             int(index),
-            start_of(game.apply),
+            start_of(game.play or game.apply),
         )
     for label, values in zip(
         played.variant.layout.labels.values(), _column(played, "labels"), strict=True
     ):
         if not np.isin(values, list(label.values)).any():
             what = f"The label `{label.name}` is never set to a member of its enum."
-            raise played.failure(what, 0, start_of(game.set_up))
+            raise played.failure(what, 0, start_of(game.play or game.set_up))
     for position in played.sample if game.progress else ():
         state = played.state_at(position)
         if not all(math.isfinite(played.referee.progress(state, seat)) for seat in range(seats)):

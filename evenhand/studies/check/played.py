@@ -232,7 +232,7 @@ class PlayedGames:
         return state, lambda: self.referee.deal(state, key)
 
     def hook_before(self, position: Position) -> Callable[..., object]:
-        return self.game.apply if position.before else self.game.set_up
+        return self.game.play or (self.game.apply if position.before else self.game.set_up)
 
     def choices(self) -> Iterator[tuple[Position, Any]]:
         """The sampled positions at which a seat has to move, each with its table."""

@@ -149,7 +149,7 @@ def _disagreement(played: PlayedGames, found: str, ours: Position, theirs: Posit
         line = next(reversed(changing(steps)), start_of(played.hook_before(ours)))
     elif ours.moves != theirs.moves:
         steps = traced(lambda: played.moves_of(state), tuple)
-        line = start_of(played.game.list_moves)
+        line = start_of(played.game.play or played.game.list_moves)
     else:
         steps = traced(lambda: played.record([ours.index], ours.made + 2, interpreted=True), tuple)
         line = _chooser(played, ours)

@@ -110,7 +110,7 @@ def rules_matter(all_played: Sequence[PlayedGames]) -> None:
     for name in first.game.declared_rules:
         if name not in never and (where := [str(size) for size in sizes if name in idle[size]]):
             first.warn(f"The rule {name} changed nothing with {listed(where)} seats.")
-    if not first.is_compiled and (start := start_of(first.game.apply)):
+    if not first.is_compiled and (start := start_of(first.game.play or first.game.apply)):
         # Python plays too few games to fail a rule that the code does mention.
         source = "".join(linecache.getlines(start.file))
         for name in [name for name in never if re.search(rf"\.{name}\b", source)]:

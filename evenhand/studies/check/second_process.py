@@ -111,7 +111,7 @@ def _fail(played: PlayedGames, theirs: list[Position], sets: list[Line]) -> None
 def _lines_with_sets(played: PlayedGames) -> list[Line]:
     """Where the files of the game and its players make a set, other than to ask what is in it."""
     game = played.game
-    functions = [game.set_up, game.apply, game.prepare]
+    functions = [game.play or game.set_up, game.play or game.apply, game.prepare]
     functions += [bot.strategy.function for bot in played.plan.entrants]
     found = []
     for file in dict.fromkeys(line.file for line in map(start_of, functions) if line):

@@ -15,11 +15,13 @@ from evenhand.studies.check.facts import (
     differing,
     general,
     is_engines,
+    is_local,
     quoted,
 )
 from evenhand.studies.check.played import PYTHON_MOVES, SHORT_LIST, PlayedGames, Position
 from evenhand.studies.check.tracing import Line, changing, first_divergence, start_of, traced
 from simulate.errors import located
+from simulate.model.coroutines.frames import PAUSED
 from simulate.model.piles import HIDDEN
 from simulate.model.streams import Stream
 from simulate.model.table import Table
@@ -96,7 +98,7 @@ def _same_moves(played: PlayedGames, position: Position, twin: Any) -> None:
     raise played.failure(
         f"Seat {twin.to_move}'s moves betray a secret: {leak}.",
         position,
-        first_divergence(*runs) or start_of(played.game.list_moves),
+        first_divergence(*runs) or start_of(played.game.play or played.game.list_moves),
     )
 
 
@@ -118,6 +120,8 @@ def _flows(played: PlayedGames, position: Position, seat: int) -> Iterator[tuple
     paths = differing(real, other)
     if not paths or any(isinstance(real[path], Slots) for path in paths):
         return
+    if {"to_move", f"{PAUSED}._choice"} & set(paths):  # Another choice has other variables.
+        paths = [path for path in paths if not is_local(path)]
     piles = zip(played.variant.piles(state), played.variant.piles(twin), strict=True)
     swaps = {pair for one, two in piles for pair in zip(one, two, strict=False)}
     for path in paths:
@@ -165,7 +169,7 @@ def _line_that_sets(played: PlayedGames, position: Position, path: str) -> Line 
     state = played.state_at(position)
     step = partial(played.referee.apply, state, position.move)
     lines = changing(traced(step, lambda: played.facts(state)[path]))
-    return lines[-1] if lines else start_of(played.game.apply)
+    return lines[-1] if lines else start_of(played.game.play or played.game.apply)
 
 
 def _same_choices(played: PlayedGames) -> None:
@@ -228,7 +232,7 @@ def views_drop_nothing(played: PlayedGames) -> None:
             due = {
                 path: _as_seen(value, view[path], seat, places[path].seen_by)
                 for path, value in whole.items()
-                if not is_engines(path)
+                if not is_engines(path) and (seat == state.to_move or not is_local(path))
             }
             for path in differing(due, view):
                 # `hide` is for secrets that marks cannot describe, and for what only a role sees.
@@ -292,7 +296,7 @@ def _warn_of_unguessed(played: PlayedGames, whole: Facts, view: Facts) -> None:
     blanked = [
         path
         for path in differing(whole, view)
-        if not (is_engines(path) or isinstance(whole[path], Slots))
+        if not (is_engines(path) or is_local(path) or isinstance(whole[path], Slots))
     ]
     for path in blanked if not played.game.guess else ():
         played.warn(
