@@ -11,7 +11,9 @@ from evenhand.version import __version__ as __version__
 refuse_shadows()
 
 if TYPE_CHECKING:
+    from evenhand.interactive.env import env as env
     from evenhand.interactive.explore import explore as explore
+    from evenhand.interactive.start import start as start
     from evenhand.storage.loading import load as load
     from evenhand.studies.build import build as build
     from evenhand.studies.cards import cards as cards
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from evenhand.studies.learn import learn as learn
     from evenhand.studies.matchups import matchups as matchups
     from evenhand.studies.new import new as new
+    from evenhand.studies.play import play as play
     from evenhand.studies.probe import probe as probe
     from evenhand.studies.replay import replay as replay
     from evenhand.studies.report import report as report
@@ -33,9 +36,10 @@ if TYPE_CHECKING:
     from evenhand.writing import *  # noqa: F403
 else:
     # Each name is fetched when first used, so that `--help` does not wait for NumPy.
-    _HOMES = {"load": "evenhand.storage.loading", "explore": "evenhand.interactive.explore"} | {
-        study.name: f"evenhand.studies.{study.name}" for study in iter_modules(studies.__path__)
-    }
+    _HOMES = {
+        "load": "evenhand.storage.loading",
+        **{name: f"evenhand.interactive.{name}" for name in ("env", "explore", "start")},
+    } | {study.name: f"evenhand.studies.{study.name}" for study in iter_modules(studies.__path__)}
 
     def __getattr__(name: str) -> Any:
         if name in _HOMES:

@@ -1,7 +1,6 @@
 """Simultaneous choices: all bid in secret for a prize, and the highest bid alone takes it."""
 
 from enum import IntEnum, auto
-from typing import Annotated
 
 import evenhand as eh
 
@@ -22,51 +21,26 @@ class Rules(eh.GameRules):
 class Seat(eh.Record):
     coins: int
     prizes: int
-    bid: Annotated[int, eh.Seen.BY_OWNER]
-    last_bid: int
 
 
 class State(eh.Table):
     seats: eh.Seats[Seat]
 
 
-def set_up(state: State, rules: Rules) -> None:
+async def play(state: State, rules: Rules) -> None:
     for seat in state.seats:
         seat.coins = rules.purse
-    state.begin_turn(0)
-
-
-def list_moves(state: State, rules: Rules, moves: eh.Moves) -> None:
-    for amount in range(state.seats[state.to_move].coins + 1):
-        moves.add(Kind.BID, amount=amount)
-
-
-def apply(state: State, rules: Rules, move: eh.Move) -> None:
-    """Until all have bid, nothing public changes: not even the bidder's coins."""
-    state.seats[state.to_move].bid = move.amount
-    if state.next_seat == 0:
-        reveal(state, rules)
-    else:
-        state.to_move = state.next_seat
-
-
-def reveal(state: State, rules: Rules) -> None:
-    highest = max(seat.bid for seat in state.seats)
-    alone = sum(seat.bid == highest for seat in state.seats) == 1
-    for seat in state.seats:
-        seat.prizes += alone and seat.bid == highest
-        seat.coins -= seat.bid
-        seat.last_bid, seat.bid = seat.bid, 0
-    if state.turns < rules.prizes:
+    for _ in range(rules.prizes):
         state.begin_turn(0)
-    else:
-        state.finish(End.SOLD_OUT, winner=eh.HIGHEST_SCORE)
-
-
-def guess(state: State, rules: Rules, seat: int, rng: eh.Stream) -> None:
-    """Imagine the bids that were sealed before this seat's, for `search`."""
-    for earlier in state.seats[:seat]:
-        earlier.bid = rng.below(earlier.coins + 1)
+        bids = await state.choose_at_once(
+            lambda seat: (eh.Move(Kind.BID, amount=n) for n in range(state.seats[seat].coins + 1))
+        )
+        highest = max(bid.amount for bid in bids)
+        alone = sum(bid.amount == highest for bid in bids) == 1
+        for number, seat in enumerate(state.seats):
+            seat.prizes += alone and bids[number].amount == highest
+            seat.coins -= bids[number].amount
+    state.finish(End.SOLD_OUT, winner=eh.HIGHEST_SCORE)
 
 
 def score(state: State, rules: Rules, seat: int) -> int:
@@ -80,9 +54,6 @@ GAME = eh.Game(
     rules=Rules,
     kinds=Kind,
     ends=End,
-    set_up=set_up,
-    list_moves=list_moves,
-    apply=apply,
-    guess=guess,
+    play=play,
     score=score,
 )

@@ -88,8 +88,11 @@ SHARED: dict[str, tuple[Any, object]] = {
 }
 
 
-def plays(command: Callable[..., Any]) -> Callable[..., None]:
-    """Give a command the shared options as `**shared`, and print the result that it returns."""
+def plays(command: Callable[..., Any], *, talks: bool = False) -> Callable[..., None]:
+    """Give a command the shared options as `**shared`, and print the result that it returns.
+
+    One that `talks` to the user does so on standard output, unless that is kept for JSON.
+    """
     own = [
         one for one in inspect.signature(command).parameters.values() if one.kind != one.VAR_KEYWORD
     ]
@@ -102,7 +105,7 @@ def plays(command: Callable[..., Any]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_shared(as_json: bool, rules: list[str] | None, **options: Any) -> None:
         # What a user's game or strategy prints is not part of the result.
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stdout if talks and not as_json else sys.stderr):
             result = command(rules=pairs(rules, "--set"), **options)
         show(result, as_json)
         if options["out"] is not None:

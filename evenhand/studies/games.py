@@ -1,7 +1,7 @@
 """`games`: which games and strategies are there?"""
 
 from evenhand.storage.listing import Listing
-from reports.documents.document import Block, Command, Document, Section, Table
+from reports.documents.document import Block, Command, DataTable, Document, Section
 from simulate.loading import built_in_names, load_game
 from simulate.model.game import Game
 from strategies.catalog import all_strategies
@@ -20,7 +20,7 @@ def games() -> Listing:
         }
         for game in found
     ]
-    overview = Table(
+    overview = DataTable(
         ["Game", "Title", "Seats", "Strategies"],
         [[game.name, game.title, _seats(game), ", ".join(all_strategies(game))] for game in found],
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
@@ -11,6 +12,8 @@ import pandas as pd
 from evenhand.execution.lifecycle import Study
 from evenhand.execution.transcript import Transcript, transcribe
 from evenhand.plans.plan import MOST_GAMES, GameName, Players
+from evenhand.storage.loading import load
+from evenhand.storage.manifest import MANIFEST
 from evenhand.storage.result import Result, Saved
 from evenhand.storage.saving import Folder
 from reports.documents.document import Document
@@ -18,6 +21,7 @@ from reports.documents.replay import replay_document
 from reports.stats.setting import Setting
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
+from simulate.loading import built_in_names
 from simulate.model.lists import Lists
 from simulate.values import Between, checked
 
@@ -42,7 +46,16 @@ def replay(
     progress: bool | None = None,
     interpreted: bool = False,
 ) -> Replay:
-    """Tell one game move by move: the one that `run`, with the same options, numbers `index`."""
+    """Tell one game move by move: the one that `run`, with the same options, numbers `index`.
+
+    Given the folder of a saved game, such as one that `play` kept, it tells that one.
+    """
+    if (
+        isinstance(game, str | Path)
+        and Path(game, MANIFEST).is_file()
+        and game not in built_in_names()
+    ):
+        return _saved_game(game)
     with Study("replay", locals(), uses_cluster=False) as study:
         index = checked("index", index, int, Between(0, 2 * MOST_GAMES))
         if study.games is not None and index >= study.games:
@@ -51,6 +64,13 @@ def replay(
             )
         transcript = transcribe(study.start({"index": index}), study.plan, index)
         return study.finish(Replay(study.setting(index=index), transcript))
+
+
+def _saved_game(folder: str | Path) -> Any:
+    result = load(folder)
+    if result._study not in ("play", "replay"):
+        raise InputError(f"{folder} holds a {result._study}, and not one game to tell.")
+    return result
 
 
 class Replay(Result):

@@ -5,7 +5,7 @@ from typing import Any
 from evenhand.plans.plan import GameName, rule_notes
 from evenhand.storage.listing import Listing
 from reports.documents.background import SOURCES
-from reports.documents.document import Document, Section, Table
+from reports.documents.document import DataTable, Document, Section
 from reports.text.phrases import rule_text
 from reports.text.wording import count
 from simulate.loading import load_game
@@ -43,11 +43,11 @@ def rules(game: GameName, *, seats: int | None = None) -> Listing:
         for row in rows
     ]
     lead = (
-        [Table(["Rule", "Default", "Source", "Meaning"], cells, prose=True), SOURCES]
+        [DataTable(["Rule", "Default", "Source", "Meaning"], cells, prose=True), SOURCES]
         if rows
         else []
     )
-    readings = [Table(["Source", "Reading"], loaded.assumptions, prose=True)] * bool(
+    readings = [DataTable(["Source", "Reading"], loaded.assumptions, prose=True)] * bool(
         loaded.assumptions
     )
     sections = [
@@ -55,7 +55,9 @@ def rules(game: GameName, *, seats: int | None = None) -> Listing:
         Section(
             "Deck", [f"The deck is {deck_source}. `evenhand deck` shows it."] * bool(deck_source)
         ),
-        Section("Strategies", [Table(["Strategy", "Play"], list(map(_row, players)), prose=True)]),
+        Section(
+            "Strategies", [DataTable(["Strategy", "Play"], list(map(_row, players)), prose=True)]
+        ),
     ]
     document = Document(
         loaded.title or loaded.name,

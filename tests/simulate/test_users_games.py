@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import sys
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import pandas as pd
@@ -241,9 +241,10 @@ def test_a_fresh_deal_keeps_each_card_within_its_deck():
 def test_a_sealed_bid_is_unseen_until_all_have_bid():
     table = Tabletop(EXAMPLES / "sealed_bids.py")
     table.play(amount=7)
-    assert (table.view(0).seats[0].bid, table.view(1).seats[0].bid) == (7, 0)
+    view = table.view(1)
+    assert (view.seats[0].coins, view._paused._sealed[0].amount) == (10, 0)
     table.play(amount=3)
-    assert [(seat.last_bid, seat.prizes) for seat in table.view(1).seats] == [(7, 1), (3, 0)]
+    assert [(seat.coins, seat.prizes) for seat in table.view(1).seats] == [(3, 1), (7, 0)]
 
 
 def test_partners_win_together():
@@ -261,17 +262,24 @@ def test_the_tutorials_edits_do_what_it_says(tmp_path, monkeypatch):
     monkeypatch.setattr("evenhand.check", partial(eh.check, interpreted=True))
     shorten_check(monkeypatch)
     tutorial = (ROOT / "docs" / "first-game.md").read_text("utf-8")
-    rule, bonus, column, row, theft, _ = re.findall(r"```python\n(.*?)```", tutorial, re.S)
+    rule, bonus, kinds, row, theft, _ = re.findall(r"```python\n(.*?)```", tutorial, re.S)
+    text = (file := Path(eh.new(tmp_path / "mine").to_dict()["file"])).read_text("utf-8")
+
+    def checked_after(*edits):
+        file.write_text(reduce(lambda text, edit: text.replace(*edit), edits, text), "utf-8")
+        return eh.check(file, "random", seats=2, seed=1)
+
     edits = [before(IN_RULES, rule)]
-    table = eh.check(write_game(tmp_path, *edits), "random", seats=2, seed=1).table
+    table = checked_after(*edits).table
     assert list(table["name"][~table["passed"]]) == ["rules_matter"]
     edits += [
-        before("        take_cargo(state, rules, player)", bonus),
-        before("    coins: int = eh.column(", column),
+        before("            take_cargo(state, rules, player)", bonus),
+        ('Kind = IntEnum("Kind", "LOAD")', kinds.strip()),
         before('    {"name": "Rats"', row),
-        before("    state.draw(state.deck, player.hand)", theft),
+        before("        state.draw(state.deck, player.hand)  #", theft),
     ]
-    assert eh.check(write_game(tmp_path, *edits), "random", seats=2, seed=1).passed
+    assert checked_after(*edits).passed
+    assert "steal" in set(eh.replay(file, "random", seed=1, interpreted=True).table["kind"])
 
 
 def test_a_fault_in_a_list_of_cards_is_numbered_from_the_first_card(tmp_path):

@@ -1,5 +1,6 @@
 """The commands that play the game as it is, or with one change."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Option
@@ -29,6 +30,19 @@ def replay(
 ) -> object:
     """What happened in one game, move by move?"""
     return evenhand.replay(game, index=index, **shared)
+
+
+@partial(plays, talks=True)
+def play(
+    game: GameArgument,
+    seat: Annotated[int, Option(help="Your seat, from 0. -p gives the others.")] = 0,
+    role: Annotated[
+        int | None, Option(help="Where a seat has several roles, play only this one.")
+    ] = None,
+    **shared: Any,
+) -> object:
+    """What is it like to play? Take a seat against the bots."""
+    return evenhand.play(game, seat=seat, role=role, **shared)
 
 
 @plays
@@ -67,4 +81,4 @@ def compare(
     )
 
 
-COMMANDS = {"run": run, "replay": replay, "compare": compare}
+COMMANDS = {"run": run, "replay": replay, "play": play, "compare": compare}

@@ -92,7 +92,7 @@ async def types(state):
         share += await say(state, 4) / 4
         is_even, kind, pair = not is_even, move.kind, (pair[0] + 1, pair[1] * 2)
     await say(state, 1)
-    noted(state, share + is_even + kind + pair[0] + pair[1])
+    noted(state, share + is_even + (kind == Kind.STOP) + pair[0] + pair[1])
     seat = 1
     noted(state, await say(state, 2) + seat)
     seat = state.seats[2]
