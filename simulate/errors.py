@@ -1,9 +1,11 @@
 """The two ways in which a study fails, and help with wording them."""
 
+import linecache
 import sysconfig
 import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 
 PACKAGES = Path(__file__).parent.parent
@@ -15,6 +17,13 @@ class InputError(ValueError):
 
 class PlayError(RuntimeError):
     """A game or a strategy went wrong during play. The message says where."""
+
+
+class EndlessLoop(BaseException):
+    """Not an Exception, so that the loop that it stops cannot catch it by accident."""
+
+    place: tuple[str, int] | None = None
+    """The file and the first line of the loop."""
 
 
 def suggest(word: str, allowed: Iterable[str]) -> str:
@@ -32,13 +41,21 @@ def unknown(thing: str, word: str, allowed: Iterable[str]) -> InputError:
     return InputError(f"Unknown {thing} {word!r}.{suggest(word, names)} {choices}")
 
 
+@lru_cache(maxsize=4096)
+def is_own_file(file: str) -> bool:
+    """Whether a file is evenhand's own, and not one of its games."""
+    path = Path(file)
+    parts = path.relative_to(PACKAGES).parts if path.is_relative_to(PACKAGES) else ()
+    is_within = bool(parts) and parts[0] in ("evenhand", "simulate", "strategies")
+    return (is_within and "games" not in parts) or file.startswith("<evenhand")
+
+
+@lru_cache(maxsize=4096)
 def is_engine_file(file: str) -> bool:
     """Whether a file is the engine's or a library's, so not where an author's mistake lies."""
     path = Path(file)
-    if path.is_relative_to(PACKAGES):
-        first, *rest = path.relative_to(PACKAGES).parts
-        if first in ("evenhand", "simulate", "strategies"):
-            return "games" not in rest
+    if any(path.is_relative_to(PACKAGES / name) for name in ("evenhand", "simulate", "strategies")):
+        return is_own_file(file)
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     return is_installed or file.startswith(("<frozen", "<evenhand", sysconfig.get_path("stdlib")))
 
@@ -51,6 +68,8 @@ def located(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno, error.text))
         words = error.msg
+    if isinstance(error, EndlessLoop) and (place := error.place):
+        places.append((place[0], place[1], linecache.getline(*place)))
     what = f"{type(error).__name__}: {words}" if words else type(error).__name__
     for file, line, code in reversed(places):
         if not is_engine_file(file):

@@ -1,13 +1,19 @@
 """A function's syntax tree, and the function that a changed tree makes."""
 
+import __future__
+
 import ast
 import copy
 import linecache
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
+from typing import Any
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+# A notebook carries this flag on from one cell to the next.
+_FUTURE = __future__.annotations.compiler_flag
 
 
 def definition_of(function: FunctionType) -> Definition | None:
@@ -24,7 +30,8 @@ def definition_of(function: FunctionType) -> Definition | None:
     source = "".join(linecache.getlines(code.co_filename, function.__globals__))
     nodes, codes = _parsed(source, code.co_filename)
     # The file may have been edited since it was imported.
-    if not any(code == other.replace(co_flags=code.co_flags) for other in codes):
+    plain = code.replace(co_flags=code.co_flags & ~_FUTURE)
+    if not any(plain == other.replace(co_flags=other.co_flags & ~_FUTURE) for other in codes):
         return None
     found = [
         node
@@ -36,6 +43,23 @@ def definition_of(function: FunctionType) -> Definition | None:
         # Lambdas on one line. They are listed outermost first.
         found = [node for node in found if _holds(node, code)][-1:]
     return copy.deepcopy(found[0]) if found else None
+
+
+def loops_at(code: CodeType, line: int, scope: dict[str, Any]) -> list[ast.For | ast.While]:
+    """The loops of some code that a line of its file lies in, the outermost first."""
+    source = "".join(linecache.getlines(code.co_filename, scope))
+    return [
+        loop
+        for loop in _loops(source)
+        if code.co_firstlineno <= loop.lineno <= line <= (loop.end_lineno or line)
+    ]
+
+
+@lru_cache(maxsize=32)
+def _loops(source: str) -> list[ast.For | ast.While]:
+    with suppress(SyntaxError):
+        return [one for one in ast.walk(ast.parse(source)) if isinstance(one, ast.For | ast.While)]
+    return []
 
 
 def code_of(definition: Definition, file: str, free: Sequence[str] = ()) -> CodeType:

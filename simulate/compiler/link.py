@@ -1,69 +1,107 @@
-"""Joining the clones' LLVM modules into one, optimised once, as one piece of object code."""
+"""Joining the functions' LLVM texts into one module, and optimising that once."""
 
 import gc
-from collections.abc import Callable, Sequence
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba import types
-from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import TypingError
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
-from simulate.compiler import clones, fields, places, primitives, sequences, vectors  # noqa: F401
+from simulate.compiler import vectors  # noqa: F401
 from simulate.compiler.cache import ObjectCode
-from simulate.compiler.kinds import type_of
-from simulate.compiler.native import ENTRY, CannotCompile, target_machine
-from simulate.compiler.pipeline import Deferred, failures
-from simulate.compiler.refusals import explain
+from simulate.compiler.machine import ENTRY, target_machine
+from simulate.compiler.operations.kinds import type_of
+from simulate.compiler.pipeline import ADDRESS
+from simulate.compiler.refusals import CannotCompile, explain
+from simulate.compiler.units import Build, Unit, keep, reached_from
+from simulate.records.raw import whole
 from simulate.records.shapes import Shape
 
-ADDRESS = "numba.dynamic.globals"  # Numba's name for an address in this process.
+BIG = 2500  # Lines of LLVM text, beside which a call costs nothing.
+CALL = re.compile(r'call i32 @"?function\.(\w+)')
+FRAMES = 10_000  # Numba takes about 30 for each call that it follows.
 
 
-def build(function: Callable[..., int], shapes: Sequence[Shape]) -> ObjectCode:
-    signature = types.int64(*map(type_of, shapes))
-    with global_compiler_lock:
-        clones.forget_if_edited()
-        failures.clear()
-        gc.disable()
+def build(function: Any, shapes: Sequence[Shape], toolchain: str) -> ObjectCode:
+    with building(toolchain) as units:
         try:
-            entry = clones.clone(function)
-            entry.compile(signature)
-        except Exception as error:
-            clones.forget()  # A clone remembers its failure, but not where it was.
-            failures.append((function, error))
-            raise CannotCompile(explain(failures)) from failures[0][1]
-        finally:
+            root = units.unit(_entry(function, len(shapes)), tuple(map(type_of, shapes)))
+        except TypingError as error:
+            failures = [(one.function, one.error) for one in units.failures_behind(error)]
+            raise CannotCompile(explain(failures, function)) from failures[0][1]
+        keep(reached_from(root))
+        return object_code(root)
+
+
+def _entry(function: Any, arity: int) -> Any:
+    """A function that calls this one, and always returns a whole number."""
+    names = ", ".join(f"record{place}" for place in range(arity))
+    scope = {"function": function, "whole": whole, "__name__": __name__}
+    source = f"lambda {names}: whole(function({names}))"
+    return eval(compile(source, "<evenhand entry>", "eval"), scope)
+
+
+@contextmanager
+def building(toolchain: str) -> Iterator[Build]:
+    # Compiling nests deeply, and would spend a sixth of its time looking for garbage.
+    limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(max(limit, FRAMES))
+    gc.disable()
+    try:
+        with global_compiler_lock:
+            cpu_target.target_context.refresh()
+            yield Build(toolchain)
+    finally:
+        sys.setrecursionlimit(limit)
+        if was_collecting:
             gc.enable()
-        result = entry.overloads[signature.args]
-        module = _joined(result.library)
-        module.get_function(result.fndesc.mangled_name).name = ENTRY
-        return _emit(module)
 
 
-def _joined(root: Any) -> Any:
-    libraries = [root]
-    for library in libraries:
-        if isinstance(library, Deferred):
-            libraries += [new for new in dict.fromkeys(library.uses) if new not in libraries]
-    texts = [str(part) for one in libraries if isinstance(one, Deferred) for part in one.parts]
-    module, *others = [llvm.parse_assembly(cgutils.normalize_ir_text(text)) for text in texts]
+def _joined(units: list[Unit]) -> Any:
+    module, *others = [llvm.parse_assembly(unit.text) for unit in units]
     for other in others:
         module.link_in(other)
-    # Numba's own come last, as only what is already wanted is taken from them.
-    for library in libraries:
-        if not isinstance(library, Deferred):
-            module.link_in(library._get_module_for_linking(), preserve=True)
+    # Numba's runtime comes last, as only what is already wanted is taken from it.
+    module.link_in(rtsys.library._get_module_for_linking(), preserve=True)
     return module
 
 
-def _emit(module: Any) -> ObjectCode:
+def _too_big_to_inline(root: Unit) -> list[Unit]:
+    """LLVM inlines any function that has one caller, and optimises it again at each step up."""
+    units = reached_from(root)
+    calls = Counter(symbol for unit in units for symbol in CALL.findall(unit.text or ""))
+    lines: dict[str, int] = {}
+
+    def weigh(unit: Unit) -> int:
+        if unit.key not in lines:
+            lines[unit.key] = 0  # For a call that leads back here.
+            inner = {one.key: weigh(one) for one in unit.callees}
+            inlined = (size for key, size in inner.items() if calls[key] == 1 and size <= BIG)
+            lines[unit.key] = (unit.text or "").count("\n") + sum(inlined)
+        return lines[unit.key]
+
+    return [unit for unit in units if weigh(unit) > BIG]
+
+
+def object_code(root: Unit, level: int = 3) -> ObjectCode:
+    """A function and all that it calls, optimised to a level from 0 to 3."""
+    module = _joined(reached_from(root))
+    for unit in _too_big_to_inline(root):
+        module.get_function(unit.symbol).add_function_attribute("noinline")
+    module.get_function(root.symbol).name = ENTRY
     for value in [*module.functions, *module.global_variables]:
         # Addresses keep their linkage, so that any that is used is still there to be found below.
         if not value.is_declaration and value.name != ENTRY and ADDRESS not in value.name:
             value.linkage = "internal"
-    machine = target_machine()
-    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    machine = target_machine(level)
+    options = llvm.create_pipeline_tuning_options(speed_level=level)
     options.loop_vectorization = options.slp_vectorization = True
     options.loop_interleaving = False
     builder = llvm.create_pass_builder(machine, options)

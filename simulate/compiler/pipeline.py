@@ -1,29 +1,40 @@
-"""Numba's pipeline, stopped before LLVM.
+"""Numba's passes for one function, from its bytecode to LLVM text.
 
 Numba would optimise and emit every small function by itself, and again inside each caller.
-Keeping the modules as text and joining them once makes a first run several times quicker.
+Keeping each as text and joining them once makes a first run several times quicker.
 """
 
-import inspect
-from itertools import dropwhile
+import dis
+from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
-from numba.core import ir
+import llvmlite.binding as llvm
+from numba import types
+from numba.core import cgutils, compiler, funcdesc, ir, typed_passes, untyped_passes
+from numba.core.analysis import dead_branch_prune
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.errors import TypingError
 from numba.core.interpreter import Interpreter
-from numba.core.registry import CPUDispatcher
-from numba.core.typed_passes import NoPythonSupportedFeatureValidation
-from numba.core.types import none, unliteral
-from numba.core.untyped_passes import TranslateByteCode
+from numba.core.runtime import rtsys
+from numba.core.targetconfig import ConfigStack
 
-# Each function that failed and its error, the innermost first.
-failures: list[tuple[Any, Exception]] = []
+from simulate.compiler.definitions import codes_in
+from simulate.compiler.lower import Lower
+from simulate.compiler.operations.kinds import FunctionKind
+from simulate.compiler.rewriting import blocks
+
+ADDRESS = "numba.dynamic.globals"  # Numba's name for an address in this process.
+# Bytecodes that Numba takes, but gives another meaning.
+REFUSED = {
+    "PUSH_EXC_INFO": "exception_match",
+    "DELETE_FAST": "no operation del()",
+    "DELETE_DEREF": "no operation del()",
+}
 
 
-class Deferred(JITCodeLibrary):  # type: ignore[misc]
-    """A library that only collects, unless one of Numba's own asks it for finished code."""
+class Collected(JITCodeLibrary):  # type: ignore[misc]
+    """A library that only collects. Its text holds all that it needs but Numba's runtime."""
 
     def __init__(self, codegen: Any, name: str) -> None:
         super().__init__(codegen, name)
@@ -34,109 +45,115 @@ class Deferred(JITCodeLibrary):  # type: ignore[misc]
         self.parts.append(module)
 
     def add_linking_library(self, library: Any) -> None:
-        self.uses.append(library)
+        if not isinstance(library, Collected) and library is not rtsys.library:
+            self.uses.append(library)
 
-    def finalize(self) -> None:
-        for module in self.parts:
-            super().add_ir_module(module)
-        for library in self.uses:
-            super().add_linking_library(library)
-        super().finalize()
-
-
-@register_pass(mutates_CFG=False, analysis_only=False)
-class KeepAssignedTypes(FunctionPass):  # type: ignore[misc]
-    """Let a field see the type that it is given, where Numba would cut 1.5 down to 1 unasked."""
-
-    _name = "evenhand_keep_assigned_types"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for store in block.find_insts(ir.SetAttr):
-                given = none(state.typemap[store.target.name], state.typemap[store.value.name])
-                dict.__setitem__(state.calltypes, store, given)
-        return True
+    def text(self) -> str:
+        (text,) = (cgutils.normalize_ir_text(str(part)) for part in self.parts)
+        if not self.uses:
+            return text  # type: ignore[no-any-return]
+        module = llvm.parse_assembly(text)
+        own = {one.name for one in [*module.functions, *module.global_variables] if _is_here(one)}
+        for library in dict.fromkeys(self.uses):
+            module.link_in(library._get_module_for_linking(), preserve=True)
+        # Numba numbers its own functions afresh in each process, so their names must not be seen.
+        for one in [*module.functions, *module.global_variables]:
+            if _is_here(one) and one.name not in own and ADDRESS not in one.name:
+                one.linkage = "internal"
+        return str(module)
 
 
-class KeepsWalruses(Interpreter):  # type: ignore[misc]
+def _is_here(value: Any) -> bool:
+    return not value.is_declaration
+
+
+class _Constant:
+    """A plain function within a constant tuple."""
+
+    def __init__(self, function: Any) -> None:
+        self._numba_type_ = FunctionKind(function)
+
+
+class _KeepsWalruses(Interpreter):  # type: ignore[misc]
     def _remove_unused_temporaries(self) -> None:
         """Numba's own drops the value of `x := f()` even where the expression goes on to use it."""
-        read = [
-            var.name
-            for step in self.current_block.body
-            for var in step.list_vars()
-            if var.is_temp and var is not getattr(step, "target", None)
-        ]
+        steps = self.current_block.body
+        read = [one.name for step in steps for one in blocks.read_by(step) if one.is_temp]
         if len(read) == len(set(read)):
             super()._remove_unused_temporaries()
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
-class Translate(TranslateByteCode):  # type: ignore[misc]
-    _name = "evenhand_translate_bytecode"
+class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    accepts: Callable[[Any], bool]
 
-    def run_pass(self, state: Any) -> bool:
-        state["func_ir"] = KeepsWalruses(state["func_id"]).interpret(state["bc"])
-        return True
+    def _compile_core(self) -> tuple[Any, str] | None:
+        state = self.state
+        with ConfigStack().enter(state.flags):
+            state.func_ir = _KeepsWalruses(state.func_id).interpret(state.bc)
+            self._run(untyped_passes.FixupArgs)
+            blocks.prepare(state.func_ir, _Constant)
+            dead_branch_prune(state.func_ir, state.args)
+            blocks.fix_constant_indices(state.func_ir)
+            self._run(
+                untyped_passes.ReconstructSSA,
+                typed_passes.NopythonTypeInference,
+                typed_passes.PreLowerStripPhis,
+                typed_passes.InlineOverloads,
+                typed_passes.IRLegalization,
+            )
+            if not self.accepts(types.unliteral(state.return_type)):
+                return None
+            self._lower()
+        return types.unliteral(state.return_type), state.library.text()
 
+    def _run(self, *passes: Any) -> None:
+        for step in passes:
+            step().run_pass(self.state)
 
-class Pipeline(CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(KeepAssignedTypes, NoPythonSupportedFeatureValidation)
-        passes.passes = [
-            (Translate if step is TranslateByteCode else step, name) for step, name in passes.passes
-        ]
-        # That pass takes any attribute called `view` for NumPy's, and refuses it.
-        passes.passes = [
-            step for step in passes.passes if step[0] is not NoPythonSupportedFeatureValidation
-        ]
-        passes.finalize()
-        return [passes]
-
-    def compile_extra(self, function: Any) -> Any:
-        self.state.flags.no_compile = True
-        self.state.library = Deferred(self.state.targetctx.codegen(), function.__qualname__)
-        try:
-            result = super().compile_extra(function)
-        except Exception as error:
-            failures.append((function, error))
-            raise
-        # Numba files each overload under a built-in function. This one is unique and never run.
-        token = object().__sizeof__
-        result.target_context.insert_user_function(token, result.fndesc, [result.library])
-        return result._replace(entry_point=token)
-
-
-def _without_keyword_only(function: Any) -> None:
-    """Numba mixes up the arguments of a call that has a keyword-only one."""
-    code = function.__code__
-    if code.co_kwonlyargcount:
-        given = [one.default for one in inspect.signature(function).parameters.values()]
-        defaults = list(dropwhile(lambda default: default is inspect.Parameter.empty, given))
-        count = code.co_argcount + code.co_kwonlyargcount
-        if not any(default is inspect.Parameter.empty for default in defaults):
-            function.__code__ = code.replace(co_argcount=count, co_kwonlyargcount=0)
-            function.__defaults__, function.__kwdefaults__ = tuple(defaults), None
-
-
-class Clone(CPUDispatcher):  # type: ignore[misc]
-    """A function as compiled code calls it: bounds checked."""
-
-    def __init__(self, function: Any) -> None:
-        _without_keyword_only(function)
-        options = (
-            "nopython",
-            "boundscheck",
-            "no_cpython_wrapper",
-            "no_cfunc_wrapper",
+    def _lower(self) -> None:
+        state = self.state
+        library, context = state.library, state.targetctx
+        description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+            state.func_ir,
+            state.typemap,
+            state.return_type,
+            state.calltypes,
+            mangler=context.mangler,
+            inline=False,
+            noalias=False,
+            abi_tags=(),
         )
-        super().__init__(function, {}, dict.fromkeys(options, True), pipeline_class=Pipeline)
+        description.mangled_name = description.qualname = library.name
+        with context.push_code_library(library):
+            Lower(context, library, description, state.func_ir, state.metadata).lower()
 
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        # One version serves every constant that it is called with.
-        named = {name: unliteral(kind) for name, kind in dict(kws).items()}
-        return super().get_call_template(tuple(map(unliteral, args)), named)
+
+def translate(
+    function: FunctionType,
+    kinds: tuple[Any, ...],
+    symbol: str,
+    context: Any,
+    accepts: Callable[[Any], bool],
+) -> tuple[Any, str] | None:
+    """The type that a function returns, and its LLVM text, if `accepts` takes that type."""
+    _refuse_bytecodes(function)
+    flags = compiler.Flags()
+    flags.nrt = flags.boundscheck = True
+    library = Collected(context.codegen(), symbol)
+    pipeline = Pipeline(context.typing, context, library, kinds, None, flags, {})
+    pipeline.accepts = accepts
+    return pipeline.compile_extra(function)  # type: ignore[no-any-return]
+
+
+def _refuse_bytecodes(function: FunctionType) -> None:
+    outer = function.__code__
+    for code in codes_in(outer):
+        line = code.co_firstlineno
+        for step in dis.get_instructions(code):
+            line = (step.positions and step.positions.lineno) or line
+            if step.opname in REFUSED:
+                raise TypingError(REFUSED[step.opname], ir.Loc(code.co_filename, line))
+            # Numba would make a `nonlocal` variable a local one, and so forget it between calls.
+            if step.opname == "STORE_DEREF" and step.argval in outer.co_freevars:
+                words = f"`{step.argval}` cannot be changed from here: use a memory record"
+                raise TypingError(words, ir.Loc(code.co_filename, line))

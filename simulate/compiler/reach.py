@@ -6,6 +6,7 @@ for constants that were worked out at import.
 
 import dis
 import hashlib
+import inspect
 import linecache
 import sys
 from collections import defaultdict
@@ -13,11 +14,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
+from itertools import starmap
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from simulate.errors import is_engine_file
+from simulate.records.declare import Array, Record
 from simulate.records.shapes import Field, Items, Number, Pointer, Shape, Struct
 
 LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "scipy"}
@@ -27,10 +31,17 @@ Chain = tuple[str, ...]
 def is_ours(thing: object) -> bool:
     """Whether this is a function or module to compile, rather than a library's own."""
     if isinstance(thing, FunctionType):
-        return (thing.__module__ or "").partition(".")[0] not in LIBRARIES
-    return isinstance(thing, ModuleType) and thing.__name__.partition(".")[0] not in LIBRARIES
+        return not _is_library(thing.__globals__)
+    return isinstance(thing, ModuleType) and not _is_library(vars(thing))
 
 
+def _is_library(scope: dict[str, Any]) -> bool:
+    # The name alone will not do: a game's helper may be called `sched.py`.
+    is_named = str(scope.get("__name__")).partition(".")[0] in LIBRARIES
+    return is_named and is_engine_file(scope.get("__file__") or "<frozen>")
+
+
+@lru_cache(maxsize=4096)
 def names_in(code: CodeType) -> list[str]:
     """The globals and attributes that code mentions, its inner functions included."""
     inner = [
@@ -45,7 +56,7 @@ def reached_by(function: FunctionType) -> dict[str, object]:
     An attribute reaches nothing by its name alone: `rules.cards` is not `evenhand.cards`.
     """
     code, scope = function.__code__, function.__globals__
-    uses = _uses(code)
+    uses = uses_of(code)
     found = {name: scope[name] for name in names_in(code) if name in scope and name in uses}
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):
@@ -54,7 +65,7 @@ def reached_by(function: FunctionType) -> dict[str, object]:
 
 
 @lru_cache(maxsize=4096)
-def _uses(code: CodeType) -> dict[str, list[Chain]]:
+def uses_of(code: CodeType) -> dict[str, list[Chain]]:
     """Each outer name that code loads, and the chain of attributes that follows it each time."""
     uses = defaultdict[str, list[Chain]](list)
     chains: list[Chain] | None = None
@@ -68,7 +79,7 @@ def _uses(code: CodeType) -> dict[str, list[Chain]]:
             chains = None
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            for name, more in _uses(inner).items():
+            for name, more in uses_of(inner).items():
                 uses[name] += more
     return dict(uses)
 
@@ -77,7 +88,7 @@ def _used_part(thing: object, chains: list[Chain]) -> object:
     # A module that is handed on whole may be asked for anything.
     if not (isinstance(thing, ModuleType) and is_ours(thing)) or () in chains:
         return thing
-    part = ModuleType(thing.__name__)
+    part = ModuleType("part")
     for name in dict.fromkeys(chain[0] for chain in chains):
         with suppress(AttributeError):
             rest = [chain[1:] for chain in chains if chain[0] == name]
@@ -85,47 +96,81 @@ def _used_part(thing: object, chains: list[Chain]) -> object:
     return part
 
 
-def fingerprint(*things: object, placed: bool = False) -> str:
+def fingerprint(*things: object, only_used: bool = False, placed: bool = False) -> str:
     """A hash of functions, shapes and constants, and of everything that they reach.
 
-    If `placed`, it also covers the names and the text of the files that the functions are in.
+    With `only_used`, a member of a class counts only if some code that is reached names it, which
+    is enough for compiled code. If `placed`, the names and the text of the files count too.
     """
-    digest, seen = hashlib.sha256(), dict[object, tuple[int, object]]()
-    waiting: list[tuple[object, tuple[str, ...]]] = [(things, ())]
-    while waiting:
-        thing, names = waiting.pop()
-        if isinstance(thing, FunctionType | ModuleType | type | Shape | list | dict):
-            key = (id(thing), names if isinstance(thing, ModuleType) else ())
-            if key in seen:
-                digest.update(b"again %d;" % seen[key][0])
-                continue
-            seen[key] = len(seen), thing
-        if isinstance(thing, FunctionType):
-            names = tuple(names_in(thing.__code__))
-            if placed:
-                file = thing.__code__.co_filename
-                digest.update(ascii([file, *linecache.getlines(file)]).encode())
-        for part in _parts(thing, names):
-            if type(part) in (str, bytes):
-                digest.update(ascii(part).encode())
+    walk = _Walk(things, only_used)
+    for function in walk.functions if placed else ():
+        file = function.__code__.co_filename
+        walk.words.append(ascii([file, *linecache.getlines(file)]))
+    return hashlib.sha256("\n".join(walk.words).encode()).hexdigest()
+
+
+def functions_reached(*things: object) -> list[FunctionType]:
+    """Our functions that these things may call."""
+    return _Walk(things, only_used=True).functions
+
+
+class _Member(NamedTuple):
+    """Something that a class or a module holds, which counts once its name is used."""
+
+    name: str
+    value: object
+
+
+class _Walk:
+    """Visits all that some things reach, in a fixed order, and describes it in words."""
+
+    def __init__(self, things: object, only_used: bool) -> None:
+        self.words: list[str] = []
+        self.functions: list[FunctionType] = []
+        self._only_used = only_used
+        self._seen: dict[int, tuple[int, object]] = {}
+        self._names: set[str] = set()
+        self._unused = defaultdict[str, list[object]](list)
+        self._waiting = [things]
+        while self._waiting:
+            self._visit(self._waiting.pop())
+
+    def _visit(self, thing: object) -> None:
+        if isinstance(thing, (FunctionType, ModuleType, type, Shape, list, dict)):
+            if id(thing) in self._seen:
+                self.words.append(f"again {self._seen[id(thing)][0]}")
+                return
+            self._seen[id(thing)] = len(self._seen), thing
+        owner = len(self._seen)
+        if isinstance(thing, FunctionType) and is_ours(thing):
+            self.functions.append(thing)
+            self._names.update(names := names_in(thing.__code__))
+            for name in names:
+                self._waiting += self._unused.pop(name, ())
+        for part in _parts(thing):
+            if type(part) in (str, bytes, int, bool):
+                self.words.append(ascii(part))
+            elif type(part) is not _Member:
+                self.words.append("*")
+                self._waiting.append(part)
+            elif part.name in self._names or (isinstance(thing, type) and not self._only_used):
+                self._waiting.append((owner, *part))
             else:
-                digest.update(b"*")
-                waiting.append((part, names))
-    return digest.hexdigest()
+                self._unused[part.name].append((owner, *part))
 
 
-def _parts(thing: Any, names: tuple[str, ...]) -> Iterator[object]:
+def _parts(thing: Any) -> Iterator[object]:
     yield type(thing).__name__
     if isinstance(thing, FunctionType) and is_ours(thing):
         yield from (thing.__code__, thing.__defaults__, thing.__kwdefaults__, reached_by(thing))
     elif isinstance(thing, CodeType):
         yield from (thing.co_code, thing.co_exceptiontable, thing.co_consts)
         yield repr((thing.co_names, thing.co_varnames, thing.co_freevars, thing.co_argcount))
+        yield repr((thing.co_kwonlyargcount, thing.co_flags & 0b101100))  # `*`, `**` and `yield`.
     elif isinstance(thing, ModuleType):
-        if is_ours(thing):
-            yield {name: vars(thing)[name] for name in names if name in vars(thing)}
-        else:
-            yield thing.__name__
+        yield from (
+            starmap(_Member, list(vars(thing).items())) if is_ours(thing) else [thing.__name__]
+        )
     elif isinstance(thing, type):
         yield from _class_parts(thing)
     elif isinstance(thing, Shape):
@@ -156,16 +201,24 @@ def _parts(thing: Any, names: tuple[str, ...]) -> Iterator[object]:
 def _class_parts(cls: type) -> Iterator[object]:
     yield cls.__name__
     if issubclass(cls, Enum):
-        yield [(name, member.value) for name, member in cls.__members__.items()]
-    elif cls.__module__.partition(".")[0] not in LIBRARIES:
-        fields = vars(cls).get("__annotations__", {})
-        # A field's default is data, and dunder methods are Python's alone.
-        yield [
-            (name, member)
-            for name, member in vars(cls).items()
-            if not name.startswith("__") and name not in fields
-        ]
+        yield repr([(name, member.value) for name, member in cls.__members__.items()])
+        yield issubclass(cls, int)
+    elif issubclass(cls, tuple):
+        yield (getattr(cls, "_fields", ()), getattr(cls, "_field_defaults", None))
+    if not issubclass(cls, Enum) and (issubclass(cls, Record | Array) or _is_our_class(cls)):
+        hints = inspect.get_annotations(cls)
+        for name, member in vars(cls).items():
+            if name.startswith("__") and name.endswith("__"):
+                # Only Python calls these, so it matters only that they are there.
+                yield from [name] * isinstance(member, FunctionType)
+            elif name not in hints or "ClassVar" in str(hints[name]):  # A field's default is data.
+                yield _Member(name, member)
         yield cls.__bases__
+
+
+def _is_our_class(cls: type) -> bool:
+    home = sys.modules.get(cls.__module__)
+    return home is None or is_ours(home)
 
 
 def _shape_parts(shape: Shape) -> Iterator[object]:

@@ -13,6 +13,7 @@ from simulate.play.driver import Job, play_games
 from simulate.play.lockstep import ParkedGames, advance
 from simulate.play.seating import entry_point, entry_shapes
 from simulate.play.setup import referee_shape
+from simulate.play.unseeded import unseeded_draws
 from simulate.records.declare import Record
 from simulate.records.routine import Routine
 
@@ -69,7 +70,12 @@ class Program:
         interpreted: bool = False,
         announce: Callable[[str], object] = lambda what: None,
     ) -> None:
-        self.watcher, self.notices = watcher, list[str]()
+        self.unseeded = unseeded_draws(game, [bot.strategy for bot in with_advisers(bots)])
+        """A notice of each use of random numbers that do not follow the seed."""
+        self.watcher, self.notices = watcher, list(self.unseeded)
+        self.notify: Callable[[str], object] = lambda notice: None
+        """Told, on any thread, of a notice that arises during play."""
+        self._topics: set[str] = set()
         self._interpreted, self._announce = interpreted, announce
         self.loop = self._compile(f"the game {game.name}", play_games, loop_shapes(game), 100)
         self.choosers: dict[Strategy, Routine | None] = {}
@@ -107,6 +113,13 @@ class Program:
                 f"{slowdown} times slower. The cause: {reason}"
             )
             return None
+
+    def give_notice(self, topic: str, notice: str) -> None:
+        """Say something during play, if nothing has been said of this topic yet."""
+        if topic not in self._topics:
+            self._topics.add(topic)
+            self.notices.append(notice)
+            self.notify(notice)
 
     @property
     def is_compiled(self) -> bool:

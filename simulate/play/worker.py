@@ -3,10 +3,13 @@
 import copy
 import weakref
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import partial
 from types import FunctionType
-from typing import Any, NoReturn
+from typing import Any
 
-from simulate.errors import PlayError, located
+from simulate.errors import EndlessLoop, PlayError, located
 from simulate.model.strategy import Bot, IllegalMove, legal
 from simulate.play.batches import Batches
 from simulate.play.columns import Columns
@@ -16,8 +19,15 @@ from simulate.play.program import Program
 from simulate.play.referee import Flag, Stopped
 from simulate.play.seating import entry_point, new_player
 from simulate.play.setup import new_job, new_moves, new_referee
+from simulate.play.watchdog import watching
 from simulate.records.live import new, set_fields
-from simulate.records.routine import NativeFault, Routine
+from simulate.records.routine import NativeFault, NativeOverdue, Routine
+
+REPLAYED = (
+    "Some games are played as Python, at least 100 times slower, as compiled code could not give "
+    "Python's answer: first in the game of index {index}, at move {move}. The usual causes are a "
+    "whole number to a power below 0, a number beyond 64 bits, and recursion over 200 calls deep."
+)
 
 
 class Worker:
@@ -28,7 +38,7 @@ class Worker:
         self.state, self.moves = variant.new_state(logged=watcher.logged), new_moves(game)
         self.notes = new(game.shape(watcher.notes))
         self._faults: list[BaseException] = []
-        self._failed_at: int | None = None
+        self._replay = _Replay()
         self._columns: Columns | None = None
         players = [
             [new_player(variant, bot, self._chooser) for _ in range(game.roles)]
@@ -38,7 +48,7 @@ class Worker:
             match,
             players,
             before_choice=self._onlooker(watcher.before_choice),
-            before_move=self._onlooker(watcher.before_move),
+            before_move=self._onlooker(watcher.before_move, once=True),
             after_game=self._onlooker(watcher.after_game),
             notes=self.notes,
         )
@@ -49,10 +59,20 @@ class Worker:
         """The fewest rows that are worth playing in one go."""
         return 8 * self._batches.size if self._batches else 1
 
-    def _onlooker(self, function: Any) -> Routine | None:
+    def _onlooker(self, function: Any, *, once: bool = False) -> Routine | None:
+        """With `once`, a game that is played again is not shown the moves that it has seen."""
         if function is None:
             return None
-        return self.program.watchers[function] or Routine.python(function, 5, self._faults)
+        replay = self._replay
+        plain = Routine.python(function, 5, self._faults)
+        routine = self.program.watchers[function] or plain
+
+        def from_python(job: Any, *records: Any) -> int:
+            if once and job.made < replay.watched:
+                return 0
+            return (plain if replay.needs_python(job) else routine)(job, *records)
+
+        return Routine(from_python, routine.address, routine)
 
     def _chooser(self, bot: Bot) -> Routine:
         entry = entry_point(self.match.variant.game, bot.strategy)
@@ -71,8 +91,7 @@ class Worker:
         worker = weakref.proxy(self)  # So that a spent worker's memory is freed at once.
 
         def from_python(*records: Any) -> int:
-            # In looking for a fault, only the choice that failed has to be made slowly.
-            return in_python(*records) if worker.job.made == worker._failed_at else native(*records)
+            return (in_python if worker._replay.needs_python(worker.job) else native)(*records)
 
         return Routine(from_python, native.address, native)
 
@@ -81,17 +100,33 @@ class Worker:
         if columns is not self._columns:
             self._columns = columns
             set_fields(self.job, first_game=columns.first_game, **columns.arrays)
-        self.job.row, self.job.stop_row = first_row, len(columns) if stop_row is None else stop_row
-        try:
-            records = (self.job, self.referee, self.state, self.moves)
+        job, stop_row = self.job, len(columns) if stop_row is None else stop_row
+        job.row, job.stop_row, moves_before = first_row, stop_row, job.all_moves
+        while job.row < stop_row:
+            try:
+                self._play_on()
+                return
+            except Stopped:
+                raise
+            except (Exception, EndlessLoop, SystemExit) as error:
+                self._recover(error)
+            job.stop_row = stop_row
+            if self._batches:
+                # The games that were parked are lost, so all start again, one at a time.
+                self._batches, job.row, job.all_moves = None, first_row, moves_before
+
+    def _play_on(self) -> None:
+        records = (self.job, self.referee, self.state, self.moves)
+        with self._watching():
             if self._batches and self.program.lockstep:
                 self._batches.play(self.program.lockstep, *records)
             else:
-                (self.program.loop or play_games)(*records)
-        except Stopped:
-            raise
-        except Exception as error:
-            self._explain(error)
+                loop = None if self._replay.is_for_good else self.program.loop
+                (loop or play_games)(*records)
+
+    def _watching(self, *, is_overdue: bool = False) -> AbstractContextManager[None]:
+        notify = partial(self.program.give_notice, "slow")
+        return watching(self.match.variant.game, notify, is_overdue=is_overdue)
 
     def release(self) -> None:
         """Let go of the last columns, which the records would otherwise keep alive."""
@@ -99,35 +134,70 @@ class Worker:
             set_fields(self.job, **dict.fromkeys(self._columns.arrays, ()))
         self._columns = None
 
-    def _explain(self, error: BaseException) -> NoReturn:
+    def _recover(self, error: BaseException) -> None:
+        """Finish in Python the game that compiled code could not, or raise what is wrong."""
         self.referee.answer_stop()
+        index, move = self.job.first_game + self.job.row, self.job.made + 1
+        found: BaseException | None = error
         if isinstance(error, NativeFault | IndexError) and not self._faults:
-            error = self._found_in_python() or error
-        error = self._faults.pop() if self._faults else error
-        if not isinstance(error, Exception):
-            raise error
-        if isinstance(error, NativeFault):
-            what = "The game fails when compiled but not as Python. `evenhand check` may say why"
-        else:
-            what = str(error) if isinstance(error, IllegalMove) else located(error)
-        index = self.job.first_game + self.job.row
+            found = self._played_in_python(isinstance(error, NativeOverdue))
+            # Only compiled code can fail where Python does not.
+            found = found or (None if isinstance(error, NativeFault) else error)
+        found = self._faults.pop() if self._faults else found
+        if found is None:
+            # Luck that is not seeded takes a replay another way, which would hide a real error.
+            self._replay.is_for_good = bool(self.program.unseeded)
+            self.program.give_notice("replayed", REPLAYED.format(index=index, move=move))
+            return
+        if not isinstance(found, Exception | EndlessLoop | SystemExit):
+            raise found
+        what = str(found) if isinstance(found, IllegalMove) else located(found)
         raise PlayError(
             f"{what}\nThis was in {self.match.variant.game.name}, with seed {self.match.seed}, "
             f"in the game of index {index}, at move {self.job.made + 1}."
-        ) from error
+        ) from found
 
-    def _found_in_python(self) -> Exception | None:
-        """Play the failed game again where an exception has a line."""
-        row, self._failed_at = self.job.row, self.job.made
-        self.job.stop_row = row + 1
+    def _played_in_python(self, is_overdue: bool) -> BaseException | None:
+        """Play the failed game again where an exception has a line. Returns any that is raised."""
+        job, replay = self.job, self._replay
+        job.stop_row = job.row + 1
         try:
-            play_games(self.job, self.referee, self.state, self.moves)
+            while True:
+                replay.failed_at.add(job.made)
+                replay.watched = max(replay.watched, job.watched)
+                try:
+                    with self._watching(is_overdue=is_overdue):
+                        play_games(job, self.referee, self.state, self.moves)
+                    return None
+                except NativeFault as fault:
+                    is_overdue = isinstance(fault, NativeOverdue)
+                    # After a second failure, no more of this game is left to compiled code.
+                    replay.is_whole, was_whole = True, replay.is_whole
+                    if was_whole:
+                        return fault
         except Stopped:
             raise
-        except Exception as error:
+        except (Exception, EndlessLoop, SystemExit) as error:
             return error
-        self.job.row, self.job.made = row, self._failed_at
-        return None
+        finally:
+            replay.end()
+
+
+@dataclass
+class _Replay:
+    """Which parts of a game that is played again must be played in Python."""
+
+    failed_at: set[int] = field(default_factory=set)  # Only these moves, as Python is slow.
+    is_whole: bool = False
+    is_for_good: bool = False  # And all later games too.
+    watched: int = 0
+
+    def needs_python(self, job: Any) -> bool:
+        return self.is_whole or self.is_for_good or job.made in self.failed_at
+
+    def end(self) -> None:
+        self.failed_at.clear()
+        self.is_whole, self.watched = False, 0
 
 
 def _remembering(entry: Any, model: Any) -> Callable[..., int]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, overload
 
+from simulate.records.loops import LikeList, live_items
 from simulate.records.raw import resize, shorts_at
 
 T = TypeVar("T")
@@ -47,7 +48,7 @@ class Frozen(Record):
     """A record that play may read but never change."""
 
 
-class Array(Generic[T]):
+class Array(LikeList, Generic[T]):
     """A fixed number of items: `Annotated[Array[int], 9]`. A negative index is an error."""
 
     if TYPE_CHECKING:
@@ -114,7 +115,7 @@ class Outside:
 Ref = Annotated[T, Outside]
 
 
-class Slots(Record):
+class Slots(LikeList, Record):
     """A sequence of 16-bit numbers kept further on in its block, so its room is not fixed."""
 
     _size: Int32
@@ -124,9 +125,15 @@ class Slots(Record):
         return self._size
 
     def __iter__(self) -> Iterator[int]:
-        return iter(shorts_at(self, self._storage, self._size))
+        return live_items(self, shorts_at(self, self._storage, 1 << 31).__getitem__)
 
-    def __getitem__(self, slot: int) -> int:
+    @overload
+    def __getitem__(self, slot: int) -> int: ...
+    @overload
+    def __getitem__(self, slot: slice) -> list[int]: ...
+    def __getitem__(self, slot: int | slice) -> int | list[int]:
+        if isinstance(slot, slice):
+            return list(shorts_at(self, self._storage, self._size)[slot])
         if not -self._size <= slot < self._size:
             raise IndexError(f"there is no slot {slot} in a pile of {self._size} cards")
         return shorts_at(self, self._storage, self._size)[slot]

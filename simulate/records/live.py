@@ -12,7 +12,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from simulate.errors import suggest
-from simulate.records.declare import Array, Slots
+from simulate.records.declare import Array, List, Slots
+from simulate.records.loops import live_items
 from simulate.records.routine import ROOTS
 from simulate.records.shapes import HEAD, Call, Field, Items, Number, Pointer, Shape, Struct, Text
 
@@ -307,6 +308,8 @@ class _Sequence:
             return self._item(index)
         if not isinstance(index, slice):
             return self._item(self._place(index))
+        if self._shape.copies_slices or index == slice(None):
+            return list(self)[index]
         start, stop = index.start or 0, len(self) if index.stop is None else index.stop
         if index.step not in (None, 1) or not 0 <= start <= stop <= len(self):
             raise IndexError(f"the slice {start}:{stop} is not a run of these {len(self)} items")
@@ -322,6 +325,8 @@ class _Sequence:
         _assign(self._shape.item, self._shape.frozen, self._block, address, value)
 
     def __iter__(self) -> Iterator[Any]:
+        if issubclass(self._shape.cls, List):
+            return live_items(self, self._item)
         if self._cells is not None:
             cells: Iterator[Any] = iter(self._cells[: len(self)])
             return cells

@@ -1,4 +1,4 @@
-"""The few operations that are written twice: here for Python, and in `compiler.primitives`.
+"""The few operations that are written twice: here for Python, and in `compiler.operations`.
 
 Only the engine calls them, and offsets are its own. Everything else is written once, on top.
 """

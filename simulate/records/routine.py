@@ -9,15 +9,21 @@ from weakref import WeakValueDictionary
 
 # Compiled code passes addresses, and this leads from them back to the records.
 ROOTS: WeakValueDictionary[int, Any] = WeakValueDictionary()
+# What a routine gives as its status, unless all is well.
+FAILED, OVERDUE = 1, 2
 
 
 class NativeFault(Exception):
     """Compiled code raised. It cannot say where, so the game is played again in Python."""
 
 
+class NativeOverdue(NativeFault):
+    """A loop or a recursion in compiled code went on for too long."""
+
+
 @cache
 def _prototype(arity: int) -> Any:
-    # Numba's convention: a status, then places for the result and the exception.
+    # Numba's convention: a status, then places for the result and for the depth of recursion.
     pointer = ctypes.c_void_p
     return ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, *[pointer] * arity)
 
@@ -39,10 +45,10 @@ class Routine:
         function = _prototype(arity)(address)
 
         def call(*records: Any) -> int:
-            result, raised = ctypes.c_int64(), ctypes.c_void_p()
+            result, depth = ctypes.c_int64(), ctypes.c_int64()
             addresses = [record._at for record in records]
-            if function(ctypes.byref(result), ctypes.byref(raised), *addresses):
-                raise NativeFault
+            if status := function(ctypes.byref(result), ctypes.byref(depth), *addresses):
+                raise NativeOverdue if status == OVERDUE else NativeFault
             return result.value
 
         return cls(call, address, keeps)
@@ -56,12 +62,12 @@ class Routine:
         def call(*records: Any) -> int:
             return function(*records) or 0
 
-        def callback(result: int, raised: int, *addresses: int) -> int:
+        def callback(result: int, depth: int, *addresses: int) -> int:
             try:
                 answer = call(*[ROOTS[address] for address in addresses])
             except BaseException as fault:
                 faults.append(fault)
-                return 1
+                return FAILED
             ctypes.c_int64.from_address(result).value = answer
             return 0
 

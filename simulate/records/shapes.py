@@ -71,6 +71,12 @@ class Items(Shape):
         else:
             self.size, self.align = self.limit * self.item.size, self.item.align
 
+    @property
+    def copies_slices(self) -> bool:
+        """Whether a slice is a list of its own, as the items may move. If not, it is a view."""
+        is_value = isinstance(self.item, Number) or getattr(self.item, "is_tuple", False)
+        return issubclass(self.cls, List) and is_value
+
 
 class Field(NamedTuple):
     name: str

@@ -148,7 +148,7 @@ NEWCOMERS = [
     ("state.turns += Kind(1)", "tuple(Kind)"),
     ("for kind in Kind: state.turns += kind", "tuple(Kind)"),
     ("state.turns += len(f'{state.turns:3d}')", "`describe`"),
-    ("state.turns += state.seats[0] == state.seats[1]", "seat numbers"),
+    ("state.turns += state.turns is state.to_move", "=="),
     ("state.turns += max(1, 2, key=abs)", "`max`"),
     ("cards = [1, 2]; cards.sort(key=lambda card: rules.cards[card].coins)", "`sorted`"),
     ("state.turns += state.overlods", "Did you mean 'overloads'"),
@@ -157,7 +157,7 @@ NEWCOMERS = [
     ("cards = []; state.turns += len(cards)", "empty list"),
     ("state.turns += len({card for card in state.ferry})", "a set cannot"),
     ("import math", "top of the file"),
-    ("state.turns += sum(state.ferry[1:])", "range(len("),
+    ("coins = [0] * 2; coins[0] = 0.5", "`[0.0] * n`"),
 ]
 
 

@@ -8,19 +8,19 @@ from numba.core import cgutils
 from numba.core.imputils import lower_constant
 from numba.extending import models, register_model, typeof_impl
 
-from simulate.compiler.kinds import SpanType, type_of
-from simulate.compiler.memory import I64, Memory
-from simulate.compiler.primitives import twin
+from simulate.compiler.operations.kinds import Keyed, SpanType, type_of
+from simulate.compiler.operations.memory import I64, Memory
+from simulate.compiler.operations.primitives import twin
 from simulate.records import raw
 from simulate.records.shapes import Shape
 
 
-class ShapeType(types.Opaque):  # type: ignore[misc]
+class ShapeType(Keyed):
     """A shape as an argument. Only the compiler needs it, so it has no value."""
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
-        super().__init__(f"Shape[{type_of(shape)}, {shape.size}]")
+        super().__init__("Shape", shape)
 
 
 register_model(ShapeType)(models.OpaqueModel)
@@ -64,8 +64,6 @@ def place_at(memory: Memory, kinds: Any, root: Any, offset: Any, shape: Any) -> 
 @twin(raw.text_key, types.int64)
 def text_key(memory: Memory, kinds: Any, text: Any) -> Any:
     builder = memory.builder
-    if isinstance(kinds[0], types.StringLiteral):
-        return I64(raw.text_key(kinds[0].literal_value))
     parts = cgutils.create_struct_proxy(types.unicode_type)(memory.context, builder, value=text)
     key = cgutils.alloca_once_value(builder, I64(raw.TEXT_SEED))
     for width in (1, 2, 4):  # Bytes a letter.

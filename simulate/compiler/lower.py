@@ -1,0 +1,189 @@
+"""From a function's typed blocks to LLVM code, by our operations and approved ones of Numba's."""
+
+import operator
+from typing import Any
+
+from numba import types
+from numba.core import cgutils, ir, lowering
+from numba.core.errors import TypingError
+
+from simulate.compiler import clock, guards
+from simulate.compiler.contexts import key_of
+from simulate.compiler.operations import borrowed
+from simulate.compiler.operations.kinds import MethodType, RoutineType, certainly, is_narrow
+from simulate.compiler.operations.memory import I64, Memory
+
+# A list that grows for ever would use up the memory before its loop was overdue.
+LONGEST_LIST = 1 << 26
+HARMLESS = {"pair_first", "pair_second", "build_tuple", "build_list", "build_set", "null", "undef"}
+
+
+class Lower(lowering.Lower):  # type: ignore[misc]
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        self.memory = Memory(self.context, self.builder)
+        self.loops = guards.open_loops(self.func_ir, self.fndesc.typemap, self.context.is_trusted)
+        self.deadlines = {header: cgutils.alloca_once(self.builder, I64) for header in self.loops}
+        # A generator comes back into the middle of its loops.
+        for header in self.loops if self.generator_info else ():
+            self._start_loop(header)
+        self.labels = {id(block): label for label, block in self.blocks.items()}
+
+    def _start_loop(self, header: int) -> None:
+        self.builder.store(guards.read_clock(self.builder, clock.DEADLINE), self.deadlines[header])
+
+    # Numba would clear every variable after its last use, and note it for a debugger.
+
+    def delvar(self, name: str) -> None:
+        if self._is_counted(self.typeof(name)):
+            super().delvar(name)
+
+    def incref(self, kind: Any, value: Any) -> None:
+        if self._is_counted(kind):
+            super().incref(kind, value)
+
+    def decref(self, kind: Any, value: Any) -> None:
+        if self._is_counted(kind):
+            super().decref(kind, value)
+
+    def alloca(self, name: str, kind: Any) -> Any:
+        return cgutils.alloca_once(self.builder, self.context.get_value_type(kind), name=name)
+
+    def _is_counted(self, kind: Any) -> bool:
+        """Whether a value of this type keeps memory alive, as a list does."""
+        return bool(self.context.data_model_manager[kind].contains_nrt_meminfo())
+
+    def lower_inst(self, step: Any) -> None:
+        if isinstance(step, ir.Jump | ir.Branch):
+            for header in self.loops.keys() & step.get_targets():
+                if self.labels[id(self._cur_ir_block)] in self.loops[header]:
+                    guards.stop_after(self.builder, self.builder.load(self.deadlines[header]))
+                else:
+                    self._start_loop(header)
+        elif isinstance(step, ir.SetAttr):
+            self._own((setattr, step.attr), [step.target, step.value])
+            return
+        elif isinstance(step, ir.SetItem | ir.StaticSetItem | ir.DelItem):
+            index = step.index_var if isinstance(step, ir.StaticSetItem) else step.index
+            key, operands = operator.delitem, [step.target, index]
+            if not isinstance(step, ir.DelItem):
+                key, operands = operator.setitem, [*operands, step.value]  # type: ignore[assignment]
+            if self._own(key, operands):
+                return
+            self._approve(key, operands, self.fndesc.calltypes[step].args)
+        super().lower_inst(step)
+
+    def lower_assign(self, wanted: Any, step: Any) -> Any:
+        """Where paths meet, a variable takes a type that holds the values of both."""
+        source = step.value.value if getattr(step.value, "op", "") == "cast" else step.value
+        if isinstance(source, ir.Var) and (given := self.typeof(source.name)) != wanted:
+            self._check_fit(given, self.loadvar(source.name), wanted)
+        return super().lower_assign(wanted, step)
+
+    def _check_fit(self, given: Any, value: Any, wanted: Any) -> None:
+        if types.unliteral(given) == types.int64:
+            wanted = certainly(wanted)
+            if wanted == types.float64:
+                self.memory.exact(given, value)
+            elif is_narrow(wanted):
+                self.memory.fitting(wanted, value)
+
+    def lower_expr(self, wanted: Any, expr: Any) -> Any:
+        if expr.op == "call":
+            found = self._call(expr)
+        elif expr.op == "getattr":
+            found = self._own((getattr, expr.attr), [expr.value])
+            if not found:
+                borrowed.approve_attribute(self.typeof(expr.value.name), expr.attr, wanted)
+        elif self._is_item_of_tuple(expr):
+            kind, items = self.memory.certain(
+                self.typeof(expr.value.name), self.loadvar(expr.value.name)
+            )
+            result = self.context.typing_context.resolve_static_getitem(
+                kind, expr.index
+            ).return_type
+            signature = result(kind, types.literal(expr.index))
+            code = self.context.get_function("static_getitem", signature)
+            found = result, code(self.builder, (items, expr.index))
+        elif expr.op in HARMLESS | {"cast"}:
+            found = None
+        else:
+            key, operands = self._parts_of(expr)
+            if not (found := self._own(key, operands) if expr.op != "exhaust_iter" else None):
+                signature = self.fndesc.calltypes.get(expr)
+                self._approve(key, operands, signature.args if signature else ())
+        if not found:
+            return super().lower_expr(wanted, expr)
+        self._check_fit(*found, wanted)
+        return self.memory.cast(found[1], found[0], wanted)
+
+    def _is_item_of_tuple(self, expr: Any) -> bool:
+        if expr.op != "static_getitem":
+            return False
+        kind = certainly(self.typeof(expr.value.name))
+        return isinstance(kind, types.BaseTuple) and type(expr.index) in (int, slice)
+
+    def _parts_of(self, expr: Any) -> tuple[Any, list[Any]]:
+        match expr.op:
+            case "binop" | "inplace_binop":
+                self._refuse_numpys_truths(expr)
+                return expr.fn, [expr.lhs, expr.rhs]
+            case "unary":
+                return expr.fn, [expr.value]
+            case "getitem":
+                return operator.getitem, [expr.value, expr.index]
+            case "static_getitem":
+                return operator.getitem, [expr.value, expr.index_var]
+            case "getiter" | "exhaust_iter":
+                return "getiter", [expr.value]
+            case "iternext":
+                return "iternext", [expr.value]
+            case "build_map" if not expr.items:
+                return list, []
+        raise TypingError(f"no operation {expr.op}()")
+
+    def _refuse_numpys_truths(self, expr: Any) -> None:
+        """NumPy's True + True is True, and a comparison of its numbers gives such a True."""
+        kinds = {types.unliteral(self.typeof(one.name)) for one in (expr.lhs, expr.rhs)}
+        adds = expr.fn in (operator.add, operator.iadd, operator.sub, operator.isub)
+        if adds and kinds == {types.boolean}:  # noqa: SIM102
+            if any(isinstance(kind, types.Array) for kind in self.fndesc.typemap.values()):
+                raise TypingError("NumPy's truths do not add up")
+
+    def _own(self, key: Any, operands: list[Any]) -> tuple[Any, Any] | None:
+        """Emit our operation, if there is one. Returns the type and the value of its result."""
+        given = [self.typeof(one.name) for one in operands]
+        kinds = tuple(map(types.unliteral, given))
+        if not (found := self.context.operation(key, kinds)):
+            return None
+        return self._emit(found, map(self._cast_var, operands, kinds))
+
+    def _emit(self, found: Any, values: Any) -> tuple[Any, Any]:
+        value = found.emit(self.memory, *values)
+        return found.result, self.context.get_dummy_value() if value is None else value
+
+    def _call(self, expr: Any) -> tuple[Any, Any] | None:
+        callee, signature = self.typeof(expr.func.name), self.fndesc.calltypes[expr]
+        arguments = [(self.typeof(one.name), self.loadvar(one.name)) for one in expr.args]
+        if expr.vararg:
+            rest = cgutils.unpack_tuple(self.builder, self.loadvar(expr.vararg.name))
+            arguments += zip(self.typeof(expr.vararg.name), rest, strict=True)
+        arguments += [(self.typeof(one.name), self.loadvar(one.name)) for _, one in expr.kws]
+        kinds = tuple(kind for kind, _ in arguments)
+        if found := self.context.typing.call_of(callee, kinds, [name for name, _ in expr.kws]):
+            this = [self.loadvar(expr.func.name)] * isinstance(callee, MethodType | RoutineType)
+            values = (self.memory.cast(one, kind, types.unliteral(kind)) for kind, one in arguments)
+            return self._emit(found, [*this, *values])
+        is_method = isinstance(callee, types.BoundFunction)
+        operands = [*[expr.func] * is_method, *expr.args, *(value for _, value in expr.kws)]
+        taken = (*[signature.recvr] * is_method, *signature.args[: len(expr.args)])
+        self._approve(key_of(callee), operands + [expr.vararg] * bool(expr.vararg), taken)
+        return None
+
+    def _approve(self, key: Any, operands: list[Any], taken: Any) -> None:
+        kinds = [self.typeof(one.name) for one in operands]
+        given = tuple(one.this if isinstance(one, types.BoundFunction) else one for one in kinds)
+        borrowed.approve(self.context.typing, key, given, tuple(taken))
+        if key in borrowed.GROWING and isinstance(given[0], types.List):
+            length = self.memory.apply(len, given[:1], self.loadvar(operands[0].name))
+            self.memory.refuse(self.builder.icmp_signed(">", length, I64(LONGEST_LIST)))

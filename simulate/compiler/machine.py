@@ -1,0 +1,30 @@
+"""This processor, as LLVM sees it."""
+
+from functools import cache
+from typing import Any
+
+ENTRY = "entry"
+
+
+@cache
+def llvm() -> Any:
+    import llvmlite.binding as binding
+
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    return binding
+
+
+@cache
+def processor() -> tuple[str, str]:
+    try:
+        features = llvm().get_host_cpu_features().flatten()
+    except RuntimeError:
+        features = ""
+    return llvm().get_host_cpu_name(), features
+
+
+def target_machine(level: int = 3) -> Any:
+    cpu, features = processor()
+    target = llvm().Target.from_triple(llvm().get_process_triple())
+    return target.create_target_machine(cpu=cpu, features=features, opt=level, jit=True)

@@ -1,0 +1,216 @@
+"""Built-ins and methods of lists that Numba lacks, or does differently, as plain functions."""
+
+import math
+import operator
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from numba import types
+
+from simulate.compiler.operations.fields import bound
+from simulate.compiler.operations.kinds import is_list
+from simulate.compiler.operations.memory import Memory
+from simulate.compiler.operations.registry import Operation, operation
+from simulate.compiler.rewriting import blocks, generators
+
+# Since Python 3.12, `sum` keeps what each addition of floats loses, and adds it at the end.
+COMPENSATES = sys.version_info >= (3, 12)
+COMPENSATES_WHOLE = sys.version_info >= (3, 14)
+
+
+def _all(items: Iterable[object]) -> bool:
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def _any(items: Iterable[object]) -> bool:
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def _sum(items: Iterable[float], start: float = 0) -> float:
+    total, lost = start, 0.0
+    for item in items:
+        total, lost = generators.add_to_sum(total, lost, item)
+    return generators.end_sum(total, lost)
+
+
+def _plain_sum(items: Iterable[float], start: float = 0) -> float:
+    total = start
+    for item in items:
+        total += item
+    return total
+
+
+def _add_plainly(total: float, lost: float, item: float) -> tuple[float, float]:
+    return total + item, lost
+
+
+def _add_floats(total: float, lost: float, item: float) -> tuple[float, float]:
+    new = total + item
+    return new, lost + ((total - new) + item if abs(total) >= abs(item) else (item - new) + total)
+
+
+def _end_plainly(total: float, lost: float) -> float:
+    return total
+
+
+def _end_floats(total: float, lost: float) -> float:
+    return total + lost if lost and math.isfinite(lost) else total
+
+
+@operation(generators.add_to_sum)
+def add_to_sum(key: Any, total: Any, lost: Any, item: Any) -> Any:
+    counts = item == types.float64 or (COMPENSATES_WHOLE and total == types.float64)
+    return _add_floats if COMPENSATES and counts else _add_plainly
+
+
+@operation(generators.end_sum)
+def end_sum(key: Any, total: Any, lost: Any) -> Any:
+    return _end_floats if COMPENSATES and total == types.float64 else _end_plainly
+
+
+def _listed(items: Iterable[Any]) -> list[Any]:
+    found = []
+    for item in items:
+        found.append(item)
+    return found
+
+
+def _least(items: Iterable[Any]) -> Any:
+    return min(item for item in items)
+
+
+def _greatest(items: Iterable[Any]) -> Any:
+    return max(item for item in items)
+
+
+def _least_of(*items: Any) -> Any:
+    return min(items)
+
+
+def _greatest_of(*items: Any) -> Any:
+    return max(items)
+
+
+def _sorted(items: Iterable[Any]) -> list[Any]:
+    return sorted(item for item in items)
+
+
+OF_ITEMS = {
+    all: _all,
+    any: _any,
+    sum: _sum,
+    list: _listed,
+    min: _least,
+    max: _greatest,
+    sorted: _sorted,
+}
+
+
+@operation(*OF_ITEMS)
+def of_items(key: Any, kind: Any, *others: Any) -> Any:
+    if others and key in (min, max):
+        are_tuples = all(isinstance(one, types.BaseTuple) for one in (kind, *others))
+        return are_tuples and (_least_of if key is min else _greatest_of)
+    if len(others) > (key is sum):
+        return None
+    # NumPy's floats are not Python's own, so `sum` takes no care over them.
+    return _plain_sum if key is sum and isinstance(kind, types.Array) else OF_ITEMS[key]
+
+
+def _backwards(numbers: range) -> range:
+    last = numbers.start + (len(numbers) - 1) * numbers.step
+    return range(last, numbers.start - numbers.step, -numbers.step)
+
+
+def _flipped(items: Any) -> Any:
+    for place in range(len(items) - 1, -1, -1):
+        if place >= len(items):
+            break
+        yield items[place]
+
+
+@operation(reversed)
+def backwards(key: Any, kind: Any) -> Any:
+    if isinstance(kind, types.RangeType):
+        return _backwards
+    return isinstance(kind, types.List | types.UniTuple) and _flipped
+
+
+def _itself(items: Any) -> Any:
+    return items
+
+
+@operation(blocks.whole_slice)
+def whole_slice(key: Any, kind: Any) -> Any:
+    if is_list(kind):
+        return _listed
+    return isinstance(kind, types.BaseTuple | types.Array) and _itself
+
+
+@operation(blocks.require)
+def require(key: Any, kind: Any) -> Any:
+    def emit(memory: Memory, holds: Any) -> None:
+        memory.refuse(memory.builder.not_(holds), UnboundLocalError)
+
+    return Operation(types.none, emit)
+
+
+def _count(items: Any, wanted: Any) -> int:
+    return sum(item == wanted for item in items)
+
+
+def _index(items: Any, wanted: Any) -> int:
+    for place, item in enumerate(items):
+        if item == wanted:
+            return place
+    raise ValueError("there is no such item")
+
+
+def _remove(items: list[Any], wanted: Any) -> None:
+    items.pop(_index(items, wanted))
+
+
+def _sort(items: list[Any], key: Any = None, reverse: bool = False) -> None:
+    if key is None:
+        generators.in_order(items, items.copy(), reverse)
+    else:
+        generators.in_order(items, [key(item) for item in items], reverse)
+
+
+def _reverse(items: list[Any]) -> None:
+    for place in range(len(items) // 2):
+        items[place], items[~place] = items[~place], items[place]
+
+
+def _delete(items: list[Any], place: int) -> None:
+    items.pop(place)
+
+
+@operation(operator.delitem)
+def deletion(key: Any, kind: Any, index: Any) -> Any:
+    return isinstance(kind, types.List) and _delete
+
+
+METHODS = {
+    "copy": _listed,
+    "count": _count,
+    "index": _index,
+    "remove": _remove,
+    "reverse": _reverse,
+    "sort": _sort,
+}
+
+
+@operation(getattr)
+def method(key: Any, kind: Any) -> Any:
+    if isinstance(kind, types.List) and kind.is_precise() and key[1] in METHODS:
+        return bound(METHODS[key[1]], kind)
+    is_tuple = isinstance(kind, types.BaseAnonymousTuple) and key[1] in ("count", "index")
+    return is_tuple and bound(METHODS[key[1]], kind)

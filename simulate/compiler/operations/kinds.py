@@ -1,0 +1,238 @@
+"""The Numba types of records and sequences. Each is a bare pointer, so passing one is free."""
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.core.errors import TypingError
+from numba.core.imputils import lower_constant
+from numba.extending import models, register_model
+
+from simulate.records.declare import Array, Slots
+from simulate.records.shapes import Call, Items, Number, Pointer, Shape, Struct, interned
+
+SHORT: Number = interned(Number, "H", None)
+MOST_NAMES = 512  # Different cards in a pile, for a compiled loop over `names()`.
+
+
+class Keyed(types.Type):  # type: ignore[misc]
+    """A type that is told apart from others by its parts, whatever its name."""
+
+    def __init__(self, name: str, *parts: object) -> None:
+        self.parts = parts
+        super().__init__(name)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.parts
+
+
+class Placed(Keyed):
+    """Something that lies in a block, with the methods of its declared class."""
+
+    cls: type
+    frozen: bool
+    mutable = True
+
+
+class RecordType(Placed):
+    def __init__(self, shape: Struct) -> None:
+        self.shape, self.cls, self.frozen = shape, shape.cls, shape.frozen
+        super().__init__(f"{shape.cls.__name__}#", shape)
+
+
+class SequenceType(Placed, types.IterableType):  # type: ignore[misc]
+    item: Shape
+    wraps = True  # Whether a negative index counts from the end.
+
+    @property
+    def iterator_type(self) -> Any:
+        return CursorType(self, 1)
+
+
+class SlotsType(RecordType, SequenceType):
+    item = SHORT
+
+
+class ListType(SequenceType):
+    def __init__(self, shape: Items) -> None:
+        self.shape, self.cls, self.item, self.frozen = shape, shape.cls, shape.item, shape.frozen
+        super().__init__(f"{shape.cls.__name__}#", shape)
+
+
+class SpanType(SequenceType):
+    """A pointer and a length: an Array, a Shared or a slice."""
+
+    cls = Array
+    wraps = False
+
+    def __init__(self, item: Shape, frozen: bool) -> None:
+        self.item, self.frozen = item, frozen
+        super().__init__("Array#", item, frozen)
+
+
+class Iterator(Keyed, types.IteratorType):  # type: ignore[misc]
+    item: Shape
+
+    @property
+    def yield_type(self) -> Any:
+        return type_of(self.item)
+
+
+class CursorType(Iterator):
+    """A place in a sequence, which may grow or shrink meanwhile. It moves by `step`."""
+
+    def __init__(self, items: SequenceType, step: int) -> None:
+        self.items, self.item, self.step = items, items.item, step
+        super().__init__("Cursor#", items, step)
+
+
+class DistinctType(Keyed, types.IterableType):  # type: ignore[misc]
+    """The different numbers in a pile. A loop over them first copies them."""
+
+    def __init__(self) -> None:
+        super().__init__("names()")
+
+    @property
+    def iterator_type(self) -> Any:
+        return CopyCursorType()
+
+
+class CopyCursorType(Iterator):
+    item = SHORT
+
+    def __init__(self) -> None:
+        super().__init__("Cursor#")
+
+
+class Callee(Keyed, types.Callable):  # type: ignore[misc]
+    """Something that can be called. The typing context resolves the call."""
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        raise TypingError(f"{self} cannot be called from here")
+
+    def get_call_signatures(self) -> tuple[list[Any], bool]:
+        return [], True
+
+    def get_impl_key(self, signature: Any) -> type:
+        return type(self)
+
+
+class FunctionKind(Callee):
+    """A plain function, or a built-in that only we compile. It is known when compiling."""
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+        super().__init__(f"function {function.__name__}", function)
+
+
+class MethodType(Callee):
+    """A function with its first argument, which is all that is held."""
+
+    def __init__(self, function: Any, this: Any) -> None:
+        self.function, self.this = function, this
+        super().__init__(f"method {function.__name__}", function, this)
+
+    def unify(self, context: Any, other: Any) -> Any:
+        is_same = isinstance(other, MethodType) and other.function is self.function
+        this = is_same and context.unify_pairs(self.this, other.this)
+        return MethodType(self.function, this) if this else None
+
+
+class RoutineType(Callee):
+    def __init__(self) -> None:
+        super().__init__("Routine")
+
+
+def certainly(kind: Any) -> Any:
+    """The type of a value that is not None."""
+    return types.unliteral(kind.type if isinstance(kind, types.Optional) else kind)
+
+
+def is_whole(kind: Any) -> bool:
+    whole = types.Integer | types.Boolean | types.IntEnumMember
+    return isinstance(kind, whole) and kind != types.uint64
+
+
+def is_real(kind: Any) -> bool:
+    return is_whole(kind) or kind == types.float64
+
+
+def is_narrow(kind: Any) -> bool:
+    """Whether this is a whole number of under 64 bits, which only a NumPy array can give."""
+    return isinstance(kind, types.Integer) and kind.bitwidth < 64
+
+
+def is_list(kind: Any) -> bool:
+    """Whether it compares and loops as a list does."""
+    return isinstance(kind, SequenceType | types.List)
+
+
+def common(*kinds: Any) -> Any:
+    """The type that holds any of these numbers, or None."""
+    different = set(map(types.unliteral, kinds))
+    narrow = list(filter(is_narrow, different))
+    if len(different) == 1:
+        return different.pop()
+    if not all(map(is_real, different)) or len(narrow) > 1:
+        return None
+    # NumPy's narrow numbers stay narrow in sums with Python's, so they do here.
+    return types.float64 if types.float64 in different else narrow[0] if narrow else types.int64
+
+
+def type_of(shape: Shape) -> Any:
+    """The type of what is read from a field of this shape. Narrow numbers are read wide."""
+    if isinstance(shape, Number):
+        if shape.enum:
+            return types.IntEnumMember(shape.enum, types.int64)
+        return {"?": types.boolean, "f": types.float64, "d": types.float64}.get(
+            shape.code, types.int64
+        )
+    if isinstance(shape, Struct):
+        if shape.is_tuple:
+            return types.BaseTuple.from_types([type_of(f.shape) for f in shape.members], shape.cls)
+        return SlotsType(shape) if issubclass(shape.cls, Slots) else RecordType(shape)
+    if isinstance(shape, Items):
+        return ListType(shape) if shape.grows else SpanType(shape.item, shape.frozen)
+    if isinstance(shape, Pointer):
+        return type_of(shape.target)
+    if isinstance(shape, Call):
+        return RoutineType()
+    raise TypingError("only Python can read `text`")
+
+
+@register_model(RecordType)
+@register_model(SlotsType)
+@register_model(ListType)
+@register_model(RoutineType)
+class PointerModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, cgutils.voidptr_t)
+
+
+@register_model(SpanType)
+@register_model(DistinctType)
+class SpanModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, [("first", types.voidptr), ("length", types.int64)])
+
+
+_PLACE = ("place", types.EphemeralPointer(types.int64))
+
+
+@register_model(CursorType)
+class CursorModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, [("items", kind.items), _PLACE])
+
+
+@register_model(CopyCursorType)
+class CopyCursorModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        copy = ("copy", types.EphemeralArray(types.uint16, MOST_NAMES))
+        super().__init__(manager, kind, [copy, ("length", types.int64), _PLACE])
+
+
+register_model(FunctionKind)(models.OpaqueModel)
+register_model(MethodType)(lambda manager, kind: manager[kind.this])
+lower_constant(FunctionKind)(lambda context, *_: context.get_dummy_value())

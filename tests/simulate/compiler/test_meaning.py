@@ -1,0 +1,108 @@
+"""Compiled code gives Python's answer or Python's error, or else leaves the work to Python."""
+
+import textwrap
+
+import pytest
+from fuzzing import compare
+from random_programs import random_program
+
+# Each is the body of a function of the fuzzer's state, and is tried on several deals.
+COMPILED = {
+    "a card is removed in a loop": """
+        for card in s.row:
+            say(s, card)
+            s.move_card(s.row, card, s.deck)""",
+    "a copy of a pile is looped over": """
+        for card in s.row[:]:
+            s.move_card(s.row, card, s.deck)
+        assert not s.row""",
+    "a pile changes in a loop over its names": """
+        for card in s.row.names():
+            s.move_card(s.row, card, s.deck)
+            say(s, card)""",
+    "a list grows in a loop": """
+        for number in s.queue:
+            if number > 2:
+                s.queue.append(number - 1)
+            say(s, number)""",
+    "sequences are compared": "say(s, (s.code == s.guess) + 2 * (s.queue < [1, 2]))",
+    "a variable may be unassigned": """
+        for seat in s.seats:
+            if seat.coins > 4:
+                victim = seat
+        victim.coins -= 1""",
+    "a power is below zero": "say(s, 2 ** -s.bid.tricks)",
+    "a logarithm has no value": "say(s, int(math.log(s.n)))",
+    "a helper falls off its end": "say(s, 1 if is_high(s.n) else 0)",
+    "two lambdas share a line": """
+        once, tenfold = TWO_LAMBDAS
+        say(s, once(s.code) * 100 + tenfold(s.code))""",
+    "every die of a list is rolled": "say(s, any([s.chance.roll(6) > 1 for _ in range(3)]))",
+    "floats are summed": "say(s, sum([0.1] * 10) + sum(s.x / 7 for _ in range(9)))",
+    "a float is rounded": "say(s, round(2.675 + 0 * s.x, 2) + round(s.x, 2))",
+    "a float is looked for among ints": "say(s, 2.5 in [2, s.n])",
+    "a shift is by a negative number": "say(s, 1 << s.small)",
+    "a value is named in a test": """
+        if left := s.seats[0].pay():
+            say(s, left)""",
+    "an unused item is out of range": "unused = s.code[s.n]; say(s, len([v for v in s.queue]))",
+    "a message is made": "assert s.n > 0, f'{s.n} is too low'",
+    "a helper takes only names": "say(s, only_named(s.n, by=3) + only_named(1, plus=s.n, by=2))",
+    "two functions call each other": "say(s, is_even(s.n % 7))",
+    "recursion returns a tuple": "say(s, descend(s.n % 4)[1])",
+    "a NumPy array is indexed": "say(s, TABLE[s.n] + BYTES[s.n % 2] // 2)",
+}
+AS_PYTHON = {
+    "a float goes in a list of ints": "values = [0] * 3; values[0] += 1.5; say(s, sum(values))",
+    "a set is looped over": "say(s, list(set([8, 1, s.n]))[0])",
+    "an error is caught": "try:\n    s.n = 2**s.n\nexcept:\n    s.n = 0",
+    "a variable is deleted": "number = 1; del number; say(s, number)",
+    "an inner function is given a name": "def add(a, b=1): return a + b\nsay(s, add(1, b=5))",
+    "a global list meets a tuple": "say(s, PRICES == (3, 1, 4))",
+    "a generator is kept for later": "later = (s.n for _ in range(2)); s.n = 9; say(s, sum(later))",
+    "NumPy's truths are added": "say(s, (TABLE[0] > 0) + (TABLE[1] > 0))",
+}
+PLAYED_AGAIN = {
+    "a power may be below zero": "say(s, 2 ** (s.small - 4))",
+    "a shift passes 64 bits": "say(s, (1 << s.n + 70) >> 69)",
+    "recursion is deep": "say(s, steps(900 + s.n))",
+    "a narrow NumPy number overflows": "say(s, BYTES[1] + BYTES[1])",
+}
+HELPERS = """
+import numpy as np
+TABLE, BYTES = np.array([1, 2, 3]), np.array([7, 100], np.int8)
+TWO_LAMBDAS = (lambda xs: sum(x for x in xs)), (lambda xs: sum(10 * x for x in xs))
+def only_named(number, *, plus=1, by): return number * by + plus
+def is_even(number): return True if number == 0 else is_odd(number - 1)
+def is_odd(number): return False if number == 0 else is_even(number - 1)
+def descend(depth):
+    if depth == 0: return 0, 1
+    steps, worth = descend(depth - 1)
+    return steps + 1, worth / 2
+"""
+BODIES = COMPILED | AS_PYTHON | PLAYED_AGAIN
+SOURCES = {
+    name: f"def program_{seed}(s):\n" + textwrap.indent(textwrap.dedent(body), "    ") + "\n"
+    for seed, (name, body) in enumerate(BODIES.items())
+}
+
+
+@pytest.fixture(scope="module")
+def findings():
+    return compare(dict(enumerate(SOURCES.values())), helpers=HELPERS)
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+@pytest.mark.parametrize("name", BODIES)
+def test_compiled_code_never_gives_another_answer(name, findings):
+    source = SOURCES[name]
+    assert [one for one in findings.wrong if one.startswith(source)] == []
+    assert bool(reason := dict(findings.refused).get(source)) == (name in AS_PYTHON), reason
+    assert (source in findings.replayed) == (name in PLAYED_AGAIN)
+
+
+def test_random_programs_do_the_same_in_both_modes():
+    findings = compare({seed: random_program(seed) for seed in range(60)}, level=0)
+    assert findings.wrong == []
+    assert findings.counts["compiled"] >= 54
+    assert findings.counts["same answer"] > max(150, 20 * len(findings.replayed))
