@@ -50,11 +50,15 @@ def ranked_plot(title: str, rows: Sequence[CardRow], axis: str, found: Strengths
         margin=found.margin,
         colours=[_FLAGS.get(row.flag or "", GREY) for row in rows],
     )
+    _flag_legend(figure.axes[0], rows)
+    return figure
+
+
+def _flag_legend(axes: Axes, rows: Sequence[CardRow]) -> None:
     used = [flag for flag in _FLAGS if any(row.flag == flag for row in rows)]
     if used:
         dots = [Line2D([], [], color=_FLAGS[flag], marker="o", linestyle="") for flag in used]
-        figure.axes[0].legend(dots, used, loc="lower right", handletextpad=0.1, edgecolor="white")
-    return figure
+        axes.legend(dots, used, loc="lower right", handletextpad=0.1, edgecolor="white")
 
 
 def panels_plot(
@@ -72,6 +76,7 @@ def panels_plot(
             _name_rows(axes, [wrapped(row.name, lines=1) for row in rows])
             axes.set_title(wrapped(value, lines=1), loc="left", weight="bold")
             format_axis(axes.xaxis, unit_of(found))
+        _flag_legend(grid[-1], [row for rows in panels.values() for row in rows])
         grid[-1].set_xlabel(wrapped(axis, 48))
     return figure
 
@@ -118,9 +123,12 @@ def price_plot(title: str, rows: Sequence[CardRow], found: Strengths) -> Chart:
 
 
 def pairs_plot(title: str, pairs: Sequence[Pair], margin: float) -> Chart:
+    def unbroken(name: str) -> str:
+        return wrapped(name, 19, lines=1).replace(" ", "\u00a0")
+
     return interval_plot(
         title,
-        [(" + ".join(pair.cards), pair.synergy) for pair in pairs],
+        [(" +\u00a0".join(map(unbroken, pair.cards)), pair.synergy) for pair in pairs],
         "Gain from both, beyond the two apart, in points of win rate (orange: confirmed)",
         unit="points",
         fair=0,

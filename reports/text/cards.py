@@ -68,7 +68,7 @@ def by_headline(setting: Setting, found: Strengths) -> str:
     if not best:
         return f"No {found.label} has a card that is shown to be strong"
     more = [f"{len(best) - 3} more"] * (len(best) > 3)
-    return f"The strongest: {listed(best[:3] + more)}"
+    return f"Strongest by {found.label}: {listed(best[:3] + more)}"
 
 
 def price_headline(found: Strengths) -> str:
@@ -79,7 +79,7 @@ def price_headline(found: Strengths) -> str:
         return f"No card's {found.price} is shown to be out"
     row = found.mispriced[0]
     even = f"{row['break_even'].value:.3g}" if row.bought else Number(row["break_even"]).value
-    return f"{row.name} breaks even at {found.price} {even}, and has {row.price:g}"
+    return f"{row.name} breaks even at {found.price} {even}, not at today's {row.price:g}"
 
 
 def pairs_headline(found: Strengths) -> str:

@@ -12,7 +12,7 @@ from reports.stats.estimates import Estimate, Floats, around
 
 Counts = NDArray[np.int64]
 Verdict = Literal["wanted", "unwanted"]
-STEP = 0.8  # How far a round moves the weights, against noise of about 1 in each draw.
+STEP = 0.45  # How far a round moves the weights, against noise of about 1 in each draw.
 CARD_SPREAD, COPY_SPREAD = 0.03, 0.01
 """The effects on a win rate that are expected of a copy, and of which copy of its card it is."""
 GOOD_SHARE, NEARLY_ALL = 0.1, 0.9

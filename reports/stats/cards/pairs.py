@@ -87,6 +87,8 @@ class Confirmation(NamedTuple):
     """Of 1, lucks, the pairs' presences, squared lucks, the pairs' products, win and lead."""
     levels: Floats
     """By card: the sum and the number of its negative lucks, and of its positive ones."""
+    cells: Floats
+    """By pair: the rows with neither card, the first alone, the second alone, and both."""
     upsets: Floats
     """The rows whose result went against the score, and all the rows."""
 
@@ -100,9 +102,19 @@ class Confirmation(NamedTuple):
         parts = [np.ones(len(luck)), luck, products != 0, luck * luck, products, wins, leads]
         terms = np.column_stack(parts)
         levels = [[(luck * is_so).sum(0), is_so.sum(0)] for is_so in (luck < -1e-9, luck > 1e-9)]
+        cells = [
+            np.sum((a * first > 1e-9) & (b * second > 1e-9), axis=0)
+            for b in (-1, 1)
+            for a in (-1, 1)
+        ]
         with one_thread():
             square = terms.T @ terms
-        return cls(square, np.array(levels), np.array([upsets.sum(), len(luck)], float))
+        return cls(
+            square,
+            np.array(levels),
+            np.array(cells, float).T,
+            np.array([upsets.sum(), len(luck)], float),
+        )
 
 
 class Measured(NamedTuple):
@@ -137,9 +149,8 @@ def measure_pairs(blocks: Sequence[Confirmation], pairs: Sequence[Places]) -> li
         square = squares[:, terms][:, :, terms] + RIDGE * np.eye(len(terms))
         with one_thread():
             slopes = np.linalg.solve(square, squares[:, terms, -2:])
-        lows = [0, 1, 0, 1], [0, 0, 1, 1]
-        a, b = levels[lows[0], first], levels[lows[1], second]
-        often = total.levels[lows[0], 1, first] * total.levels[lows[1], 1, second]
+        a, b = levels[[0, 1, 0, 1], first], levels[[0, 0, 1, 1], second]
+        often = total.cells[place]
         at_cells = np.array([a, b, a * a, b * b, a * b])
         cells, leads = np.einsum("jto,tc->ojc", slopes[:, list(map(terms.index, own))], at_cells)
         wins, rows = squares[:, presence + place, [-2, 0]].T
@@ -148,7 +159,7 @@ def measure_pairs(blocks: Sequence[Confirmation], pairs: Sequence[Places]) -> li
         beyond = [_beyond_trace(part) for part in (np.log(shares / (1 - shares)), leads)]
         values = np.column_stack([np.clip(cells, 0, 1), cells @ _SYNERGY, *beyond])
         errors = np.maximum(jackknife_error(values[1:]), 1 / total.upsets[1])
-        if rows[0] < FEWEST_ROWS:
+        if often.min() < FEWEST_ROWS:
             values[0] = np.nan
         by_score = total.upsets[0] < UPSETS * total.upsets[1]
         found.append(Measured(values[0].round(10), errors.round(10), len(blocks), by_score))

@@ -50,7 +50,10 @@ def test_by_gives_a_shared_card_its_value_in_each_deck():
     told = result.to_dict()
     assert list(told["by"]) == ["red", "blue"]
     assert told["by"]["red"][0].keys() == told["cards"][0].keys()
-    assert result.plot().get_suptitle() == "The strongest: Axe for red and Lance for blue"
+    assert (
+        result.plot().get_suptitle().replace("\n", " ")
+        == "Strongest by faction: Axe for red and Lance for blue"
+    )
 
 
 @pytest.mark.parametrize("shop", ["pile", "box", "counters"])

@@ -87,6 +87,12 @@ def test_no_pair_is_confirmed_where_cards_only_add_up(rules):
     assert confirmed(result) == []
 
 
+def test_cards_that_no_seat_ever_has_together_are_no_pair():
+    result = eh.cards("kuhn", "random", games=20_000, seed=1, pairs=True)
+    assert result.to_dict()["pairs"] == []
+    assert "none came together" in " ".join(repr(result).split())
+
+
 def test_past_the_limit_only_the_likeliest_cards_are_screened(monkeypatch):
     monkeypatch.setattr(pairs, "MOST_SCREENED", 6)
     deck = [card("Flint", "any", 0), card("Tinder", "any", 0)]
