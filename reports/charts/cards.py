@@ -201,7 +201,7 @@ def _name_dots(
     """Name each dot where the name covers no other, and leave it unnamed if there is no room."""
     figure.draw_without_rendering()
     # A name keeps its distance from other dots, or it could be taken for theirs.
-    boxes = {dot: Bbox.from_bounds(*axes.transData.transform(dot) - 7, 14, 14) for dot in dots}
+    boxes = {dot: Bbox([axes.transData.transform(dot)] * 2).padded(7) for dot in dots}
     taken: list[Bbox] = []
     for whole_name, dot in named:
         name = wrapped(whole_name, 24, lines=1)

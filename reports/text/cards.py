@@ -133,11 +133,14 @@ def caveats(setting: Setting, found: Strengths) -> list[str]:
             f"{who(setting)} loses when barred from taking it, in games in which it is on offer."
         )
     unbarred: dict[str, list[CardRow]] = {}
-    for row in (row for row in bought if "barred" in row.reasons):
+    for row in (row for row in bought if "barred" in row.reasons and row.flag != "never taken"):
         unbarred.setdefault(row.reasons["barred"], []).append(row)
     notes += [f"No value for {named(rows)}. {reason}" for reason, rows in unbarred.items()]
     if found.flagged("never taken"):
-        notes.append("A card that is never taken may be too dear, or beyond these players.")
+        notes.append(
+            "A card that is never taken has no value to measure. It may be too dear, or beyond "
+            "these players."
+        )
     if missing := [row for row in found.rows if not row.worth.known and not row.bought]:
         notes.append(f"Too seldom drawn from a shuffled pile to have a value: {named(missing)}.")
     doubtful = [row for row in found.rows if not row.flag and row.worth.reach > found.margin > 0]
@@ -169,6 +172,7 @@ def disagreements(found: Strengths, figure: str) -> list[CardRow]:
         row
         for row in found.rows
         if found.measure == "win"
+        and not row.bought
         and gap(row) > found.margin
         and side(row[figure].value - usual) != side(row.worth.value)
     ]

@@ -72,7 +72,7 @@ def conditions_of(pool: Pool | None) -> list[tuple[str, list[str]]]:
     texts = list(pool) if isinstance(pool, list | tuple) else [pool] * (pool is not None)
     if not all(isinstance(text, str) for text in texts):
         raise InputError("A pool is given as text, such as faction=grave,neutral.")
-    parts = [text.partition("=") for text in texts]
+    parts = [str(text).partition("=") for text in texts]
     names = [text for text, is_condition, _ in parts if not is_condition]
     found = [(column.strip(), _values(values)) for column, is_so, values in parts if is_so]
     return found + [("name", names)] * bool(names)

@@ -197,7 +197,7 @@ class _Weighing:
     def _rows(self, number: int, margin: float) -> list[CardRow]:
         """A value of the label has rows only for the cards that its seats came by."""
         group, tested, uses = self._records.groups[number], self._tested[number], self._uses
-        reached = group.counts[:, :, [Count.CHANCES, Count.TAKEN]].any(axis=(0, 2))
+        reached = group.counts[:, :, [Count.CHANCES, Count.TAKEN]].sum(axis=(0, 2))
         rows, worths, losses = [], [], []
         for one in self._subjects:
             offers, bought, trial = self._offers_of(number, one), one in self._bought, tested[one]

@@ -117,7 +117,7 @@ def _confirm(
     for a, b in bought:
         blocks = lots.confirm([number[a], number[b]], range(deals.start, deals.start + trial_deals))
         pair = Pair((a, b), Estimate(), bought=True, games=trial_deals * rotations)
-        measured.append((pair, *_measured(blocks, [(0, 1)])))
+        measured.append((pair, _measured(blocks, [(0, 1)])[0]))
     return judged(measured, found.margin if found.measure == "win" else 0)
 
 

@@ -67,7 +67,7 @@ class Records:
         summarise = partial(_summarise, whole=whole, by=by, screened=tuple(screened))
         sums = runner.sum(recording(runner, plan, whole, summarise, by))
         self.top_score = max(sums.top_scores)
-        self.screen = sums.screen and Screen(*sums.screen)
+        self.screen = Screen(*sums.screen) if sums.screen else None
         counts = np.stack([sums.counts[block] for block in range(blocks)]).astype(np.int64)
         self.groups: dict[int, Group] = {}
         """Only those that had a game."""

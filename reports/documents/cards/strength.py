@@ -80,7 +80,7 @@ def rates_section(setting: Setting, found: Strengths) -> Section:
     figure = "win_when_played" if found.has("win_when_played") else "win_when_drawn"
     misjudged = findings.disagreements(found, figure)
     blocks: list[Block] = []
-    rows = [row for row in found.rows if row.worth.known and row[figure].known]
+    rows = [row for row in found.rows if row["draw_value"].known and row[figure].known]
     if rows:
         rate = f"The win rate when {figure.rpartition('_')[2]}"
         title = f"{rate} tells no clearly different story"

@@ -133,15 +133,14 @@ class DeckSearch:
     def _gains(self) -> list[Estimate]:
         """By least squares within the rounds. As the size is fixed, the gains add up to zero."""
         games = np.concatenate([one.games for one in self.rounds])
-        counts, results = (
-            np.concatenate([_centred(part(one), one.games) for one in self.rounds])
-            * games[:, None] ** 0.5
-            for part in (lambda one: one.lists, lambda one: one.merits[:, None])
-        )
+        rows = [
+            _centred(np.column_stack([one.lists, one.merits]), one.games) for one in self.rounds
+        ]
+        counts, results = np.split(np.concatenate(rows) * games[:, None] ** 0.5, [-1], axis=1)
         with one_thread():
             solver = np.linalg.pinv(counts, 1e-9)
             gains = solver @ results
-            freedom = np.count_nonzero(games) - len(self.rounds) - len(gains)
+            freedom = int(np.count_nonzero(games)) - len(self.rounds) - len(gains)
             squares = (results - counts @ gains) ** 2 * len(games) / max(freedom, 1)
             errors = np.sqrt(solver**2 @ squares)
         found = np.column_stack([gains, errors]).round(9).tolist()

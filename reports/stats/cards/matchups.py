@@ -100,7 +100,7 @@ def standings(
     mean_errors = jackknife_error(means[1:])
     field = [
         Entrant(names[one], _share(means[0, one], mean_errors[one], played[one].max(), blocks), mix)
-        for one, mix in zip(present, mixes, strict=True)
+        for one, mix in zip(present.tolist(), mixes, strict=True)
     ]
     return sorted(field, key=lambda entrant: -entrant.win.value), matches
 

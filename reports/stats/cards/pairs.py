@@ -5,7 +5,7 @@ positive where a side got it and negative where it did not, and their product me
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +74,8 @@ class Screen(NamedTuple):
         rows, wins, squares = self.totals
         errors = np.sqrt(max(squares / rows - (wins / rows) ** 2, 1e-9) * abs(inverse[:, 3, 3]))
         sizes = ((slopes[3] - SATURATION * abs(slopes[1] * slopes[2])) / errors).round(3)
+        # One card that only limits the harm of another makes no combination.
+        sizes = np.where(slopes[1:3].min(axis=0) + slopes[3] > 0, sizes, np.minimum(sizes, 0))
         return [
             ((int(first[pair]), int(second[pair])), float(sizes[pair]))
             for pair in np.argsort(-sizes, kind="stable")
@@ -184,8 +186,8 @@ def judged(named: Sequence[tuple[Pair, Measured]], margin: float) -> list[Pair]:
         is_clear = one.estimate(_WIN, alpha).low > margin
         reason = _doubt(one) if is_clear else ""
         wins = tuple(_share(one.estimate(cell)) for cell in range(_BOTH + 1))
-        fields = {"synergy": one.estimate(_WIN), "confirmed": is_clear and not reason}
-        pairs.append(Pair(**vars(pair) | fields | {"wins": wins, "reason": reason}))
+        pair = replace(pair, synergy=one.estimate(_WIN), wins=wins, reason=reason)
+        pairs.append(replace(pair, confirmed=is_clear and not reason))
     return sorted(pairs, key=lambda pair: -pair.synergy.value)
 
 

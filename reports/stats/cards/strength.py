@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ from reports.stats.estimates import (
     p_value,
     wilson,
 )
-from reports.stats.saved import Real, dump, restore
+from reports.stats.saved import Real
 
 Outcome = Literal["win", "score", "seconds"]
 Flag = Literal["strong", "weak", "dead", "no better than a blank", "never taken", "seldom offered"]
@@ -180,13 +180,6 @@ class Strengths:
             flag=pd.Series([record["flag"] for record in records], dtype=object),
             flags=[", ".join(record["flags"]) for record in records],
         )
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(dump(self))
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        return restore(cls, data)
 
 
 def draw_values(fit: Fit, cards: Sequence[int], copies: Floats, draws: Floats) -> list[Effect]:
