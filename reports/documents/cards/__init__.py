@@ -43,6 +43,8 @@ def cards_document(
         " ".join([*others, *findings.summary(setting, found)]),
         *map(Note, [*findings.caveats(setting, found), *notes]),
     ]
+    if any(not row.bought and "barred" not in row.figures for row in found.flagged("weak")):
+        lead.insert(1, "With --experiments, each weak card is also tested against a blank.")
     sections = [
         *asked,
         values_section(setting, found),
