@@ -45,7 +45,7 @@ def replay(
     force: bool = False,
     progress: bool | None = None,
     interpreted: bool = False,
-) -> Replay:
+) -> Any:
     """Tell one game move by move: the one that `run`, with the same options, numbers `index`.
 
     Given the folder of a saved game, such as one that `play` kept, it tells that one.

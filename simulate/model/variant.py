@@ -53,7 +53,8 @@ class Variant:
         self.deck = self._read_deck(deck, sheet, cells)
         self.rows = self.deck.rows if self.deck else ()
         if game.card and self.deck:
-            cards = [fields_of(row, schema_of(game.card, game.language)) for row in self.rows]
+            card: Any = game.card
+            cards = [fields_of(row, schema_of(card, game.language)) for row in self.rows]
             if game.text_column:
                 game.text_column.link(cards)
             names = ([str(row["name"]) for row in rows] for rows in (self.rows, self.deck.spare))

@@ -67,7 +67,7 @@ def _nothing(state: object, rules: object) -> None:
 
 
 def derive(
-    play: FunctionType,
+    play: Any,
     set_up: Callable[..., object] | None,
     shape: Callable[[Any], Any],
     records: tuple[type, type],
@@ -118,8 +118,8 @@ def derive(
         )
     made = {tree.name: define(tree, scope, FILE) for tree in ast.parse(text).body}  # type: ignore[attr-defined, arg-type]
     scope.update(made)
-    members = {name: one for name, one in made.items() if name.startswith("_")}
-    members = members | {"__annotations__": {PAUSED: paused}}
+    members: dict[str, Any] = {name: one for name, one in made.items() if name.startswith("_")}
+    members["__annotations__"] = {PAUSED: paused}
 
     def is_outdated() -> bool:
         return any(source.is_outdated for source in findings.sources.values())

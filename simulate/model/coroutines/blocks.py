@@ -47,6 +47,9 @@ class Wait(ast.stmt):
     call: ast.Call
     to: Block
 
+    def __init__(self, call: ast.Call | None = None) -> None:
+        vars(self).update(call=call)
+
 
 class Loop(NamedTuple):
     again: Block
@@ -180,9 +183,9 @@ class Cutter:
                 first, stop, stride = [first, *given, one] if len(given) == 1 else [*given, one][:3]
                 self._write(f"{index} = FIRST", items, FIRST=first)
                 stop, stride = self._kept(stop), self._kept(stride)
-                test = "INDEX < STOP if STRIDE > 0 else INDEX > STOP"
-                test = "INDEX < STOP" if len(given) < 3 else test
-                return code(test, STOP=stop, STRIDE=stride), code("INDEX"), stride
+                either_way = "INDEX < STOP if STRIDE > 0 else INDEX > STOP"
+                going = "INDEX < STOP" if len(given) < 3 else either_way
+                return code(going, STOP=stop, STRIDE=stride), code("INDEX"), stride
             case ast.Call(ast.Name("enumerate"), [inner, *given], named):
                 test, item, stride = self._walk(inner, index)
                 offset = self._kept([*given, *(word.value for word in named), first][0])
@@ -222,8 +225,10 @@ class Cutter:
                 self._hoist(call)
                 after = self._block(node)
                 after.answer = self._temporary()
-                self._out.append(ast.copy_location(Wait(call=call), node))
-                self._out[-1].to, self._out = after, after.body
+                wait = ast.copy_location(Wait(call), node)
+                wait.to = after
+                self._out.append(wait)
+                self._out = after.body
                 return expression(after.answer, node)
             case ast.IfExp(test, yes, no):
                 text = f"if TEST: {(name := self._temporary())} = YES\nelse: {name} = NO"

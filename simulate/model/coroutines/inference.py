@@ -122,9 +122,9 @@ class Expressions(ABC):
             ):
                 return self._part(whole, at)
             case ast.Subscript(items, index):
-                whole, at = self.value(items, names), self.value(index, names)
-                item = self.item(whole, at.seat or ast.unparse(index))
-                return replace(item, secrets=item.secrets | at.known)
+                whole, place = self.value(items, names), self.value(index, names)
+                item = self.item(whole, place.seat or ast.unparse(index))
+                return replace(item, secrets=item.secrets | place.known)
             case ast.Call():
                 return self._call(node, names)
             case ast.NamedExpr(target, value):

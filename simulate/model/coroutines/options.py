@@ -49,8 +49,8 @@ class Options:
             case ast.Tuple(parts) | ast.List(parts):
                 return [line for part in parts for line in self.moves(part)]
             case ast.IfExp(test, yes, no):
-                parts = {"TEST": test, "YES": self.moves(yes), "NO": self.moves(no)}
-                return statements("if TEST: YES\nelse: NO", node, **parts)
+                branches = {"YES": self.moves(yes), "NO": self.moves(no)}
+                return statements("if TEST: YES\nelse: NO", node, TEST=test, **branches)
             case ast.GeneratorExp() | ast.ListComp():
                 return self._loops(node, self.moves)
             case ast.Call() if self._function(node) is Move:

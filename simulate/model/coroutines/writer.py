@@ -141,7 +141,7 @@ class Writer:
 
     def _written(self, body: Body) -> Body:
         """Statements with each way out of the block made into a `return`."""
-        written = []
+        written: Body = []
         for node in body:
             if isinstance(node, Jump):
                 return written + self._go(node.to, node, f"return {node.to.label}")
@@ -150,8 +150,8 @@ class Writer:
             if isinstance(node, ast.Return):
                 return written + self._return(node)
             if isinstance(node, ast.AnnAssign):
-                parts = {"TO": node.target, "VALUE": node.value}
-                (node,) = statements("TO = VALUE" if node.value else "pass", node, **parts)
+                text = "TO = VALUE" if node.value else "pass"
+                (node,) = statements(text, node, TO=node.target, VALUE=node.value)
             parts = [node, *getattr(node, "cases", ()), *getattr(node, "handlers", ())]
             for part in parts if not isinstance(node, ast.FunctionDef) else ():
                 for name in {"body", "orelse", "finalbody"} & set(part._fields):
