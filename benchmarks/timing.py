@@ -7,6 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import make_plan
 
@@ -62,6 +65,19 @@ def playing(
         return units
 
     return work
+
+
+def agreement(figure: str, ours: ArrayLike, theirs: ArrayLike, rival: str) -> Measured:
+    """Whether a rival plays the same game: the gap in a figure's mean, given a value a game."""
+    own, other = np.asarray(ours, float), np.asarray(theirs, float)
+    error = np.sqrt(own.var() / len(own) + other.var() / len(other))
+    return Measured(
+        f"the gap to {rival} in {figure}",
+        float(abs(own.mean() - other.mean()) / error),
+        "standard errors",
+        at_most=4,
+        detail=f"{own.mean():.4f}; {rival} {other.mean():.4f}",
+    )
 
 
 def peak_megabytes(code: str) -> float:
