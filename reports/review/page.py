@@ -28,7 +28,7 @@ from reports.review.words import (
     seats,
     skill,
 )
-from reports.review.words.answer import Answer, Told, Undecided, unplayed
+from reports.review.words.answer import Answer, Told, Undecided, left_out, unplayed
 from reports.review.words.players import players_answers, warnings_of
 from reports.text.phrases import players_text, rules_text
 from reports.text.wording import Number, count, listed
@@ -157,7 +157,7 @@ def review_document(review: Review, games: int, quick: bool, notes: Sequence[str
             )
             for one in entries
         ),
-        *map(Note, notes),
+        *map(Note, [*left_out(review.evidence), *notes]),
     ]
     glance = [[answer.question, answer.line] for answer in review.answers]
     undecided = [block for one in review.undecided for block in (one.text, Command(one.command))]

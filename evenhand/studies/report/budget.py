@@ -76,6 +76,9 @@ class Budget:
 
     def pay_for_training(self, plans: Sequence[Plan]) -> None:
         self.spent += self.training(plans)
+        self.take_as_trained(plans)
+
+    def take_as_trained(self, plans: Sequence[Plan]) -> None:
         self._trained |= set(_lessons(plans))
 
     def _move_price(self, plan: Plan, moves: float) -> float:

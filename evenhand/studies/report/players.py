@@ -29,6 +29,7 @@ ENOUGH_TO_JUDGE = 1500  # Games. A weaker search is better than one that is too 
 def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
     """Set each candidate against the best so far. Without `picks`, the user's player stays."""
     evidence, given = reviewer.evidence, reviewer.plan.match.names[0]
+    reviewer.budget.take_as_trained([reviewer.plan])  # The user's own choice is not charged.
     learned = _trained(reviewer, seed=2 * bool(learners(reviewer.plan)), is_second=not picks)
     names = [default_strategy(reviewer.plan.game), *_fixed_players(reviewer) * picks]
     names = [name for name in dict.fromkeys([*names, learned]) if name and name != given]

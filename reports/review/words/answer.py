@@ -97,6 +97,13 @@ def unplayed(one: Unplayed) -> Undecided:
     return Undecided(_UNPLAYED[one.part].format(one.subject) + cause, one.command)
 
 
+def left_out(evidence: Evidence) -> list[str]:
+    """A sentence that lists what the budget had no room for, if there is any."""
+    names = [_UNPLAYED[one.part].format(one.subject) for one in evidence.unplayed if not one.error]
+    names = [name[0].lower() + name[1:] for name in dict.fromkeys(names)]
+    return [f"Not checked, as the budget had no room: {'; '.join(names)}."] if names else []
+
+
 def with_players(evidence: Evidence, finding: Finding) -> str:
     return f"With {players_text(finding.run.setting if finding.run else evidence.setting)}"
 

@@ -5,17 +5,24 @@ import re
 import shlex
 import shutil
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from browser import PHONE, opened
+from small_studies import SAVED
 from toys import RACE
 
 import evenhand as eh
 from evenhand import cli
 from evenhand.execution.runner import Runner
 from evenhand.studies.report import budget
+from reports.review.evidence import Unplayed
+from reports.review.migration import migrated
+from reports.review.stepper import stories_section
+from reports.review.words.answer import unplayed
 from reports.stats.cards.luck import LuckSums
+from reports.stats.saved import restore
 
 NASTY = '</script><img src=x onerror="window.hit=1"> & $x$'
 WORK = 25_000_000
@@ -98,7 +105,10 @@ def test_the_moves_really_played_come_near_the_budget(monkeypatch):
 
 def test_python_gets_a_far_smaller_budget_and_says_what_it_left_out(monkeypatch):
     monkeypatch.setattr(budget, "QUICK_WORK", 3_000_000)
-    found = eh.report(RACE, "runner", quick=True, seed=1, jobs=1, interpreted=True).to_dict()
+    report = eh.report(RACE, "runner", quick=True, seed=1, jobs=1, interpreted=True)
+    found = report.to_dict()
+    assert "Not checked, as the budget had no room" in repr(report)
+    assert any("to train a learned player" in warning for warning in found["warnings"])
     assert 20 <= found["total_games"] < 1000
     assert any("no room" in one["text"] for one in found["undecided"])
 
@@ -148,6 +158,29 @@ def test_the_share_that_draws_explain_is_the_one_planted(share):
     found = sums.explained()
     assert found.low <= share <= found.high < share + 0.05
     assert found.value == pytest.approx(share, abs=0.005 + share / 15)
+
+
+def test_the_stepper_shows_the_chance_of_winning_where_the_transcript_has_it(saved):
+    evidence = saved[0]._evidence
+    story = evidence.stories["typical"]
+
+    def shown(chance):
+        moves = [move | {"chance": chance} for move in story["moves"]]
+        stories = {"typical": story | {"moves": moves}}
+        return stories_section(replace(evidence, stories=stories)).blocks[0].html
+
+    assert "Chance of winning" in shown([0.7, 0.3]) and "Seat 0: 70%" in shown([0.7, 0.3])
+    assert "Chance of winning" not in shown(None) and "Progress" in shown(None)
+
+
+def test_what_the_first_release_left_unplayed_is_told_as_it_was():
+    state = json.loads((SAVED / "report" / "manifest.json").read_bytes())["state"]["evidence"]
+    told = [
+        ["A table of 3 random players: the budget had no room.", "evenhand run x"],
+        ["The reading a=false makes the game fail. x.py, line 3: no", "evenhand compare x"],
+    ]
+    found = restore(list[Unplayed], migrated(state | {"unplayed": told})["unplayed"])
+    assert [list(unplayed(one)) for one in found] == told
 
 
 def test_games_are_stepped_through_by_keyboard_and_users_text_stays_text(saved):
