@@ -16,13 +16,14 @@ from strategies.learning.training import ADAPTING_SHARE, USUAL_EFFORT
 from strategies.search import LONG_PLAYOUT, Search
 from strategies.search.playout import LONGEST_HORIZON, USUAL_HORIZON
 
-QUICK_WORK = 9e8
+QUICK_WORK = 7e8
 FULL_WORK = 10 * QUICK_WORK
 USUAL_TRAINING = USUAL_EFFORT / 75  # Effort is in nanoseconds.
 MOST_TRAINING = 0.8  # The share of a measurement's work that may go on training its players.
 DEAL_WORK = 4  # Dealing a game, and summing its result.
 FIRST_PILOT, LARGEST_PILOT = 4, 256
 PILOT_SHARE = 4e-5
+USUAL_CARDS = 40
 FEWEST_GAMES = 20
 MOST_GAMES = 400_000
 """For one measurement in a quick review. More would only sharpen what no longer matters."""
@@ -84,6 +85,8 @@ class Budget:
     def _move_price(self, plan: Plan, moves: float) -> float:
         bots = plan.entrants
         cost = sum(_cost(plan, bot, moves) for bot in bots) / len(bots)
+        if plan.game.move_cost == 1:  # Unless it says, a game with more cards does more in a move.
+            cost += max(plan.variant.card_count / USUAL_CARDS - 1, 0)
         return cost * self._slowness(plan) * plan.game.move_cost
 
     def _slowness(self, plan: Plan) -> float:

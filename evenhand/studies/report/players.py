@@ -14,7 +14,7 @@ from strategies.catalog import default_strategy, strategies_of
 from strategies.learning.player import LearnedPlayer
 from strategies.look_ahead import LOOK_AHEAD
 
-FIRST_TRAINING, SECOND_TRAINING = 0.3, 0.09  # Shares of the review's work.
+FIRST_TRAINING, SECOND_TRAINING = 0.39, 0.1  # Shares of the review's work.
 FULL_EFFORT_GAMES = 5000  # With fewer games in a measurement, training is cut in step.
 GAMES_IN_A_REVIEW, MEASUREMENTS = 80_000, 40  # A player must leave room for so many of either.
 SLOWER = 4
