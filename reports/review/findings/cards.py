@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any
 
 from reports.review.evidence import CardValues, Evidence, Part, Repeat
+from reports.review.findings.basics import basic_cards
 from reports.review.findings.finding import Finding, Gauge, Kind, Severity, graded
+from reports.stats.cards.pairs import Pair
 from reports.stats.cards.strength import DEAD_BELOW, NEVER_BELOW, CardRow, Flag, Strengths
 from reports.stats.estimates import Estimate
 from reports.text.cards import unit_of
@@ -23,10 +25,10 @@ def find(evidence: Evidence) -> Iterator[Finding]:
         return
     extremes = list(_extremes(evidence, cards))
     yield from extremes
-    yield from _useless(cards)
-    yield from _pairs(cards)
+    yield from _useless(evidence, cards)
+    yield from _pairs(evidence, cards)
     if evidence.prices:
-        named = {one.cards[0] for one in extremes}
+        named = {one.cards[0] for one in extremes} | basic_cards(evidence)
         mispriced = [row for row in evidence.prices.strengths.mispriced if row.name not in named]
         if rows := [row for row in mispriced if row.worth.known]:
             gauge, command = _worth_gauge(cards.strengths, rows[0], 0), str(cards.command)
@@ -40,25 +42,37 @@ def standing_out(evidence: Evidence) -> list[CardRow]:
     return [one.subjects["rows"][0] for one in found]
 
 
-def untaken(found: Strengths) -> list[CardRow]:
-    """But for those that seats come by anyway, or that they would own only for their score."""
-    rows = found.flagged("never taken")[::-1]
-    return [row for row in rows if not (row.starting or row.scores_owned)]
+def untaken(evidence: Evidence) -> list[CardRow]:
+    """But for basic cards, and those that seats would own only for their score."""
+    rows = evidence.cards.strengths.flagged("never taken")[::-1] if evidence.cards else []
+    basic = basic_cards(evidence)
+    return [row for row in rows if row.name not in basic and not row.scores_owned]
+
+
+def combining(evidence: Evidence) -> list[Pair]:
+    """That money and points need each other is how the game is played, and no combination."""
+    pairs, basic = evidence.cards.strengths.pairs if evidence.cards else (), basic_cards(evidence)
+    return [pair for pair in pairs or () if pair.confirmed and not basic & {*pair.cards}]
 
 
 def _extremes(evidence: Evidence, cards: CardValues) -> Iterator[Finding]:
     """Where cards are meant to be even, a finding for each. Otherwise one for all of a flag."""
     found = cards.strengths
     margin, is_evened = found.margin, bool(cards.price_column or found.by)
+    basic = basic_cards(evidence)
     flags: dict[Flag, Kind] = {"strong": Kind.STRONG_CARD, "weak": Kind.WEAK_CARD}
     for flag, kind in flags.items():
-        rows = [row for row in found.flagged(flag) if _is_telling(evidence, cards, row)]
+        rows = [
+            row
+            for row in found.flagged(flag)
+            if row.name not in basic and _is_telling(evidence, cards, row)
+        ]
         for group in [[row] for row in rows[:MOST_OF_A_KIND]] if is_evened else [rows] * bool(rows):
             row, size = group[0], abs(group[0].worth.value)
             least, *lines = SHARED_DECK if not is_evened else BOUGHT if row.bought else PRICED
             severity = graded(size, *(line * margin for line in lines))
-            if row.bought and cards.price_column and not _outdoes_dearer(evidence, cards, row):
-                severity = "low"  # Something has to be worth buying.
+            if row.bought and _outdoes_dearer(evidence, cards, row) is False:
+                severity = "low"  # Dearer cards are worth more, as they should be.
             if size >= least * margin:
                 weight = size * (evidence.margin / margin if margin else 1) / 2
                 gauge = _worth_gauge(found, row, margin)
@@ -66,28 +80,28 @@ def _extremes(evidence: Evidence, cards: CardValues) -> Iterator[Finding]:
 
 
 def _is_telling(evidence: Evidence, cards: CardValues, row: CardRow) -> bool:
-    """Not a deck-builder's first cards, nor the points that every plan must buy in the end."""
+    """Not the points that every plan must buy in the end."""
     bought = [one for one in cards.strengths.rows if one.bought]
-    if row.starting and bought:
-        return False
     if row.bought and row.scores_owned and not all(one.scores_owned for one in bought):
-        return _outdoes_dearer(evidence, cards, row)
+        return bool(_outdoes_dearer(evidence, cards, row))
     return True
 
 
-def _outdoes_dearer(evidence: Evidence, cards: CardValues, row: CardRow) -> bool:
-    """Whether it is worth more than most of the dearer cards of its sort that seats take."""
-    sheet = evidence.setting.deck or ()
+def _outdoes_dearer(evidence: Evidence, cards: CardValues, row: CardRow) -> bool | None:
+    """Whether it is worth more than half of the dearer strong cards of its sort, if any are."""
+    sheet, basic = evidence.setting.deck or (), basic_cards(evidence)
     price = {card["name"]: card.get(cards.price_column or "") or 0 for card in sheet}
     dearer = [
         row.worth.low > one.worth.high
         for one in cards.strengths.flagged("strong")
-        if one.scores_owned == row.scores_owned and price.get(one.name, 0) > price.get(row.name, 0)
+        if one.scores_owned == row.scores_owned
+        and (one.scores_owned or one.name not in basic)
+        and price.get(one.name, 0) > price.get(row.name, 0)
     ]
-    return 2 * sum(dearer) >= len(dearer) > 0
+    return 2 * sum(dearer) >= len(dearer) if dearer else None
 
 
-def _useless(cards: CardValues) -> Iterator[Finding]:
+def _useless(evidence: Evidence, cards: CardValues) -> Iterator[Finding]:
     found, command = cards.strengths, str(cards.command)
 
     def gauge(row: CardRow, figure: str, **bounds: Any) -> Gauge:
@@ -102,16 +116,19 @@ def _useless(cards: CardValues) -> Iterator[Finding]:
         held = gauge(rows[0], figure, unit=unit_of(found), **line)
         command = str(cards.experiments)
         yield _about(Kind.BLANK_CARD, "medium", 0.03, rows, _figure(rows[0], figure), command, held)
-    if rows := untaken(found):
+    # A card that the second player takes is only beyond the first.
+    second = evidence.second.cards.rows if evidence.second.cards else ()
+    taken = {row.name for row in second if row.flag != "never taken"}
+    if rows := [row for row in untaken(evidence) if row.name not in taken]:
         held = gauge(rows[0], "taken", high=NEVER_BELOW, neutral=NEVER_BELOW)
         yield _about(
             Kind.UNTAKEN_CARD, "low", 0.03, rows, rows[0]["taken"], str(cards.command), held
         )
 
 
-def _pairs(cards: CardValues) -> Iterator[Finding]:
+def _pairs(evidence: Evidence, cards: CardValues) -> Iterator[Finding]:
     margin = cards.strengths.margin if cards.strengths.measure == "win" else 0.02
-    for pair in [pair for pair in cards.strengths.pairs or () if pair.confirmed][:MOST_OF_A_KIND]:
+    for pair in combining(evidence)[:MOST_OF_A_KIND]:
         yield Finding(
             Kind.PAIR,
             graded(pair.synergy.value, *(line * margin for line in PAIRS)),

@@ -82,7 +82,7 @@ def weaknesses(evidence: Evidence) -> Iterator[Weakness]:
         yield Weakness(Sign.STILL_IMPROVING, {"games": players.training_games})
     if endings := _unreached(evidence):
         yield Weakness(Sign.ENDING_UNREACHED, {"endings": endings})
-    if evidence.cards and (rows := untaken(evidence.cards.strengths)):
+    if rows := untaken(evidence):
         yield Weakness(Sign.CARDS_UNTAKEN, {"cards": [row.name for row in rows]})
     if kinds := _unused_moves(evidence):
         yield Weakness(Sign.MOVES_UNUSED, {"kinds": kinds})

@@ -14,7 +14,8 @@ from reports.documents.cards import (
 from reports.documents.cards.strength import every_card_section
 from reports.documents.document import Block, Command, Note, Section
 from reports.review.evidence import CardValues, Evidence, Part
-from reports.review.findings.cards import standing_out
+from reports.review.findings.basics import basic_cards
+from reports.review.findings.cards import combining
 from reports.review.findings.finding import Finding, Kind
 from reports.review.words.answer import (
     Answer,
@@ -154,8 +155,11 @@ def cards_answers(evidence: Evidence) -> Iterator[Answer]:
         again = skill_section(setting, found, cards.casual)
         sections.append(replace(again, title="The cards at another level of skill"))
     line = f"{words.headline(setting, found)}.{at_even_odds(evidence)}"
-    if "bought" in found.extras and (rows := standing_out(evidence)):
-        line = f"{words.named(rows)}.{at_even_odds(evidence)}"  # The strongest may be mere points.
+    if basic := basic_cards(evidence):
+        others = replace(found, rows=[row for row in found.rows if row.name not in basic])
+        line = (
+            f"{words.headline(setting, others)}. Basic cards, which every plan needs, are left out."
+        )
     yield Answer(QUESTION, line, sections, _undecided(evidence, cards))
     if prices := evidence.prices:
         section = Section(
@@ -164,7 +168,9 @@ def cards_answers(evidence: Evidence) -> Iterator[Answer]:
         yield Answer(PRICES, f"{words.price_headline(prices.strengths)}.", [section])
     if found.pairs is not None:
         section = Section(PAIRS, [*pairs_section(found).blocks, Command(str(cards.command))])
-        yield Answer(PAIRS, f"{words.pairs_headline(found)}.", [section])
+        yield Answer(
+            PAIRS, f"{words.pairs_headline(replace(found, pairs=combining(evidence)))}.", [section]
+        )
 
 
 def _undecided(evidence: Evidence, cards: CardValues) -> list[Undecided]:
