@@ -10,7 +10,7 @@ from typing import Any
 from evenhand.execution.runner import Runner
 from evenhand.execution.tables import tables_of
 from evenhand.plans.plan import Plan
-from simulate.errors import InputError, PlayError, located
+from simulate.errors import EndlessLoop, InputError, PlayError, located
 from simulate.model.game import Game
 from simulate.model.moves import Move
 from simulate.model.piles import NO_CARD
@@ -18,6 +18,7 @@ from simulate.model.strategy import IllegalMove
 from simulate.model.variant import Variant
 from simulate.play.columns import Columns
 from simulate.play.program import Watcher, with_advisers
+from simulate.play.watchdog import watching
 from simulate.values import plain
 from strategies.learning.player import Adviser
 
@@ -67,10 +68,11 @@ def _takes_after(describe: Any) -> bool:
 def blaming_rules(game: Game, seed: int, index: int, made: int) -> Iterator[None]:
     """For a game that is played a move at a time, outside the batch loop."""
     try:
-        yield
+        with watching(game):
+            yield
     except (InputError, PlayError):
         raise
-    except Exception as error:
+    except (Exception, EndlessLoop) as error:
         what = str(error) if isinstance(error, IllegalMove) else located(error)
         raise PlayError(
             f"{what}\nThis was in {game.name}, with seed {seed}, in the game of index {index}, "

@@ -12,12 +12,14 @@ from functools import partial
 from typing import Any
 
 from evenhand.execution.transcript import in_plain_words, in_words
+from simulate.errors import EndlessLoop
 from simulate.model.moves import Move
 from simulate.model.piles import NO_CARD
 from simulate.model.streams import Stream
 from simulate.model.table import LOG_WIDTH, Event
 from simulate.model.variant import Variant
 from simulate.play.setup import new_referee
+from simulate.play.watchdog import watching
 from simulate.records.live import new, write
 from simulate.records.raw import longs_at
 from simulate.records.shapes import Number
@@ -130,7 +132,8 @@ class Sight:
         real = self._outcome(before, move, role)
         secret = {"card"} if self._moved_unseen(move.card) else set()
         for name, value in self._other_values(move):
-            with suppress(Exception):  # Such a move may well be illegal.
+            # Such a move may well be illegal.
+            with suppress(Exception, EndlessLoop), watching(self.variant.game):
                 state, view = self._outcome(before, move._replace(**{name: value}), role)
                 if view == real[1] and state != real[0]:
                     secret.add(name)
