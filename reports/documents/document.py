@@ -80,9 +80,6 @@ class DataTable:
         ]
 
 
-Table, Finding = DataTable, FindingBox
-
-
 @dataclass(frozen=True)
 class Plot:
     """A picture that is drawn only if it is wanted, so that a terminal never waits for it."""
