@@ -11,7 +11,7 @@ from simulate.model.table import Table
 from simulate.play.driver import Job
 from simulate.play.program import Watcher
 from simulate.play.referee import Referee
-from simulate.records.declare import Int8, Record, Shared
+from simulate.records.declare import Int8, Int32, Record, Shared
 from simulate.records.live import set_fields
 from simulate.records.raw import resize
 
@@ -35,6 +35,7 @@ class ChoiceNotes(Record):
     orders: Shared[Int8]  # By row, seat and place,
     offered: Shared[bool]  # as are these.
     chosen: Shared[Int8]
+    free_from: Shared[Int32]  # The move at which forcing ends, which holds if the game is replayed.
 
 
 def _place(notes: ChoiceNotes, move: Move) -> int:
@@ -44,12 +45,12 @@ def _place(notes: ChoiceNotes, move: Move) -> int:
     return place
 
 
-def _order(notes: ChoiceNotes, line: int, move: Move) -> int:
+def _order(notes: ChoiceNotes, line: int, move: Move, made: int) -> int:
     place = _place(notes, move)
     if place == NOT_TRACKED:
         return int(Order.FREE)
     order = int(notes.orders[line + place])
-    is_done = order == Order.FORCED and notes.chosen[line + place] >= FORCED_COPIES
+    is_done = order == Order.FORCED and 0 < notes.free_from[line + place] <= made
     return int(Order.FREE) if is_done else order
 
 
@@ -58,7 +59,7 @@ def give_orders(job: Job, referee: Referee, state: Table, moves: Moves, notes: C
     first, is_choice, best, worst = _place(notes, moves[0]), False, 0, int(Order.FORCED)
     for move in moves:
         is_choice = is_choice or _place(notes, move) != first
-        order = _order(notes, line, move)
+        order = _order(notes, line, move, job.made)
         best, worst = max(best, order), min(worst, order)
     if is_choice:
         for move in moves:
@@ -67,7 +68,7 @@ def give_orders(job: Job, referee: Referee, state: Table, moves: Moves, notes: C
     if best != worst:
         kept = 0
         for move in moves:
-            if _order(notes, line, move) == best:
+            if _order(notes, line, move, job.made) == best:
                 moves[kept] = move
                 kept += 1
         resize(moves, kept)
@@ -79,6 +80,8 @@ def note_choice(job: Job, referee: Referee, state: Table, moves: Moves, notes: C
     if place != NOT_TRACKED:
         at = (job.row * referee.seats + state.to_move) * notes.tracked + place
         notes.chosen[at] = min(notes.chosen[at] + 1, MOST_COUNTED)
+        if notes.chosen[at] == FORCED_COPIES:
+            notes.free_from[at] = job.made + 1
     return 0
 
 
@@ -97,6 +100,7 @@ class ChoiceRecorder:
         self.offered = np.zeros(orders.shape, np.bool_)
         """Whether the seat ever had the choice between this card and something else."""
         self.chosen = np.zeros(orders.shape, np.int8)
+        self._free_from = np.zeros(orders.size, np.int32)
 
     def open(self, notes: ChoiceNotes) -> None:
         place_of = np.full(self._names, NOT_TRACKED, np.int64)
@@ -109,4 +113,5 @@ class ChoiceRecorder:
             orders=self.orders.ravel(),
             offered=self.offered.ravel(),
             chosen=self.chosen.ravel(),
+            free_from=self._free_from,
         )

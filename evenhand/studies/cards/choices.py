@@ -74,7 +74,7 @@ def count_offers(
         partial(_offers, cards=list(kinds), by=by),
         partial(under_orders, kinds=kinds),
     )
-    size = batch_size(runner, plan, 3 * len(kinds))
+    size = batch_size(runner, plan, 7 * len(kinds))
     return runner.sum(Task([plan], deals, summarise, size, CHOICE_WATCHER, recorder))
 
 
@@ -110,7 +110,7 @@ def bar(
     ]
     places = [[list(every).index(card) for card in arm] for arm in arms]
     summarise = partial(_barrings, places=places, figures=figures, by=by)
-    size = batch_size(runner, plan, 3 * len(every) + 50 * len(arms))
+    size = batch_size(runner, plan, 7 * len(every) + 50 * len(arms))
     plans = [plan] * len(recorders)
     sums = runner.sum(Task(plans, deals, summarise, size, CHOICE_WATCHER, recorders))
     return [sums[arm] for arm in range(len(arms))]

@@ -91,7 +91,7 @@ def pairs_section(found: Strengths) -> Section:
     ]
     if any(pair.bought for pair in pairs):
         blocks.append(
-            "For bought cards, lots decided whether a seat was barred from each. One that these "
+            "For bought cards, lots decided whether each seat was barred from each. One that these "
             "players seldom take was otherwise forced on them, twice at most."
         )
     blocks += [Note(f"{listed(pair.cards)}: {pair.reason}") for pair in pairs if pair.reason]
