@@ -20,7 +20,7 @@ from strategies.learning import learned_for
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.saving import read_player
 from strategies.look_ahead import LOOK_AHEAD
-from strategies.search import SEARCH, advised, beside
+from strategies.search import SEARCH, Search, advised, beside, following
 
 RANDOM = Strategy(None, "random", cost=1, summary="Picks evenly among the moves.")
 
@@ -36,10 +36,27 @@ Entrant = str | PathLike[str] | Strategy | Bot | LearnResult | Callable[..., Any
 
 def strategies_of(game: Game) -> dict[str, Strategy]:
     """Those that need no training. A game's own replace general ones of the same name."""
+    return {name: _in_game(game, strategy) for name, strategy in _named(game).items()}
+
+
+def _named(game: Game) -> dict[str, Strategy]:
     general = [RANDOM, *([LOOK_AHEAD] if game.progress else []), SEARCH]
     found = map(_as_strategy, [*general, *_built_in(game), *game.strategies])
-    named = {strategy.name: strategy for strategy in found}
-    return {name: beside(strategy, named.get("greedy")) for name, strategy in named.items()}
+    return {strategy.name: strategy for strategy in found}
+
+
+def _in_game(game: Game, strategy: Strategy) -> Strategy:
+    """A search is told whom it can follow."""
+    if not isinstance(strategy, Search):
+        return strategy
+    greedy = _named(game).get("greedy")
+    advisers = {"learned": learned_for(game)} | ({"greedy": greedy} if greedy else {})
+    # One that only Python can ask would slow a search a hundredfold.
+    has_own_greedy = any(
+        one.name == "greedy" and not (one.batch or one.is_object or isinstance(one, Search))
+        for one in map(_as_strategy, game.strategies)
+    )
+    return beside(strategy, advisers, has_own_greedy=has_own_greedy)
 
 
 def all_strategies(game: Game) -> dict[str, Strategy]:
@@ -77,12 +94,12 @@ def bot_for(game: Game, entrant: Entrant) -> Bot:
     if not isinstance(entrant, str):
         if not (isinstance(entrant, Strategy) or callable(entrant)):
             raise InputError(f"A player is a strategy's name or a function, not {entrant!r}.")
-        strategy = beside(_as_strategy(entrant), strategies_of(game).get("greedy"))
+        strategy = _in_game(game, _as_strategy(entrant))
         return tuned(Bot(strategy.name, strategy), {})
     typed = entrant.strip()
     if in_file := re.fullmatch(r"(.+?\.py)(?::([^:,]*)(?:[:,](.*))?)?", typed):
         strategy, settings = _from_file(in_file[1], in_file[2]), in_file[3] or ""
-        strategy = beside(strategy, strategies_of(game).get("greedy"))
+        strategy = _in_game(game, strategy)
     else:
         name, _, settings = typed.partition(":")
         if name not in (known := all_strategies(game)):
@@ -149,6 +166,7 @@ def _may_name_a_card(parameter: Parameter, value: object) -> bool:
 
 def tuned(bot: Bot, changes: Mapping[str, object]) -> Bot:
     """The bot with some of its parameters set. Its name stays as it is."""
+    bot = following(bot, changes.get("follow"))
     parameters, settings, mistakes = bot.strategy.parameters, dict(bot.settings), bot.mistakes
     for name, value in changes.items():
         what = f"The parameter {name} of {bot.strategy.name}"

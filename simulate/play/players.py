@@ -32,6 +32,7 @@ class Player(Record):
     barred_kinds: int
     card_likings: Annotated[List[CardLiking], MOST_CARD_HABITS]
     memory_size: int
+    _workspace: Ref[Record]  # For a strategy that this one advises.
     _memory: Ref[Record]
     _blank_memory: Ref[Record]
 

@@ -8,6 +8,7 @@ from simulate.errors import InputError
 from simulate.model.game import Game
 from simulate.model.moves import Moves
 from simulate.model.strategy import Bot, Habit, Strategy
+from simulate.model.variant import Variant
 from simulate.play.players import Player
 from simulate.play.setup import REF, bit_mask, referee_shape
 from simulate.records.declare import Record
@@ -58,10 +59,8 @@ def entry_point(game: Game, strategy: Strategy) -> Callable[..., int]:
     return scope["choose"]  # type: ignore[no-any-return]
 
 
-def new_player(variant: Any, bot: Bot, routine_for: Callable[[Bot], Routine | None]) -> Any:
+def new_player(variant: Variant, bot: Bot, routine_for: Callable[[Bot], Routine | None]) -> Any:
     """A player for one seat and role. `routine_for` says how a bot is asked for its choice."""
-    if isinstance(variant, Game):  # OLD
-        variant = routine_for.__self__.match.variant  # type: ignore[attr-defined]
     game, strategy, habit = variant.game, bot.strategy, bot.habit
     own = {name: one.default for name, one in strategy.parameters.items()} | dict(bot.settings)
     for name in {"memory", "workspace"} & set(strategy.extras):
@@ -77,6 +76,7 @@ def new_player(variant: Any, bot: Bot, routine_for: Callable[[Bot], Routine | No
         choose=routine_for(bot) if strategy.function else None,
         pauses=strategy.batch is not None,
         mistakes=bot.mistakes,
+        _workspace=own.get("workspace"),
         has_habit=habit != Habit(),
         always=bit_mask(habit.always),
         never=bit_mask(habit.never),

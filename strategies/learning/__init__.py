@@ -13,6 +13,9 @@ from strategies.learning.network import Mind
 
 MOST_GAMES = 10**12
 COST = 8.0
+Games = Annotated[int, Between(0, MOST_GAMES)]
+Seed = Annotated[int, Between(0, LARGEST_SEED)]
+Effort = Annotated[float, Between(0.001, 1000)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +37,9 @@ def learned_for(game: Game) -> Learned:
         rng: Stream,
         rules: Any,
         workspace: Mind,
-        games: Annotated[int, Between(0, MOST_GAMES)] = 0,
-        seed: Annotated[int, Between(0, LARGEST_SEED)] = 0,
-        effort: Annotated[float, Between(0.001, 1000)] = 1.0,
+        games: Games = 0,
+        seed: Seed = 0,
+        effort: Effort = 1.0,
     ) -> int:
         """Has learned this game by self-play. It is trained on first use, in about a minute."""
         if len(moves) == 1:

@@ -20,6 +20,7 @@ from strategies.learning.training import Standing, Training
 
 FILE_NAME = "player.npz"
 FORMAT_VERSION = 1
+SUMS = ("means", "squares", "average")
 
 
 def player_bytes(player: LearnedPlayer) -> bytes:
@@ -50,7 +51,7 @@ def training_bytes(training: Training) -> bytes:
     about = {name: _about(player) for name, player in players.items()}
     weights = {name: player.weights for name, player in players.items()}
     about["standing"] = asdict(training.standing)
-    return _archive(about, means=training.means, squares=training.squares, **weights)
+    return _archive(about, **weights, **{name: getattr(training, name) for name in SUMS})
 
 
 def resume(training: Training, content: bytes) -> None:
@@ -59,8 +60,8 @@ def resume(training: Training, content: bytes) -> None:
         training.standing = Standing(**about["standing"])
         training.player = _player(about["player"], arrays["player"])
         training.earlier = _player(about["earlier"], arrays["earlier"])
-        training.means = _rows(arrays["means"], training.player.inputs)
-        training.squares = _rows(arrays["squares"], training.player.inputs)
+        for name in SUMS:
+            setattr(training, name, _rows(arrays[name], training.player.inputs))
 
 
 def _about(player: LearnedPlayer) -> dict[str, Any]:

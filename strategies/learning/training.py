@@ -14,7 +14,6 @@ from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
 from simulate.records.raw import scramble
 from simulate.records.vectors import SQUARE_RATE
-from strategies.learning.gradients import SCORE_SPREADS
 from strategies.learning.inputs import Weights, aligned_rows, carried_over, starting_weights
 from strategies.learning.player import LearnedPlayer, variant_digest
 from strategies.learning.practice import Host, Learners, Practice, Round
@@ -25,6 +24,7 @@ RATE = (0.001, 0.0001)
 ENTROPY_BONUS = (0.03, 0.006)
 LEAD_SHARE = (0.5, 0.0)
 SHARP = 4.0
+AVERAGED_FROM = 0.6  # Self-play goes round in circles, and their middle is the better player.
 
 FEWEST_GAMES_A_STEP, MOST_GAMES_A_STEP = 32, 1024
 DECISIONS_A_STEP = 3000
@@ -74,6 +74,7 @@ class Standing:
     next_check: float = FIRST_CHECK
     level_tests: int = 0  # In a row.
     still_improving: bool = True
+    averaged: int = 0  # Rounds.
     usual: float = 0.0  # The mean and variance of the final score or lead.
     variance: float = 0.0
 
@@ -86,7 +87,7 @@ class Gain(NamedTuple):
 
 
 class Training:
-    """All that is needed to go on is in `standing`, `player`, `earlier`, `means` and `squares`."""
+    """To go on later, keep `standing`, `player`, `earlier`, `means`, `squares` and `average`."""
 
     def __init__(self, variant: Variant, lesson: Lesson, host: Host) -> None:
         self.lesson, self.standing = lesson, Standing(most_effort=USUAL_EFFORT * lesson.effort)
@@ -99,6 +100,7 @@ class Training:
         self.player = self.earlier = replace(player, variant_digest=variant_digest(variant))
         self.means: Weights = aligned_rows(len(player.weights))
         self.squares: Weights = aligned_rows(len(player.weights))
+        self.average: Weights = aligned_rows(len(player.weights))
         self._slowness = host.slowness(self._practice.match(player.bot(variant.game)))
 
     @property
@@ -115,7 +117,8 @@ class Training:
     def snapshot(self) -> LearnedPlayer:
         """The player as it is now, taking its best moves."""
         games, still_improving = self.standing.games, self.standing.still_improving
-        copy = self.player.with_inputs(self.player.inputs)
+        weights = self.average if self.standing.averaged else self.player.weights
+        copy = replace(self.player, weights=weights).with_inputs(self.player.inputs)
         return replace(copy, sharpness=SHARP, games=games, still_improving=still_improving)
 
     def rounds(self) -> Iterator[bool]:
@@ -130,6 +133,9 @@ class Training:
             if is_check:
                 self._check()
                 learners = None
+            if self.share_done >= AVERAGED_FROM:
+                standing.averaged += 1
+                self.average += (self.player.weights - self.average) / standing.averaged
             yield is_check
 
     def finish(self) -> LearnedPlayer:
@@ -171,7 +177,7 @@ class Training:
             rates,
             for_score=for_score,
             lead_share=now(LEAD_SHARE) if standing.variance else 0.0,
-            entropy_bonus=now(ENTROPY_BONUS) / (SCORE_SPREADS if for_score else 1),
+            entropy_bonus=now(ENTROPY_BONUS),
             usual=standing.usual,
             spread=math.sqrt(standing.variance) or math.inf,
         )
@@ -221,6 +227,8 @@ class Training:
         if not (games or self.lesson.start):
             self.player = replace(self.player, weights=starting_weights(inputs, self.lesson.seed))
         self.means = aligned_rows(len(self.player.weights))
+        self.average = aligned_rows(len(self.player.weights))
+        self.standing.averaged = 0
         self.squares = carried_over(self.squares, old, inputs)
 
     def _gain(self, new: LearnedPlayer, old: LearnedPlayer) -> Gain:

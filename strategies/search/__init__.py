@@ -7,25 +7,21 @@ Later moves come from a tree that all the deals share.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from enum import IntEnum, auto
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Any
 
-from simulate import Between, Moves, Record, Referee, Strategy, Stream, Table
+from simulate import Moves, Record, Referee, Strategy, Stream, Table
 from simulate.errors import InputError, unknown
 from simulate.model.strategy import Bot, Parameter
 from simulate.play.players import Player
 from simulate.values import checked
+from strategies.search import guided
 from strategies.search.halving import NO_ADVICE, Candidates
-from strategies.search.playout import ADVISING, USUAL_HORIZON, Playout
+from strategies.search.playout import ADVISING, USUAL_HORIZON, Follow, Horizon, Playout, Playouts
 
 SAMPLES = 8  # Playouts that only learn the scale of the game's progress.
+TREE_DEPTH = 8  # Likewise a guess: the moves of a playout that the network judges.
 LONG_PLAYOUT = 100  # In moves. For guessing the cost, a game is taken to be over by then.
-
-
-class Follow(IntEnum):
-    RANDOM = auto()
-    GREEDY = auto()
 
 
 class Workspace(Record):
@@ -40,9 +36,9 @@ def search(
     referee: Referee,
     workspace: Workspace,
     adviser: Player,
-    playouts: Annotated[int, Between(1, 10**8)] = 200,
+    playouts: Playouts = 200,
     follow: Follow = Follow.RANDOM,
-    horizon: Annotated[int, Between(0, 10**6)] = 0,
+    horizon: Horizon = 0,
 ) -> int:
     """Plays each move out many times, on fresh deals of what it cannot see."""
     if len(moves) == 1:
@@ -56,6 +52,9 @@ def search(
     if not adviser.plain:
         adviser.sit_down(rng.bits(), ADVISING)
         advice = referee.ask(adviser, referee.trial, moves)
+        # Nothing is then to be gained, and a lead in progress could only mislead.
+        if playout.is_sure_win(referee, adviser, moves[advice], rng):
+            return advice
     left = playouts - playout.judge.wanted
     candidates.draw(len(moves), max(2, left // 2), advice, rng)
     while candidates.size > 1:
@@ -81,6 +80,9 @@ def search(
 
 
 def cost(bot: Bot) -> float:
+    if bot.adviser and bot.setting("follow") == Follow.LEARNED:
+        moves = min(TREE_DEPTH + bot.setting("horizon"), LONG_PLAYOUT)
+        return float(bot.setting("playouts") * moves * (1 + bot.adviser.cost))
     moves = min(bot.setting("horizon") or USUAL_HORIZON, LONG_PLAYOUT)
     return float(bot.setting("playouts") * moves * (1 + (bot.adviser.cost if bot.adviser else 0)))
 
@@ -88,8 +90,8 @@ def cost(bot: Bot) -> float:
 @dataclass(frozen=True, eq=False)
 class Search(Strategy):
     defaults: Mapping[str, Any] = field(default_factory=dict)
-    greedy: Strategy | None = None
-    """That of the game that it is to play."""
+    advisers: Mapping[str, Strategy] = field(default_factory=dict)
+    """The `greedy` and `learned` of the game that it is to play."""
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -113,20 +115,44 @@ def tuned_search(**defaults: object) -> Strategy:
     return replace(SEARCH, defaults=settled)
 
 
-def beside(strategy: Strategy, greedy: Strategy | None) -> Strategy:
-    """A strategy as it is in a game with this `greedy`. Only a search cares."""
-    return replace(strategy, greedy=greedy) if isinstance(strategy, Search) else strategy
+def beside(strategy: Search, advisers: Mapping[str, Strategy], *, has_own_greedy: bool) -> Strategy:
+    """A search as it is in a game with these advisers.
+
+    A `greedy` that the game's author wrote may know what random playouts never find, such as a
+    sensible bid, so a search follows it unless told otherwise.
+    """
+    defaults = {"follow": Follow.GREEDY} if has_own_greedy else {}
+    return replace(strategy, advisers=advisers, defaults=defaults | dict(strategy.defaults))
+
+
+def following(bot: Bot, follow: object = None) -> Bot:
+    """A search with the function, and so the parameters, that suit what it is to follow."""
+    if not isinstance(strategy := bot.strategy, Search):
+        return bot
+    what = "The parameter follow of search"
+    follow = bot.setting("follow") if follow is None else checked(what, follow, Follow)
+    function = guided.search if follow == Follow.LEARNED else search
+    if function is strategy.function:
+        return bot
+    defaults = dict(strategy.defaults)
+    if strategy.defaults.get("follow") != Follow.LEARNED:
+        defaults.pop("horizon", None)  # It was chosen for playouts that `progress` has to judge.
+    strategy = replace(strategy, function=function, defaults=defaults)
+    settings = {name: value for name, value in bot.settings.items() if name in strategy.parameters}
+    return replace(bot, strategy=strategy, settings=settings | {"follow": follow})
 
 
 def advised(bot: Bot) -> Bot:
-    """A search gets `greedy` as its adviser only if it follows it, as it has to be compiled."""
+    """A search gets an adviser only if it follows it, as that has to be compiled or trained."""
     if not isinstance(bot.strategy, Search):
         return bot
-    if bot.setting("follow") == Follow.RANDOM:
+    if (follow := bot.setting("follow")) == Follow.RANDOM:
         return replace(bot, adviser=None)
-    if bot.strategy.greedy is None or isinstance(bot.strategy.greedy, Search):
+    adviser = bot.strategy.advisers.get(name := follow.name.lower())
+    if adviser is None or isinstance(adviser, Search):
         raise InputError(
             "search cannot follow greedy, as this game has none. Give the game a `progress` "
             "function or a strategy called greedy, or use follow=random."
         )
-    return replace(bot, adviser=Bot("greedy", bot.strategy.greedy))
+    passed_on = adviser.parameters if follow == Follow.LEARNED else ()
+    return replace(bot, adviser=Bot(name, adviser, {one: bot.setting(one) for one in passed_on}))

@@ -7,7 +7,7 @@ from simulate import Array, Record, Stream
 
 MOST_CANDIDATES = 1024
 NO_ADVICE = -1
-CONVINCING = 1.0  # Standard errors by which a move must beat the adviser's.
+CONVINCING = 1.7  # Standard errors by which a move must beat the adviser's.
 
 
 class Candidates(Record):

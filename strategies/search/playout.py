@@ -1,9 +1,10 @@
 """One playout: deal the unseen cards, go down the tree, play on, and note what came of it."""
 
 import math
+from enum import IntEnum, auto
 from typing import Annotated, NamedTuple
 
-from simulate import List, Move, Record, Referee, Stream
+from simulate import Between, List, Move, Record, Referee, Stream
 from simulate.play.players import Player
 from strategies.search.tree import NO_NODE, Tree, move_key, turn_key
 from strategies.search.worth import Judge
@@ -14,7 +15,16 @@ USUAL_HORIZON = 20
 LONGEST_HORIZON = 2000  # Where there is no `progress` to judge a shorter playout by.
 # An adviser plays better than a young tree, which must try every move once.
 VISITS_TO_OUTGROW_ADVICE = 64
+SURE_WINS = 8
 DEALING, ADVISING = 0, 1
+Playouts = Annotated[int, Between(1, 10**8)]
+Horizon = Annotated[int, Between(0, 10**6)]
+
+
+class Follow(IntEnum):
+    RANDOM = auto()
+    GREEDY = auto()
+    LEARNED = auto()
 
 
 class Step(NamedTuple):
@@ -46,7 +56,7 @@ class Playout(Record):
         world, is_sample = referee.trial, self.judge.is_learning
         self.luck.restart(deal, DEALING)
         referee.deal_afresh(referee.kept_view, world, self.luck)
-        made = self._play_out(referee, adviser, first, deal)
+        made = self._play_out(referee, adviser, first, deal, not is_sample)
         self.judge.appraise(referee, world, made)
         if is_sample:
             return 0.0
@@ -60,12 +70,28 @@ class Playout(Record):
         self.squares += worth * worth
         return worth
 
-    def _play_out(self, referee: Referee, adviser: Player, first: Move, deal: int) -> int:
+    def is_sure_win(self, referee: Referee, adviser: Player, advice: Move, rng: Stream) -> bool:
+        """Whether the advice wins each of some games that the adviser plays to their end."""
+        world, horizon, is_sure = referee.trial, self.horizon, True
+        self.horizon, tries = LONGEST_HORIZON, 0
+        while is_sure and tries < SURE_WINS:
+            deal = rng.bits()
+            self.luck.restart(deal, DEALING)
+            referee.deal_afresh(referee.kept_view, world, self.luck)
+            self._play_out(referee, adviser, advice, deal, False)
+            is_sure = world.over and referee.win(world, referee.kept_view.to_move) == 1
+            tries += 1
+        self.horizon = horizon
+        return is_sure
+
+    def _play_out(
+        self, referee: Referee, adviser: Player, first: Move, deal: int, in_tree: bool
+    ) -> int:
         """Make the first move, then the tree's, then the adviser's. Returns how many were made."""
         world, moves = referee.trial, referee.trial_options
         self.path.clear()
         self.advised = -1
-        curiosity, in_tree = CURIOSITY * self._spread(), not self.judge.is_learning
+        curiosity = CURIOSITY * self._spread()
         move, key, made = first, 0, 0
         while True:
             if made % 1024 == 0:
