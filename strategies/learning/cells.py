@@ -1,12 +1,15 @@
 """Every number and pile of a state, named as one seat sees them."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
 from simulate import Game, List, Pile, Record, Seats, Seen, Table
 from simulate.model.measures import Metric
+from simulate.model.pieces import Supply
+from simulate.model.piles import NamesCard
 from simulate.records.shapes import HEAD, Items, Number, Struct, hints_of, interned, shape_of
 
 MOST_NUMBERS = 1024
@@ -14,6 +17,9 @@ LENGTH = interned(Number, "q", None)
 ALWAYS = -1
 # The fields of `Table` that say anything during play.
 HEADER = ("to_move", "turns", "role")
+# Where a game in straight lines keeps its locals and its pending choice. Other fields that start
+# with an underscore are only bookkeeping.
+PAUSED, CHOICE = "_paused", "_choice"
 
 
 class Numbers(Record):
@@ -27,6 +33,7 @@ class Cell(NamedTuple):
     shape: Any
     is_pile: bool = False
     is_hand: bool = False
+    is_card: bool = False
     is_metric: bool = False
     is_extra: bool = False
     """Whether it lies in `Numbers`, and not in the view."""
@@ -35,36 +42,57 @@ class Cell(NamedTuple):
     place: int = 0
 
 
+class Viewer(NamedTuple):
+    seats: int
+    seat: int
+    cards: tuple[str, ...]
+
+
 @lru_cache(maxsize=64)
-def cells_of(game: Game, seats: int, seat: int) -> dict[str, Cell]:
+def cells_of(game: Game, seats: int, seat: int, cards: tuple[str, ...] = ()) -> dict[str, Cell]:
     """By path. Seats are counted from this one, so `seats[0].hand` is its own hand."""
     unused = hints_of(Table).keys() - HEADER
     roots = (Cell(0, game.shape(game.state)), Cell(0, shape_of(Numbers), is_extra=True))
     return {
         path: cell
         for root, name in zip(roots, ("", "game"), strict=True)
-        for path, cell in _within(name, root, seats, seat)
+        for path, cell in _within(name, root, Viewer(seats, seat, cards))
         if re.split(r"\W", path.removeprefix("len("))[0] not in unused
     }
 
 
-def _within(path: str, cell: Cell, seats: int, seat: int) -> Iterator[tuple[str, Cell]]:
-    shape = cell.shape
+def _within(path: str, cell: Cell, viewer: Viewer) -> Iterator[tuple[str, Cell]]:
+    shape, (seats, seat, cards) = cell.shape, viewer
     if isinstance(shape, Number):
         yield path, cell
     elif isinstance(shape, Struct) and issubclass(shape.cls, Pile):
         size = shape.fields["_size"]
         yield path, cell._replace(is_pile=True)
         yield f"len({path})", cell._replace(offset=cell.offset + size.offset, shape=size.shape)
+    elif isinstance(shape, Struct) and issubclass(shape.cls, Supply):
+        empty, left = shape.fields["empty_stacks"], shape.fields["left"]
+        yield (
+            f"{path}.empty_stacks",
+            cell._replace(offset=cell.offset + empty.offset, shape=empty.shape),
+        )
+        start, items = cell.offset + left.offset, cast("Items", left.shape)
+        for place, name in enumerate(cards[: items.limit]):
+            at = start + HEAD + place * items.item.size
+            stack = cell._replace(offset=at, shape=items.item, length_at=start, place=place)
+            # By the card's name, as its row may change.
+            yield f"{path}.left[{zlib.crc32(ascii(name).encode())}]", stack
     elif isinstance(shape, Struct):
         for name, inner, at, marks in shape.members:
+            if name.startswith("_") and path.startswith(PAUSED) and name != CHOICE:
+                continue
             member = cell._replace(
                 offset=cell.offset + at,
                 shape=inner,
                 is_hand=Seen.BY_OWNER in marks,
+                is_card=NamesCard in marks,
                 is_metric=isinstance(getattr(shape.cls, name, None), Metric),
             )
-            yield from _within(f"{path}.{name}".lstrip("."), member, seats, seat)
+            yield from _within(f"{path}.{name}".lstrip("."), member, viewer)
     elif isinstance(shape, Items):
         is_list = shape.grows and shape.cls is not Seats
         if is_list:
@@ -75,7 +103,7 @@ def _within(path: str, cell: Cell, seats: int, seat: int) -> Iterator[tuple[str,
             item = cell._replace(offset=at, shape=shape.item)
             if is_list:
                 item = item._replace(length_at=cell.offset, place=index)
-            yield from _within(f"{path}[{index}]", item, seats, seat)
+            yield from _within(f"{path}[{index}]", item, viewer)
 
 
 def field_of(path: str) -> str:
@@ -88,7 +116,7 @@ def fields_of(game: Game, seats: int) -> dict[str, str]:
     return {
         field_of(path): _type_name(cell)
         for path, cell in cells_of(game, seats, 0).items()
-        if not (cell.is_metric or cell.is_extra or path.startswith("len("))
+        if not (cell.is_metric or cell.is_extra or path.startswith(("len(", PAUSED)))
     }
 
 

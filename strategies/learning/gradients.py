@@ -120,6 +120,8 @@ def add_gradient(learner: Learner, decision: Decision, chair: Chair) -> None:
     """Of one decision. The chair's returns are moved back to the decision before it."""
     seats, advantage = learner.network.seats, 0.0
     learner.hidden_gradient.fill(0.0)
+    # What follows a stray move says nothing of its own play.
+    chair.is_known = chair.is_known and not decision.is_stray
     for head in range(1 + seats):
         value = 1 - 2 / (1 + math.exp(min(2 * decision.heads[head], 100.0)))  # A quicker `tanh`.
         error = chair.returns[head] - value if chair.is_known else 0.0

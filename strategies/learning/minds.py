@@ -38,7 +38,7 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights) -> Any:
     """It uses the weights where they lie, so it follows their training."""
     game, seats = variant.game, variant.seats
     placed = list(zip(inputs.each, inputs.starts, strict=False))
-    by_seat = [cells_of(game, seats, seat) for seat in range(seats)]
+    by_seat = [cells_of(game, seats, seat, inputs.cards) for seat in range(seats)]
     # A metric may have gone from the state since the inputs were chosen.
     of_view = [(one, row) for one, row in placed if not of_move(one) and one.path in by_seat[0]]
     counts = [

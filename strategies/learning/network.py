@@ -78,6 +78,7 @@ class Decision(Record):
     first_option: int
     stop_option: int
     chosen: int
+    is_stray: bool  # Chosen at random.
 
 
 class Mind(Record):
@@ -91,6 +92,7 @@ class Mind(Record):
     seat: int  # Whose view it is.
     luck: float  # From 0 up to 1: it picks among the moves.
     sharpness: float  # Multiplies the scores.
+    stray_chance: float
     most_terms: int  # With more than this, the next decision might not fit.
     term_count: int
     option_count: int
@@ -134,7 +136,10 @@ def think(mind: Mind, view: Table, moves: Moves) -> int:
         option.stop_term = mind.term_count
         sum_rows(mind.move_vector, network.weights, mind.terms[option.first_term : mind.term_count])
         option.score = dot(hidden, mind.move_vector) * mind.sharpness
-    decision.chosen = pick(options, mind.luck)
+    decision.chosen = pick(options, (mind.luck - mind.stray_chance) / (1 - mind.stray_chance))
+    decision.is_stray = mind.luck < mind.stray_chance
+    if decision.is_stray:
+        decision.chosen = min(int(mind.luck / mind.stray_chance * len(moves)), len(moves) - 1)
     return decision.chosen
 
 

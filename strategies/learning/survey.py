@@ -68,7 +68,7 @@ class Survey:
             np.frombuffer(b"".join(views), np.uint8).reshape(-1, self._size)
             for views in self._views
         ]
-        by_seat = [cells_of(game, seats, seat) for seat in range(seats)]
+        by_seat = [cells_of(game, seats, seat, card_names(self.variant)) for seat in range(seats)]
         used = np.any([table.any(axis=0) for table in tables], axis=0)
 
         def values(path: str) -> Values:
@@ -91,7 +91,7 @@ class Survey:
                 if (seen != seen[:1]).any():
                     fields[field_of(path)][path] = seen
         for cells in fields.values():
-            yield from self._of_field(cells, by_seat[0][next(iter(cells))].shape, forms)
+            yield from self._of_field(cells, by_seat[0][next(iter(cells))], forms)
 
     def _bytes(self, cell: Cell) -> slice:
         start = cell.offset + self._view_size * cell.is_extra
@@ -107,15 +107,16 @@ class Survey:
         return values.astype(np.int64)
 
     def _of_field(
-        self, cells: dict[str, Values], shape: Number, forms: dict[str, Form]
+        self, cells: dict[str, Values], like: Cell, forms: dict[str, Form]
     ) -> Iterator[Input]:
         """All the cells of one field, such as the squares of a board, take the same form."""
-        seats, cards = self.variant.seats, len(self.variant.rows)
+        seats, cards, shape = self.variant.seats, len(self.variant.rows), like.shape
         pooled = np.concatenate(list(cells.values()))
         is_int = shape.code not in "fd?" and not shape.enum
         form = next((forms[path] for path in cells if path in forms), Form.NUMBER)
         if is_int and form == Form.NUMBER:
-            if NO_CARD in pooled and ((pooled < cards) | (pooled >= NO_CARD)).all():
+            is_card = NO_CARD in pooled and ((pooled < cards) | (pooled >= NO_CARD)).all()
+            if is_card or like.is_card:
                 form = Form.CARD
             elif _is_mask(pooled):
                 form = Form.BITS

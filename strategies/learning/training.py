@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from simulate.model.piles import EVERYONE
 from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
 from simulate.records.raw import scramble
@@ -20,9 +21,11 @@ from strategies.learning.practice import Host, Learners, Practice, Round
 from strategies.learning.survey import card_names
 
 # Each of these holds until half-way, and then falls to its second value.
-RATE = (0.001, 0.0001)
+RATE = (0.003, 0.0002)
 ENTROPY_BONUS = (0.03, 0.006)
 LEAD_SHARE = (0.5, 0.0)
+STRAY_MOVES = (2.0, 0.0)  # In a game: made at random, so that it meets positions off its own path.
+MOST_STRAYS = 0.1  # Of its decisions.
 SHARP = 4.0
 AVERAGED_FROM = 0.6  # Self-play goes round in circles, and their middle is the better player.
 
@@ -36,8 +39,9 @@ ROUNDS = 256
 USUAL_EFFORT = 50e9
 MOVE_EFFORT, DECISION_EFFORT, TERM_EFFORT, ROW_EFFORT = 120, 150, 14, 20
 FIRST_CHECK = 1 / 128  # The share of training after which the first check comes. Each doubles it.
+FEWEST_CHECKED_GAMES = 64
 FIRST_TEST = 1 / 32
-LEVEL = 0.004  # A smaller gain from doubling the games, twice running, ends the training early.
+LEVEL = 0.004  # A smaller gain from doubling the games, found twice, ends the training early.
 TEST_SHARE = 0.04  # Games in a test match, to each game of training so far.
 FEWEST_TEST_GAMES = 200
 ADAPTING_SHARE = 1 / 16
@@ -72,7 +76,7 @@ class Standing:
     effort_a_game: float = math.inf
     most_effort: float = USUAL_EFFORT
     next_check: float = FIRST_CHECK
-    level_tests: int = 0  # In a row.
+    level_tests: int = 0
     still_improving: bool = True
     averaged: int = 0  # Rounds.
     usual: float = 0.0  # The mean and variance of the final score or lead.
@@ -129,7 +133,8 @@ class Training:
         while self.share_done < 1:
             learners = learners or Learners(self._practice, self.player, self.means, self.squares)
             self._play_round(learners)
-            is_check = not self.lesson.start and standing.next_check <= min(self.share_done, 0.5)
+            is_due = standing.next_check <= min(self.share_done, 0.5)
+            is_check = is_due and not self.lesson.start and standing.games >= FEWEST_CHECKED_GAMES
             if is_check:
                 self._check()
                 learners = None
@@ -145,9 +150,11 @@ class Training:
             start = lesson.start
             return replace(sharp, sharpness=start.sharpness, still_improving=start.still_improving)
         variant, plain = self._practice.variant, replace(sharp, sharpness=1.0)
-        if lesson.rival or len(set(variant.sides)) == 1:
+        if lesson.rival or len(set(variant.sides)) == 1 or not _has_secrets(variant):
             return sharp
-        games = max(1, self.standing.games // 32)
+        games = self.standing.games // 32
+        if games < FEWEST_GAMES_A_STEP:
+            return sharp
         reply = replace(lesson, games=games, rival=sharp.bot(variant.game), start=plain)
         exploiter = Training(variant, reply, self._practice.host)
         list(exploiter.rounds())
@@ -178,6 +185,8 @@ class Training:
             for_score=for_score,
             lead_share=now(LEAD_SHARE) if standing.variance else 0.0,
             entropy_bonus=now(ENTROPY_BONUS),
+            stray_chance=now(STRAY_MOVES)
+            / max(standing.decisions_a_game, STRAY_MOVES[0] / MOST_STRAYS),
             usual=standing.usual,
             spread=math.sqrt(standing.variance) or math.inf,
         )
@@ -208,7 +217,7 @@ class Training:
             has_begun = self.lesson.goal == "score" or gain.level > 0.05
             standing.still_improving = gain.mean > max(LEVEL, 2 * gain.error) or not has_begun
             is_level = gain.mean + gain.error / 2 < LEVEL and has_begun
-            standing.level_tests = standing.level_tests + 1 if is_level else 0
+            standing.level_tests += is_level
         while standing.next_check <= self.share_done:
             standing.next_check *= 2
         if standing.level_tests == 2:
@@ -219,9 +228,9 @@ class Training:
 
     def _choose_inputs(self) -> None:
         old, games = self.player.inputs, self.standing.games
-        most_games = max(FEWEST_GAMES_A_STEP, self.expected_games // 64)
-        is_quick = self._slowness == 1 and not (self.lesson.rival and self.lesson.rival.cost > 100)
-        most_games = 256 if is_quick and not self.lesson.games else most_games
+        most_games = max(
+            min(FEWEST_GAMES_A_STEP, self.lesson.games or 99), self.expected_games // 64
+        )
         inputs = self._practice.survey(self.player, UNSEEN_GAMES + games, most_games)
         self.player = self.player.with_inputs(inputs)
         if not (games or self.lesson.start):
@@ -239,3 +248,10 @@ class Training:
         ahead, behind = (self._practice.results(one, old, goal, first, games) for one in (new, old))
         gains = (ahead - behind) / (2 * math.sqrt(standing.variance) or 1 if goal == "score" else 1)
         return Gain(float(gains.mean()), float(np.std(gains)) / math.sqrt(len(gains)), ahead.mean())
+
+
+def _has_secrets(variant: Variant) -> bool:
+    """Whether a seat may know something that another does not, and so may have to bluff."""
+    layout = variant.layout
+    private = (place.seen_by not in (0, EVERYONE) for place in (*layout.piles, *layout.secrets))
+    return bool(variant.game.hide) or any(private)

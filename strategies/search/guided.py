@@ -28,6 +28,7 @@ class Guide(Record):
     tree: Tree
     path: Annotated[List[Step], DEEPEST]
     worth: BySeat
+    root: int
     a_mind: Mind  # Only for its type.
 
 
@@ -53,7 +54,7 @@ def search(
     tree.clear(2 * playouts)
     adviser.sit_down(rng.bits(), ADVISING)
     advice = adviser.choose(adviser, referee, view, moves)
-    root, sharpness = view_key(mind), mind.sharpness
+    workspace.root, sharpness = view_key(mind), mind.sharpness
     mind.sharpness = HINT_SHARPNESS
     for _ in range(playouts):
         referee.deal_afresh(referee.kept_view, referee.trial, rng)
@@ -61,7 +62,7 @@ def search(
     mind.sharpness = sharpness
     best, most = advice, 0
     for index, move in enumerate(moves):
-        node = tree.nodes[tree.slot_of(move_key(root, move))]
+        node = tree.nodes[tree.slot_of(move_key(workspace.root, move))]
         if node.key != FREE and node.visits + (index == advice) > most:
             best, most = index, node.visits + (index == advice)
     return best
@@ -94,7 +95,7 @@ def play_out(
         index = 0
         if len(moves) > 1:
             index = referee.ask(adviser, world, moves)
-            key = view_key(mind)
+            key = view_key(mind) if made else guide.root
             in_tree = in_tree and len(guide.path) < DEEPEST and was_met(tree, key, made == 0)
             if in_tree:
                 index = select(tree, key, moves, mind, NO_ADVICE if made else advice)

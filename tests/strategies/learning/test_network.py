@@ -1,0 +1,256 @@
+import math
+from dataclasses import replace
+from enum import IntEnum, auto
+from typing import Annotated
+
+import numpy as np
+import pytest
+
+import evenhand as eh
+from evenhand.execution.runner import Runner
+from evenhand.plans.plan import make_plan
+from simulate.play.setup import new_moves, new_referee
+from simulate.records.live import set_fields
+from strategies.learning import gradients, practice
+from strategies.learning.inputs import FIRST_HEAD, Form
+from strategies.learning.minds import new_network
+from strategies.learning.player import Adviser
+from strategies.learning.survey import card_names
+
+
+class Kind(IntEnum):
+    PLAY = auto()
+    BID = auto()
+
+
+class End(IntEnum):
+    DONE = auto()
+
+
+class Card(eh.GameCard):
+    rank: int
+
+
+class Rules(eh.GameRules):
+    bids: int = eh.stated(3, "Amounts to choose from", 1, 5000)
+    cards: eh.Shared[Card]
+
+
+class Seat(eh.Record):
+    hand: eh.Hand
+    debt: eh.Int8
+    secret: Annotated[int, eh.Seen.BY_OWNER]
+
+
+class State(eh.Table):
+    deck: eh.DrawPile
+    played: eh.Pile
+    seats: eh.Seats[Seat]
+    flags: int
+    wide: eh.Int32
+    share: eh.Float32
+    last: int = eh.NO_CARD
+    kind: Kind
+    bids: Annotated[eh.List[eh.Int16], 8]
+    unused: int
+
+
+def set_up(state, rules):
+    for seat in state.seats:
+        seat.secret = state.chance.roll(4)
+        for _ in range(3):
+            state.draw(state.deck, seat.hand)
+    state.begin_turn(0)
+
+
+def list_moves(state, rules, moves):
+    for card in state.seats[state.to_move].hand.names():
+        moves.add(Kind.PLAY, card, target=state.turns % 2)
+    for amount in range(rules.bids):
+        moves.add(Kind.BID, amount=amount)
+
+
+def apply(state, rules, move):
+    me, state.kind = state.seats[state.to_move], move.kind
+    if move.kind == Kind.PLAY:
+        state.play_card(me.hand, move.card, state.played)
+        state.last = move.card
+        state.bids.clear()
+    else:
+        me.debt -= move.amount % 3
+        state.bids.append(move.amount + 1)
+    state.flags |= 1 << state.chance.below(40)
+    state.wide, state.share = state.chance.below(5000), state.chance.random()
+    if state.turns == 7:
+        state.finish(End.DONE, state.chance.below(rules.seats))
+    state.begin_turn(state.next_seat)
+
+
+def inputs(view, rules, numbers):
+    numbers.append(sum(rules.cards[card].rank for card in view.played))
+
+
+DECK = [{"name": name, "count": 4, "rank": rank} for rank, name in enumerate("ABCD", 1)]
+GAME = eh.Game(
+    name="medley",
+    seats=3,
+    state=State,
+    rules=Rules,
+    kinds=Kind,
+    ends=End,
+    deck=DECK,
+    set_up=set_up,
+    list_moves=list_moves,
+    apply=apply,
+    inputs=inputs,
+)
+
+
+def trained(games=40, **options):
+    plan = make_plan(GAME, f"learned:games={games}", seed=1, **options)
+    with Runner(1, False, interpreted=True) as runner:
+        return runner.ready(plan).entrants[0].knowledge, plan.variant
+
+
+@pytest.fixture(scope="module")
+def medley():
+    """A player whose weights are all at random, so that each one matters."""
+    player, variant = trained()
+    weights = np.random.default_rng(1).normal(0, 0.1, player.weights.shape).astype(np.float32)
+    return replace(player, weights=weights, sharpness=1.0), variant
+
+
+def positions(variant, key=5):
+    """Each view of one game, with the referee, the whole state and the moves."""
+    referee, state, moves = new_referee(variant), variant.new_state(), new_moves(variant.game)
+    referee.deal(state, key)
+    while not state.over:
+        referee.list_moves(state, moves)
+        referee.show(state, state.to_move, referee.view)
+        yield referee, state, moves
+        referee.apply(state, moves[(key + state.turns) % len(moves)])
+
+
+def named_inputs(player, variant, view, seat):
+    rows = np.zeros((len(player.weights), 1), np.float32)
+    rows[player.inputs.view_rows, 0] = Adviser(player, variant).inputs(view, seat)
+    return {key: (one, part[:, 0]) for key, (one, part) in player.inputs.blocks(rows).items()}
+
+
+def test_each_sort_of_field_reaches_the_network_with_the_seat_that_looks_first(medley):
+    for referee, state, _ in positions(medley[1]):
+        me = state.to_move
+        given = named_inputs(*medley, referee.view, me)
+
+        def number(path, given=given):
+            one, values = given[path, Form.NUMBER]
+            return values[1:] @ one.knots
+
+        assert number("seats[1].debt") == state.seats[(me + 1) % 3].debt
+        assert number("seats[0].secret") == state.seats[me].secret
+        assert number("wide") == pytest.approx(state.wide, abs=0.01)
+        assert number("share") == pytest.approx(state.share, abs=1e-6)
+        assert number("kind") == state.kind
+        assert number("bids[0]") == (state.bids[0] if state.bids else 0)
+        assert number("game.inputs[0]") == sum(card + 1 for card in state.played)
+        assert (
+            sum(1 << int(bit) for bit in given["flags", Form.BITS][1].nonzero()[0]) == state.flags
+        )
+        assert list(given["last", Form.CARD][1]) == [card == state.last for card in range(4)]
+        copies = [state.seats[me].hand.count(card) for card in range(4)]
+        assert given["seats[0].hand", Form.PILE][1] == pytest.approx(np.log2(np.add(copies, 1)))
+        assert not given["seats[1].hand", Form.PILE][1].any()
+    assert not {"unused", "seats[1].secret"} & {path for path, _ in given}
+
+
+def test_changing_only_what_a_seat_cannot_see_never_changes_its_chances(medley):
+    adviser, rng = Adviser(*medley), medley[1].new_state().chance
+    for referee, state, moves in positions(medley[1]):
+        chances, rival = adviser.move_chances(referee.view, moves), state.next_seat
+        referee.deal_afresh(referee.view, referee.world, rng)
+        referee.world.seats[rival].secret = state.seats[rival].secret + 1
+        referee.show(referee.world, state.to_move, referee.view)
+        assert adviser.move_chances(referee.view, moves) == chances
+        referee.view.share += 0.25
+        assert adviser.move_chances(referee.view, moves) != chances
+        assert sum(adviser.win_chances(referee.view)) == pytest.approx(1)
+
+
+def test_a_player_knows_cards_by_name_and_keeps_its_mind_when_knots_are_refined(medley):
+    player, variant = medley
+    other = make_plan(
+        GAME, "random", deck=[*DECK[::-1], {"name": "E", "count": 0, "rank": 2}]
+    ).variant
+    finer = [
+        one._replace(step=one.step / 2, count=2 * one.count + 3) if one.form == Form.NUMBER else one
+        for one in player.inputs.each
+    ]
+    there = player.with_inputs(replace(player.inputs, cards=card_names(other), each=tuple(finer)))
+    assert there.weights.shape != player.weights.shape
+    for referee, _, moves in positions(variant):
+        expected = Adviser(player, variant).move_chances(referee.view, moves)
+        assert Adviser(there, variant).move_chances(referee.view, moves) == pytest.approx(
+            expected, abs=1e-5
+        )
+
+
+def test_the_gradient_agrees_with_finite_differences(medley):
+    player, variant = medley
+    learner = practice.new_learner(variant, new_network(variant, player.inputs, player.weights))
+    set_fields(learner, entropy_bonus=0.3, spread=1.0, measures=np.zeros(3), luck=0.6)
+    for referee, state, moves in positions(variant):
+        learner.seat = state.to_move
+        learner.think(learner, referee.view, moves)
+    learner.wins[1], learner.is_over = 1.0, True
+    decisions = list(learner.decisions[: learner.decision_count])
+
+    def total(weights, record):
+        terms = learner.terms[record.first_term : record.stop_term]
+        return sum(weights[term.row] * term.value for term in terms)
+
+    def outputs(weights, decision):
+        hidden = np.maximum(total(weights, decision), 0)
+        hidden[0] = 1
+        options = learner.options[decision.first_option : decision.stop_option]
+        scores = np.array([total(weights, option) @ hidden for option in options])
+        return weights[FIRST_HEAD : FIRST_HEAD + 4] @ hidden, scores - np.log(np.exp(scores).sum())
+
+    # The λ-returns and the advantages are constants, worked out with the weights as they are.
+    start, fixed = player.weights.astype(float), []
+    ends = {
+        seat: np.array([1.0 if seat == 1 else -1.0, *np.roll([-1, 1, -1], -seat)])
+        for seat in range(3)
+    }
+    for decision in reversed(decisions):
+        values, returns = np.tanh(outputs(start, decision)[0]), ends[decision.seat]
+        fixed.append((decision, returns, returns[0] - values[0]))
+        ends[decision.seat] = values + gradients.LAMBDA * (returns - values)
+    head_weights = np.array([gradients.REWARD_WEIGHT, *[gradients.WINS_WEIGHT / 3] * 3])
+
+    def objective(weights):
+        found = 0.0
+        for decision, returns, advantage in fixed:
+            heads, logs = outputs(weights, decision)
+            found += advantage * logs[decision.chosen] - 0.3 * np.exp(logs) @ logs
+            found += head_weights @ (returns * heads - np.log(np.cosh(heads)))
+        return found
+
+    learner.learn(learner)
+    gradient = np.array([list(row) for row in learner.gradient]) / gradients.UNITS
+    assert (gradient.any(axis=1) <= np.array(list(learner.touched))).all()
+    rng, view_rows = np.random.default_rng(2), player.inputs.view_rows
+    for rows in (slice(view_rows.start), view_rows, slice(view_rows.stop, None)):
+        for _ in range(3):
+            step = np.zeros_like(start)
+            step[rows] = rng.normal(0, 1e-7, step[rows].shape)
+            slope = (objective(start + step) - objective(start - step)) / 2
+            assert (gradient * step).sum() == pytest.approx(slope, rel=0.01, abs=2e-10)
+
+
+def test_thousands_of_moves_and_a_game_too_long_to_hold_are_learned_from(monkeypatch):
+    monkeypatch.setattr(practice, "HELD_DECISIONS", 3)
+    player, variant = trained(2, rules={"bids": 2000})
+    referee, _, moves = next(positions(variant))
+    chances = Adviser(player, variant).move_chances(referee.view, moves)
+    assert len(chances) > 2000
+    assert math.fsum(chances) == pytest.approx(1)
