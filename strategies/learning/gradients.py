@@ -55,6 +55,7 @@ class Learner(Mind):
     # For judging the work that has been done.
     all_terms: int
     all_decisions: int
+    all_options: int
 
 
 class Optimiser(Record):
@@ -88,6 +89,7 @@ def learn(learner: Learner) -> int:
         add_gradient(learner, decision, learner.chairs[decision.seat * roles + decision.role])
     learner.all_terms += learner.term_count
     learner.all_decisions += learner.decision_count
+    learner.all_options += learner.option_count
     learner.is_over = False
     forget(learner)
     return 0

@@ -32,6 +32,7 @@ class Form(IntEnum):
     PAIR = 8  # A row for each of a move's cards and targets.
     OWNED = 9  # A row for each card that a seat is known to own, and each seat from this one on.
     BOX = 10  # A row for each card that is left in the box.
+    GAIN = 11  # One row, times what a move gains in the game's `progress`.
 
 
 BY_CARD = (Form.CARD, Form.PILE, Form.TOP, Form.PAIR, Form.OWNED, Form.BOX)

@@ -70,6 +70,7 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights) -> Any:
         shape_of(Network),
         seats=seats,
         cards=len(variant.rows),
+        looks_ahead=any(one.form == Form.GAIN for one in inputs.each),
         weights=weights,
         view_readers=_table(view_readers),
         extra_readers=_table(readers(by_seat[0], is_extra=True)),
@@ -134,6 +135,7 @@ def new_mind(
         terms=room_for(Term, terms + largest),
         options=room_for(Option, terms + MOST_MOVES),
         decisions=room_for(Decision, decisions),
+        gains=np.zeros(MOST_MOVES),
         copies=np.zeros(built.cards, np.int32),
         **{"sharpness": 1.0} | fields,
     )

@@ -48,6 +48,7 @@ class Single(Record):
 class Network(Frozen):
     seats: int
     cards: int
+    looks_ahead: bool  # Whether it wants `Mind.gains`.
     weights: Shared[Vector]
     view_readers: Shared[Reader]  # By the seat that looks.
     extra_readers: Shared[Reader]
@@ -100,6 +101,7 @@ class Mind(Record):
     terms: Shared[Term]
     options: Shared[Option]
     decisions: Shared[Decision]
+    gains: Shared[float]  # For each move, from -1 to 1.
     copies: Shared[Int32]  # All zero, between piles.
     move_vector: Vector
 
@@ -132,7 +134,7 @@ def think(mind: Mind, view: Table, moves: Moves) -> int:
     for index, move in enumerate(moves):
         option = options[index]
         option.first_term = mind.term_count
-        read_move(mind, move)
+        read_move(mind, move, index)
         option.stop_term = mind.term_count
         sum_rows(mind.move_vector, network.weights, mind.terms[option.first_term : mind.term_count])
         option.score = dot(hidden, mind.move_vector) * mind.sharpness
@@ -191,13 +193,15 @@ def read(mind: Mind, record: Table, readers: Array[Reader]) -> None:
                 add_number(mind, reader, number)
 
 
-def read_move(mind: Mind, move: Move) -> None:
+def read_move(mind: Mind, move: Move, index: int) -> None:
     network = mind.network
     first, stop = network.kind_starts[move.kind], network.kind_starts[move.kind + 1]
     has_card = move.card < network.cards
     for reader in network.move_readers[first:stop]:
         if reader.form == Form.KIND:
             add_term(mind, reader.row, 1.0)
+        elif reader.form == Form.GAIN:
+            add_term(mind, reader.row, mind.gains[index])
         elif reader.form == Form.COLUMN:
             if has_card:
                 add_term(mind, reader.row, network.columns[reader.offset + move.card])

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate import Game, Move
+from simulate import Game, Move, Stream
 from simulate.errors import InputError
 from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
-from simulate.play.setup import new_moves
-from strategies.learning import learned_for
+from simulate.play.setup import new_moves, new_referee
+from simulate.records.live import new
+from simulate.records.shapes import shape_of
+from strategies.learning import learned_for, note_gains
 from strategies.learning.cells import fields_of
 from strategies.learning.inputs import Inputs, Weights, carried_over, starting_weights
 from strategies.learning.minds import new_mind, new_network
@@ -98,7 +100,7 @@ class Adviser:
 
     def __init__(self, player: LearnedPlayer, variant: Variant) -> None:
         self._variant, self._moves = variant, new_moves(variant.game)
-        self._mind = player.workspace(variant)
+        self._mind, self._referee = player.workspace(variant), new_referee(variant)
         self._rows = replace(player.inputs, cards=card_names(variant)).view_rows
 
     @property
@@ -137,5 +139,7 @@ class Adviser:
         mind.numbers.inputs.clear()
         if variant.game.inputs:
             variant.game.inputs(view, variant.rules, mind.numbers.inputs)
+        if moves:
+            note_gains(view, self._moves, (self._referee, mind, new(shape_of(Stream))))
         mind.think(mind, view, self._moves)
         return mind.decisions[0]

@@ -60,10 +60,13 @@ class Notes(Record):
 
 def learn_from_game(job: Job, referee: Referee, state: Table, moves: Moves, notes: Notes) -> int:
     learner = notes.learner
-    has_score = referee.HAS_SCORE or learner.for_score
+    # A team may go a long time without a win or a point, and progress shows it the way.
+    has_progress = not math.isnan(referee.progress(state, 0))
+    by_progress = has_progress and (referee.cooperative or not referee.HAS_SCORE)
+    by_progress = by_progress and not learner.for_score
     for seat in range(referee.seats):
         learner.wins[seat] = referee.win(state, seat)
-        standing = referee.score(state, seat) if has_score else referee.progress(state, seat)
+        standing = referee.progress(state, seat) if by_progress else referee.score(state, seat)
         learner.standings[seat] = standing
     learner.row, learner.is_over = job.row, True
     return learner.learn(learner)
@@ -88,6 +91,7 @@ class Round(NamedTuple):
 
     moves: int
     decisions: int
+    options: int
     terms: int
     rows: int
     measures: NDArray[np.float64]
@@ -180,7 +184,8 @@ class Learners:
         measures = np.full((games, variant.seats), math.nan)
         learners, workers = self._learners[:threads], self._workers[:threads]
         for learner, worker, optimiser in zip(learners, workers, self._optimisers, strict=False):
-            set_fields(learner, measures=measures, all_terms=0, all_decisions=0, **settings)
+            set_fields(learner, measures=measures, **settings)
+            set_fields(learner, all_terms=0, all_decisions=0, all_options=0)
             set_fields(optimiser, learners=learners, all_rows=0)
             worker.job.all_moves = 0
         barrier = threading.Barrier(threads)
@@ -207,6 +212,7 @@ class Learners:
         return Round(
             sum(worker.job.all_moves for worker in workers),
             sum(learner.all_decisions for learner in learners),
+            sum(learner.all_options for learner in learners),
             sum(learner.all_terms for learner in learners),
             sum(optimiser.all_rows for optimiser in self._optimisers[:threads]),
             measures[is_own],

@@ -139,6 +139,9 @@ class Survey:
         for kind in variant.game.kinds:
             path, own = f"{MOVE}{kind.name}", moves[moves["kind"] == kind]
             yield Input(path, Form.KIND)
+            # A team may never win by chance. Among rivals someone does, and looking costs too much.
+            if variant.game.progress and len(set(variant.sides)) == 1:
+                yield Input(path, Form.GAIN)
             cards = np.unique(own["card"][own["card"] < len(variant.rows)])
             if len(cards):
                 yield Input(f"{path}.card", Form.CARD)

@@ -15,7 +15,7 @@ from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
 from simulate.records.raw import scramble
 from simulate.records.vectors import SQUARE_RATE
-from strategies.learning.inputs import Weights, aligned_rows, carried_over, starting_weights
+from strategies.learning.inputs import Form, Weights, aligned_rows, carried_over, starting_weights
 from strategies.learning.player import LearnedPlayer, variant_digest
 from strategies.learning.practice import Host, Learners, Practice, Round
 from strategies.learning.survey import card_names
@@ -37,11 +37,12 @@ ROUNDS = 256
 
 # Effort is in rough nanoseconds of one core.
 USUAL_EFFORT = 50e9
-MOVE_EFFORT, DECISION_EFFORT, TERM_EFFORT, ROW_EFFORT = 120, 150, 14, 20
+MOVE_EFFORT, DECISION_EFFORT, OPTION_EFFORT, TERM_EFFORT, ROW_EFFORT = 120, 150, 30, 14, 20
 FIRST_CHECK = 1 / 128  # The share of training after which the first check comes. Each doubles it.
 FEWEST_CHECKED_GAMES = 64
 FIRST_TEST = 1 / 32
 LEVEL = 0.004  # A smaller gain from doubling the games, found twice, ends the training early.
+CLEAR = 0.01  # A test with a larger standard error cannot show that.
 TEST_SHARE = 0.04  # Games in a test match, to each game of training so far.
 FEWEST_TEST_GAMES = 200
 ADAPTING_SHARE = 1 / 16
@@ -105,6 +106,7 @@ class Training:
         self.means: Weights = aligned_rows(len(player.weights))
         self.squares: Weights = aligned_rows(len(player.weights))
         self.average: Weights = aligned_rows(len(player.weights))
+        self._is_cooperative = len(set(variant.sides)) == 1
         self._slowness = host.slowness(self._practice.match(player.bot(variant.game)))
 
     @property
@@ -150,7 +152,7 @@ class Training:
             start = lesson.start
             return replace(sharp, sharpness=start.sharpness, still_improving=start.still_improving)
         variant, plain = self._practice.variant, replace(sharp, sharpness=1.0)
-        if lesson.rival or len(set(variant.sides)) == 1 or not _has_secrets(variant):
+        if lesson.rival or self._is_cooperative or not _has_secrets(variant):
             return sharp
         games = self.standing.games // 32
         if games < FEWEST_GAMES_A_STEP:
@@ -176,14 +178,15 @@ class Training:
         # Adam's correction for averages that start at zero. Nothing is learned before the scale of
         # the rewards is known.
         rates = [now(RATE) * math.sqrt(1 - (1 - SQUARE_RATE) ** (count - 1)) for count in counts]
-        for_score = lesson.goal == "score"
+        # A team that never wins would be left with nothing to learn from.
+        lead_share = LEAD_SHARE[0] if self._is_cooperative else now(LEAD_SHARE)
         played = learners.play(
             standing.games,
             games,
             step,
             rates,
-            for_score=for_score,
-            lead_share=now(LEAD_SHARE) if standing.variance else 0.0,
+            for_score=lesson.goal == "score",
+            lead_share=lead_share if standing.variance else 0.0,
             entropy_bonus=now(ENTROPY_BONUS),
             stray_chance=now(STRAY_MOVES)
             / max(standing.decisions_a_game, STRAY_MOVES[0] / MOST_STRAYS),
@@ -195,9 +198,11 @@ class Training:
     def _count(self, played: Round, games: int, steps: int) -> None:
         standing, rival = self.standing, self.lesson.rival
         move_cost = self._practice.variant.game.move_cost * (1 + (rival.cost / 2 if rival else 0))
-        effort = played.moves * move_cost * MOVE_EFFORT * self._slowness + played.rows * ROW_EFFORT
+        looks_ahead = any(one.form == Form.GAIN for one in self.player.inputs.each)
+        moves = played.moves + looks_ahead * played.options
+        effort = moves * move_cost * MOVE_EFFORT * self._slowness + played.rows * ROW_EFFORT
         effort += played.decisions * DECISION_EFFORT + played.terms * TERM_EFFORT
-        effort += games * DECISION_EFFORT
+        effort += games * DECISION_EFFORT + played.options * OPTION_EFFORT
         share = 0.25 if standing.games else 1.0
         standing.usual += share * (float(played.measures.mean()) - standing.usual)
         standing.variance += share * (float(played.measures.var()) - standing.variance)
@@ -215,8 +220,9 @@ class Training:
             gain = self._gain(now, self.earlier)
             # A team that has yet to win a game has not levelled off.
             has_begun = self.lesson.goal == "score" or gain.level > 0.05
-            standing.still_improving = gain.mean > max(LEVEL, 2 * gain.error) or not has_begun
-            is_level = gain.mean + gain.error / 2 < LEVEL and has_begun
+            is_level = gain.mean + gain.error / 2 < LEVEL and gain.error < CLEAR and has_begun
+            is_small = gain.mean < max(LEVEL, 2 * gain.error) and gain.error < CLEAR
+            standing.still_improving = not (is_small and has_begun)
             standing.level_tests += is_level
         while standing.next_check <= self.share_done:
             standing.next_check *= 2
