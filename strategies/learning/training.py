@@ -21,7 +21,7 @@ from strategies.learning.practice import Host, Learners, Practice, Round
 from strategies.learning.survey import card_names
 
 # Each of these holds until half-way, and then falls to its second value.
-RATE = (0.003, 0.0002)
+RATE = (0.001, 0.0001)
 ENTROPY_BONUS = (0.03, 0.006)
 LEAD_SHARE = (0.5, 0.0)
 STRAY_MOVES = (2.0, 0.0)  # In a game: made at random, so that it meets positions off its own path.
