@@ -16,6 +16,7 @@ Weights = NDArray[np.float32]
 BIAS, FIRST_HEAD = 0, 1
 STARTING_WEIGHT = 0.05
 MOVE = "move "  # Starts the path of an input that scores moves, as in "move BUY.card".
+COLUMN_OF = " by "  # Comes before the name of a column of the deck, as in "market by cost".
 
 
 class Form(IntEnum):
@@ -33,6 +34,8 @@ class Form(IntEnum):
     OWNED = 9  # A row for each card that a seat is known to own, and each seat from this one on.
     BOX = 10  # A row for each card that is left in the box.
     GAIN = 11  # One row, times what a move gains in the game's `progress`.
+    RANGE = 12  # Three rows, times the least, the most and the sum of a column in a pile.
+    FIRST = 13  # One row, for the first move of its kind, such as the lowest bid.
 
 
 BY_CARD = (Form.CARD, Form.PILE, Form.TOP, Form.PAIR, Form.OWNED, Form.BOX)

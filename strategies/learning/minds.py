@@ -1,7 +1,8 @@
 """Making the records that the network runs on, for one variant of a game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,10 +20,11 @@ from simulate.records.shapes import shape_of
 from simulate.records.vectors import Term
 from strategies.learning import network
 from strategies.learning.cells import ALWAYS, Cell, Numbers, cells_of
-from strategies.learning.inputs import MOVE, Form, Input, Inputs, Weights, of_move
+from strategies.learning.inputs import COLUMN_OF, MOVE, Form, Input, Inputs, Weights, of_move
 from strategies.learning.network import Decision, Mind, Network, Option, Reader, Single, think
 from strategies.learning.survey import card_columns
 
+Fields = dict[str, Any]
 COPIES_VALUE = np.log2(1 + np.arange(256))
 MOVE_SOURCES = {"": 0, "card": network.CARD, "target": network.TARGET, "amount": network.AMOUNT}
 FLOAT_SOURCES = {"d": network.DOUBLE, "f": network.SINGLE}
@@ -37,45 +39,38 @@ def routine(function: Callable[..., int], *records: type) -> Routine:
 def new_network(variant: Variant, inputs: Inputs, weights: Weights) -> Any:
     """It uses the weights where they lie, so it follows their training."""
     game, seats = variant.game, variant.seats
-    placed = list(zip(inputs.each, inputs.starts, strict=False))
     by_seat = [cells_of(game, seats, seat, inputs.cards) for seat in range(seats)]
-    # A metric may have gone from the state since the inputs were chosen.
-    of_view = [(one, row) for one, row in placed if not of_move(one) and one.path in by_seat[0]]
-    counts = [
-        _reader(one, row) | {"source": network.COUNTS}
-        for one, row in placed
-        if one.form in (Form.OWNED, Form.BOX)
-    ]
-
-    def readers(cells: dict[str, Cell], *, is_extra: bool) -> list[dict[str, Any]]:
-        return [
-            _reader(one, row) | _located(cells[one.path])
-            for one, row in of_view
-            if cells[one.path].is_extra == is_extra
-        ]
-
-    view_readers = [one for cells in by_seat for one in readers(cells, is_extra=False) + counts]
-    by_kind: list[list[dict[str, Any]]] = [[] for _ in range(MOST_KINDS + 1)]
-    columns: list[float] = []
-    for one, row in placed:
+    of_seats: list[list[Fields]] = [[] for _ in by_seat]
+    of_kinds: list[list[Fields]] = [[] for _ in range(MOST_KINDS + 1)]
+    extras: list[Fields] = []
+    sheet, columns = card_columns(variant), list[float]()
+    for one, row in zip(inputs.each, inputs.starts, strict=False):
+        path, _, column = one.path.partition(COLUMN_OF)
+        reader = _reader(one, row) | {"column": len(columns)}
+        if column:
+            values = sheet.get(column, np.zeros(len(variant.rows))) * one.scale
+            columns += list(np.nan_to_num(values).clip(-2, 2))
         if of_move(one):
-            kind, field, column, *_ = [*one.path.removeprefix(MOVE).split("."), "", ""]
-            where = {"source": MOVE_SOURCES[field], "offset": len(columns), "place": one.low}
-            by_kind[game.kinds[kind]].append(_reader(one, row) | where)
-            if one.form == Form.COLUMN:
-                values = card_columns(variant).get(column, np.zeros(len(variant.rows)))
-                limit = network.LARGEST_SCALED
-                columns += list(np.nan_to_num(values * one.scale).clip(-limit, limit))
+            kind, _, field = path.removeprefix(MOVE).partition(".")
+            where = {"source": MOVE_SOURCES[field], "place": one.low}
+            of_kinds[game.kinds[kind]].append(reader | where)
+        elif one.form in (Form.OWNED, Form.BOX):
+            for readers in of_seats:
+                readers.append(reader | {"source": network.COUNTS})
+        elif path in by_seat[0]:  # A metric may have gone since the inputs were chosen.
+            homes = [extras] if by_seat[0][path].is_extra else of_seats
+            for readers, cells in zip(homes, by_seat, strict=False):
+                readers.append(reader | _located(cells[path]))
     return new(
         shape_of(Network),
         seats=seats,
         cards=len(variant.rows),
         looks_ahead=any(one.form == Form.GAIN for one in inputs.each),
         weights=weights,
-        view_readers=_table(view_readers),
-        extra_readers=_table(readers(by_seat[0], is_extra=True)),
-        move_readers=_table([reader for kind in by_kind for reader in kind]),
-        kind_starts=np.cumsum([0, *map(len, by_kind)]),
+        view_readers=_table(chain(*of_seats)),
+        extra_readers=_table(extras),
+        move_readers=_table(chain(*of_kinds)),
+        kind_starts=np.cumsum([0, *map(len, of_kinds)]),
         columns=np.array(columns),
         copies_value=COPIES_VALUE,
         a_pile=new(shape_of(Pile)),
@@ -83,7 +78,7 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights) -> Any:
     )
 
 
-def _reader(one: Input, row: int) -> dict[str, Any]:
+def _reader(one: Input, row: int) -> Fields:
     return {
         "form": one.form,
         "row": row,
@@ -95,7 +90,7 @@ def _reader(one: Input, row: int) -> dict[str, Any]:
     }
 
 
-def _located(cell: Cell) -> dict[str, Any]:
+def _located(cell: Cell) -> Fields:
     where = {"offset": cell.offset, "length_at": cell.length_at, "place": cell.place}
     if cell.is_pile or cell.shape.code in FLOAT_SOURCES:
         return where | {"source": network.PILE if cell.is_pile else FLOAT_SOURCES[cell.shape.code]}
@@ -109,7 +104,7 @@ def _located(cell: Cell) -> dict[str, Any]:
     }
 
 
-def _table(readers: Sequence[dict[str, Any]]) -> NDArray[Any]:
+def _table(readers: Iterable[Fields]) -> NDArray[Any]:
     dtype = dtype_of(shape_of(Reader))
     names = dtype.names or ()
     return np.array([tuple(reader.get(name, 0) for name in names) for reader in readers], dtype)

@@ -7,7 +7,7 @@ is the hidden layer. A move's terms sum to a vector too, and its score is the pr
 import math
 from typing import Annotated
 
-from simulate import NO_CARD, Array, Float32, Int32, Move, Moves, Pile, Record, Shared, Table
+from simulate import NO_CARD, Array, Float32, Int32, Moves, Pile, Record, Shared, Table
 from simulate.model.piles import MOST_SEATS
 from simulate.records.declare import Frozen, Ref
 from simulate.records.raw import float_at, int_at, record_at
@@ -27,7 +27,8 @@ class Reader(Frozen):
 
     form: Int32
     source: Int32
-    offset: Int32  # For a column, where its values start in `Network.columns`.
+    offset: Int32
+    column: Int32  # Where its values start in `Network.columns`.
     length_at: Int32
     place: Int32
     row: Int32
@@ -131,10 +132,9 @@ def think(mind: Mind, view: Table, moves: Moves) -> int:
     decision.first_option = mind.option_count
     decision.stop_option = mind.option_count = mind.option_count + len(moves)
     options = mind.options[decision.first_option : decision.stop_option]
-    for index, move in enumerate(moves):
-        option = options[index]
+    for index, option in enumerate(options):
         option.first_term = mind.term_count
-        read_move(mind, move, index)
+        read_move(mind, moves, index)
         option.stop_term = mind.term_count
         sum_rows(mind.move_vector, network.weights, mind.terms[option.first_term : mind.term_count])
         option.score = dot(hidden, mind.move_vector) * mind.sharpness
@@ -193,18 +193,21 @@ def read(mind: Mind, record: Table, readers: Array[Reader]) -> None:
                 add_number(mind, reader, number)
 
 
-def read_move(mind: Mind, move: Move, index: int) -> None:
-    network = mind.network
+def read_move(mind: Mind, moves: Moves, index: int) -> None:
+    network, move = mind.network, moves[index]
     first, stop = network.kind_starts[move.kind], network.kind_starts[move.kind + 1]
     has_card = move.card < network.cards
     for reader in network.move_readers[first:stop]:
         if reader.form == Form.KIND:
             add_term(mind, reader.row, 1.0)
+        elif reader.form == Form.FIRST:
+            if index == 0 or moves[index - 1].kind != move.kind:
+                add_term(mind, reader.row, 1.0)
         elif reader.form == Form.GAIN:
             add_term(mind, reader.row, mind.gains[index])
         elif reader.form == Form.COLUMN:
             if has_card:
-                add_term(mind, reader.row, network.columns[reader.offset + move.card])
+                add_term(mind, reader.row, network.columns[reader.column + move.card])
         elif reader.form == Form.PAIR:
             target = move.target - reader.place
             if has_card and 0 <= target < reader.count:
@@ -245,6 +248,17 @@ def add_pile(mind: Mind, reader: Reader, pile: Pile) -> None:
     if reader.form == Form.TOP:
         if pile and pile.top < NO_CARD:
             add_term(mind, reader.row + pile.top, 1.0)
+        return
+    if reader.form == Form.RANGE:
+        least, most, total = math.inf, -math.inf, 0.0
+        for card in pile:
+            if card < NO_CARD:
+                value = mind.network.columns[reader.column + card]
+                least, most, total = min(least, value), max(most, value), total + value
+        if least <= most:
+            add_term(mind, reader.row, 2 * least)
+            add_term(mind, reader.row + 1, 2 * most)
+            add_term(mind, reader.row + 2, max(-LARGEST_SCALED, min(total / 2, LARGEST_SCALED)))
         return
     # Each card is listed when it is first met, with no branch that could go either way.
     copies, terms, values = mind.copies, mind.terms, mind.network.copies_value

@@ -13,7 +13,7 @@ from simulate.model.variant import Variant
 from simulate.play.arrays import dtype_of
 from simulate.records.shapes import HEAD, Number, shape_of
 from strategies.learning.cells import ALWAYS, Cell, Numbers, cells_of, field_of
-from strategies.learning.inputs import MOVE, Form, Input, Inputs, of_move
+from strategies.learning.inputs import COLUMN_OF, MOVE, Form, Input, Inputs, of_move
 
 MOST_VIEWS = 12_000
 MOST_BYTES = 1 << 25
@@ -23,6 +23,7 @@ MOST_TARGETS = 8192
 MOST_AMOUNTS = 256
 MOST_PAIRS = 4096
 MOST_COLUMNS = 6
+MANY_CARDS = 24  # With fewer, each card in a pile is learned soon enough by itself.
 FEWEST_SQUARES = 9
 MOVE_TYPE = dtype_of(shape_of(Move))
 Values = NDArray[Any]
@@ -80,12 +81,15 @@ class Survey:
             yield Input("<owned>", Form.OWNED, seats)
         if any(self.variant.box) and self._pool_rows:
             yield Input("<box>", Form.BOX)
+        cards = np.flatnonzero([row["count"] for row in self.variant.rows])
         fields = defaultdict[str, dict[str, Values]](dict)
         for path, cell in by_seat[0].items():
             if cell.is_pile:
                 if values(f"len({path})").any():
                     yield Input(path, Form.PILE)
                     yield from [] if cell.is_hand else [Input(path, Form.TOP)]
+                    if len(cards) >= MANY_CARDS:
+                        yield from _of_columns(self.variant, Input(path, Form.RANGE, 3), cards)[:3]
             elif any(used[self._bytes(cells[path])].any() for cells in by_seat):
                 seen = values(path)
                 if (seen != seen[:1]).any():
@@ -145,9 +149,10 @@ class Survey:
             cards = np.unique(own["card"][own["card"] < len(variant.rows)])
             if len(cards):
                 yield Input(f"{path}.card", Form.CARD)
-                yield from _of_columns(variant, path, cards)
+                yield from _of_columns(variant, Input(f"{path}.card", Form.COLUMN), cards)
             if len(np.unique(own["amount"])) > 1:
                 yield _number(f"{path}.amount", own["amount"], MOST_AMOUNTS, scaled=True)
+                yield Input(path, Form.FIRST)
             if len(np.unique(own["target"])) > 1:
                 yield (target := _number(f"{path}.target", own["target"], MOST_TARGETS))
                 if (target.low, target.count) == (0, variant.seats) and variant.seats > 2:
@@ -171,11 +176,11 @@ def card_columns(variant: Variant) -> dict[str, Values]:
     }
 
 
-def _of_columns(variant: Variant, path: str, cards: Values) -> list[Input]:
+def _of_columns(variant: Variant, like: Input, cards: Values) -> list[Input]:
     """What is learned of one card's cost or rank carries over to the others."""
     columns = {name: values[cards] for name, values in card_columns(variant).items()}
     return [
-        Input(f"{path}.card.{name}", Form.COLUMN, scale=float(1 / np.abs(values).max()))
+        like._replace(path=like.path + COLUMN_OF + name, scale=float(1 / np.abs(values).max()))
         for name, values in columns.items()
         if len(np.unique(values)) > 2 and np.isfinite(values).all()
     ][:MOST_COLUMNS]
@@ -208,7 +213,7 @@ def _with_knots(one: Input, low: float, high: float) -> Input:
 
 def _merged(old: Input, new: Input) -> Input:
     """Knots only grow in number, unless play has moved to a much narrower or wider range."""
-    if old.form in (Form.COLUMN, Form.SEAT):
+    if old.form in (Form.COLUMN, Form.RANGE, Form.SEAT):
         return old
     low, high = min(old.low, new.low), max(old.knots[-1], new.knots[-1])
     scale = min(filter(None, (old.scale, new.scale)), default=0.0)

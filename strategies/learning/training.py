@@ -31,13 +31,15 @@ AVERAGED_FROM = 0.6  # Self-play goes round in circles, and their middle is the 
 
 FEWEST_GAMES_A_STEP, MOST_GAMES_A_STEP = 32, 1024
 DECISIONS_A_STEP = 3000
-FEWEST_STEPS = 1000  # A short training takes smaller steps.
+FEWEST_STEPS = 1000  # A shorter training has fewer games in a step, and then a higher rate.
+MOST_HASTE = 4.0
 MOST_STEPS_A_ROUND = 64
 ROUNDS = 256
 
 # Effort is in rough nanoseconds of one core.
 USUAL_EFFORT = 50e9
 MOVE_EFFORT, DECISION_EFFORT, OPTION_EFFORT, TERM_EFFORT, ROW_EFFORT = 120, 150, 30, 14, 20
+LOOK_COST = 10  # Of trying a move, in moves.
 FIRST_CHECK = 1 / 128  # The share of training after which the first check comes. Each doubles it.
 FEWEST_CHECKED_GAMES = 64
 FIRST_TEST = 1 / 32
@@ -106,7 +108,7 @@ class Training:
         self.means: Weights = aligned_rows(len(player.weights))
         self.squares: Weights = aligned_rows(len(player.weights))
         self.average: Weights = aligned_rows(len(player.weights))
-        self._is_cooperative = len(set(variant.sides)) == 1
+        self._sides = len(set(variant.sides))
         self._slowness = host.slowness(self._practice.match(player.bot(variant.game)))
 
     @property
@@ -152,7 +154,7 @@ class Training:
             start = lesson.start
             return replace(sharp, sharpness=start.sharpness, still_improving=start.still_improving)
         variant, plain = self._practice.variant, replace(sharp, sharpness=1.0)
-        if lesson.rival or self._is_cooperative or not _has_secrets(variant):
+        if lesson.rival or self._sides == 1 or not _has_secrets(variant):
             return sharp
         games = self.standing.games // 32
         if games < FEWEST_GAMES_A_STEP:
@@ -174,12 +176,14 @@ class Training:
         def now(setting: tuple[float, float]) -> float:
             return setting[1] + heat * (setting[0] - setting[1])
 
+        haste = math.sqrt(FEWEST_STEPS * step / max(step, self.expected_games))
+        rate = now(RATE) * (max(1.0, min(haste, MOST_HASTE)) if standing.games else 1.0)
         counts = range(standing.steps + 1, standing.steps + 1 + math.ceil(games / step))
         # Adam's correction for averages that start at zero. Nothing is learned before the scale of
         # the rewards is known.
-        rates = [now(RATE) * math.sqrt(1 - (1 - SQUARE_RATE) ** (count - 1)) for count in counts]
-        # A team that never wins would be left with nothing to learn from.
-        lead_share = LEAD_SHARE[0] if self._is_cooperative else now(LEAD_SHARE)
+        rates = [rate * math.sqrt(1 - (1 - SQUARE_RATE) ** (count - 1)) for count in counts]
+        # Only between two sides are wins common enough to learn from alone.
+        lead_share = now(LEAD_SHARE) if self._sides == 2 else LEAD_SHARE[0]
         played = learners.play(
             standing.games,
             games,
@@ -190,6 +194,8 @@ class Training:
             entropy_bonus=now(ENTROPY_BONUS),
             stray_chance=now(STRAY_MOVES)
             / max(standing.decisions_a_game, STRAY_MOVES[0] / MOST_STRAYS),
+            # A settled player would never try the moves that other rules have made good.
+            sharpness=1 - heat if lesson.start else 1.0,
             usual=standing.usual,
             spread=math.sqrt(standing.variance) or math.inf,
         )
@@ -199,7 +205,7 @@ class Training:
         standing, rival = self.standing, self.lesson.rival
         move_cost = self._practice.variant.game.move_cost * (1 + (rival.cost / 2 if rival else 0))
         looks_ahead = any(one.form == Form.GAIN for one in self.player.inputs.each)
-        moves = played.moves + looks_ahead * played.options
+        moves = played.moves + looks_ahead * played.options * LOOK_COST
         effort = moves * move_cost * MOVE_EFFORT * self._slowness + played.rows * ROW_EFFORT
         effort += played.decisions * DECISION_EFFORT + played.terms * TERM_EFFORT
         effort += games * DECISION_EFFORT + played.options * OPTION_EFFORT

@@ -20,7 +20,7 @@ from strategies.search.halving import NO_ADVICE, Candidates
 from strategies.search.playout import ADVISING, USUAL_HORIZON, Follow, Horizon, Playout, Playouts
 
 SAMPLES = 8  # Playouts that only learn the scale of the game's progress.
-TREE_DEPTH = 8  # Likewise a guess: the moves of a playout that the network judges.
+TREE_DEPTH = 4  # Likewise a guess, for a search that follows `learned`.
 LONG_PLAYOUT = 100  # In moves. For guessing the cost, a game is taken to be over by then.
 
 
@@ -81,7 +81,7 @@ def search(
 
 def cost(bot: Bot) -> float:
     if bot.adviser and bot.setting("follow") == Follow.LEARNED:
-        moves = min(TREE_DEPTH + bot.setting("horizon"), LONG_PLAYOUT)
+        moves = min(TREE_DEPTH + (bot.setting("horizon") or guided.USUAL_HORIZON), LONG_PLAYOUT)
         return float(bot.setting("playouts") * moves * (1 + bot.adviser.cost))
     moves = min(bot.setting("horizon") or USUAL_HORIZON, LONG_PLAYOUT)
     return float(bot.setting("playouts") * moves * (1 + (bot.adviser.cost if bot.adviser else 0)))

@@ -17,10 +17,12 @@ from strategies.search.playout import ADVISING, DEEPEST, Follow, Horizon, Playou
 from strategies.search.tree import FREE, NO_NODE, Tree, move_key
 from strategies.search.worth import HASTE, BySeat
 
-CURIOSITY = 1.0  # The weight of a hint, beside a move's mean chance of winning.
+CURIOSITY = 1.5  # The weight of a hint, beside a move's mean chance of winning.
 HINT_SHARPNESS = 0.5  # Below 1, so that moves which the network dislikes are still looked at.
-EVEN_SHARE = 0.15  # Of the hints, spread evenly for the same reason.
-ADVICE_SHARE = 0.4  # Of the first move's hints, for the move that the network would have made.
+EVEN_SHARE = 0.7  # Of the hints, spread evenly for the same reason.
+ADVICE_SHARE = 0.1  # Of the first move's hints, for the move that the network would have made.
+USUAL_HORIZON = 4  # A few moves more show up a threat that the network cannot see.
+CONVINCING = 0.03  # The chance of winning by which a move must beat the network's own.
 LONGEST_LINE = 1000
 
 
@@ -58,14 +60,22 @@ def search(
     mind.sharpness = HINT_SHARPNESS
     for _ in range(playouts):
         referee.deal_afresh(referee.kept_view, referee.trial, rng)
-        play_out(workspace, referee, adviser, mind, moves, advice, horizon)
+        play_out(workspace, referee, adviser, mind, moves, advice, horizon or USUAL_HORIZON)
     mind.sharpness = sharpness
-    best, most = advice, 0
+    return verdict(tree, workspace.root, moves, advice)
+
+
+def verdict(tree: Tree, root: int, moves: Moves, advice: int) -> int:
+    """The move that was tried most, if it did clearly better than the advice."""
+    best, most, best_mean, advised_mean = advice, 0, 0.0, math.inf
     for index, move in enumerate(moves):
-        node = tree.nodes[tree.slot_of(move_key(workspace.root, move))]
-        if node.key != FREE and node.visits + (index == advice) > most:
-            best, most = index, node.visits + (index == advice)
-    return best
+        node = tree.nodes[tree.slot_of(move_key(root, move))]
+        if node.key != FREE and node.visits:
+            if index == advice:
+                advised_mean = node.total / node.visits
+            if node.visits > most:
+                best, most, best_mean = index, node.visits, node.total / node.visits
+    return best if best_mean > advised_mean + CONVINCING else advice
 
 
 def view_key(mind: Mind) -> int:
@@ -138,6 +148,8 @@ def select(tree: Tree, key: int, moves: Moves, mind: Mind, advice: int) -> int:
         tries = 0 if node.key == FREE else node.visits
         bound = node.total / tries if tries else untried
         bound += CURIOSITY * hint * math.sqrt(visits) / (1 + tries)
+        if index == advice and not tries:
+            return index
         if bound > best:
             choice, best = index, bound
     return choice

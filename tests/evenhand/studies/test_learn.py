@@ -17,7 +17,7 @@ from evenhand.studies.learn import study
 from strategies.learning.training import Training
 
 SAVED = Path(__file__).parents[2] / "saved" / "learn"
-KUHN = {"game": "kuhn", "players": "random", "games": 20_000, "progress": False}
+KUHN = {"game": "kuhn", "players": "random", "games": 4000, "progress": False}
 
 
 @pytest.fixture(autouse=True)
@@ -95,13 +95,13 @@ def test_a_broken_training_goes_on_to_the_same_player(monkeypatch, tmp_path):
 
     def play_round(self, learners):
         played.append(self.standing.games)
-        if len(played) in (20, 120):
+        if len(played) in (20, 100):
             raise KeyboardInterrupt
         rounds(self, learners)
 
     monkeypatch.setattr(Training, "_play_round", play_round)
     monkeypatch.setattr(study, "SAVE_SECONDS", 0)
-    options = KUHN | {"games": 4000, "out": tmp_path / "player"}
+    options = KUHN | {"out": tmp_path / "player"}
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
             eh.learn(**options)
@@ -114,7 +114,7 @@ def test_a_broken_training_goes_on_to_the_same_player(monkeypatch, tmp_path):
 
 def test_the_result_its_folder_and_learned_are_one_player(trainings, tmp_path):
     result = eh.learn(**KUHN, out=(folder := tmp_path / "player"))
-    players = (result, folder, f"{folder}:mistakes=0", eh.load(folder), "learned:games=20000")
+    players = (result, folder, f"{folder}:mistakes=0", eh.load(folder), "learned:games=4000")
     first, *others = (eh.run("kuhn", [one, "random"], games=500, seed=1).seats for one in players)
     for other in others:
         pd.testing.assert_series_equal(first.score, other.score)
