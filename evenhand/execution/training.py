@@ -24,7 +24,7 @@ from strategies import learning
 from strategies.learning import Learned
 from strategies.learning.player import LearnedPlayer, variant_digest
 from strategies.learning.saving import player_bytes, player_from
-from strategies.learning.training import ADAPTING_SHARE, Lesson, Training
+from strategies.learning.training import Lesson, Training
 
 if TYPE_CHECKING:
     from evenhand.execution.dispatcher import Dispatcher
@@ -90,8 +90,7 @@ def player_for(plan: Plan, lesson: Lesson, dispatcher: "Dispatcher") -> LearnedP
     player = _cached(plan, given, lesson, dispatcher)
     if player.variant_digest == variant_digest(plan.variant):
         return player
-    games = max(1, int(player.games * ADAPTING_SHARE))
-    return _cached(plan, plan.variant, replace(lesson, games=games, start=player), dispatcher)
+    return _cached(plan, plan.variant, lesson.adapting(player), dispatcher)
 
 
 def _as_given(plan: Plan) -> Variant:

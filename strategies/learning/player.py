@@ -48,7 +48,8 @@ class LearnedPlayer:
 
     @cached_property
     def digest(self) -> str:
-        about = repr((self.inputs, self.sharpness)).encode()
+        each = [(one.path, *map(float, one[1:])) for one in self.inputs.each]
+        about = repr((self.inputs.cards, each, self.sharpness)).encode()
         return hashlib.sha256(about + self.weights.tobytes()).hexdigest()[:16]
 
     def bot(self, game: Game, name: str = "learned") -> Bot:

@@ -24,7 +24,8 @@ from strategies.learning.survey import card_names
 RATE = (0.001, 0.0001)
 ENTROPY_BONUS = (0.03, 0.006)
 LEAD_SHARE = (0.5, 0.0)
-STRAY_MOVES = (2.0, 0.0)  # In a game: made at random, so that it meets positions off its own path.
+# Random moves in a game. Where no cards vary the games, it would meet too few positions without.
+STRAY_MOVES = (2.0, 0.0)
 MOST_STRAYS = 0.1  # Of its decisions.
 SHARP = 4.0
 AVERAGED_FROM = 0.6  # Self-play goes round in circles, and their middle is the better player.
@@ -48,7 +49,9 @@ CLEAR = 0.01  # A test with a larger standard error cannot show that.
 TEST_SHARE = 0.04  # Games in a test match, to each game of training so far.
 FEWEST_TEST_GAMES = 200
 ADAPTING_SHARE = 1 / 16
-ADAPTING_HEAT = 0.5
+FEWEST_ADAPTING_GAMES = 10_000  # Or a quarter of the first training's, if that is fewer.
+ADAPTING_HEAT = 0.7
+SOFTENING = 0.4  # A settled player would never try the moves that other rules have made good.
 UNSEEN_GAMES = 1 << 50  # Surveys and tests use the games from here on.
 
 Goal = Literal["win", "score"]
@@ -66,6 +69,11 @@ class Lesson:
     """By default, itself."""
     start: LearnedPlayer | None = None
     """A player to adapt, in place of learning afresh."""
+
+    def adapting(self, player: LearnedPlayer) -> "Lesson":
+        """The short lesson that fits this lesson's player to another variant."""
+        games = max(1, player.games * ADAPTING_SHARE, min(player.games / 4, FEWEST_ADAPTING_GAMES))
+        return replace(self, games=int(games), start=player)
 
 
 @dataclass
@@ -104,6 +112,8 @@ class Training:
         )
         player = lesson.start or LearnedPlayer.untrained(variant)
         player = player.with_inputs(replace(player.inputs, cards=card_names(variant)))
+        if player.sharpness > 1:
+            player.weights[player.inputs.view_rows.stop :] *= SOFTENING
         self.player = self.earlier = replace(player, variant_digest=variant_digest(variant))
         self.means: Weights = aligned_rows(len(player.weights))
         self.squares: Weights = aligned_rows(len(player.weights))
@@ -184,6 +194,8 @@ class Training:
         rates = [rate * math.sqrt(1 - (1 - SQUARE_RATE) ** (count - 1)) for count in counts]
         # Only between two sides are wins common enough to learn from alone.
         lead_share = now(LEAD_SHARE) if self._sides == 2 else LEAD_SHARE[0]
+        decisions = max(standing.decisions_a_game, STRAY_MOVES[0] / MOST_STRAYS)
+        stray_chance = now(STRAY_MOVES) / decisions
         played = learners.play(
             standing.games,
             games,
@@ -192,10 +204,7 @@ class Training:
             for_score=lesson.goal == "score",
             lead_share=lead_share if standing.variance else 0.0,
             entropy_bonus=now(ENTROPY_BONUS),
-            stray_chance=now(STRAY_MOVES)
-            / max(standing.decisions_a_game, STRAY_MOVES[0] / MOST_STRAYS),
-            # A settled player would never try the moves that other rules have made good.
-            sharpness=1 - heat if lesson.start else 1.0,
+            stray_chance=0.0 if self._practice.variant.rows else stray_chance,
             usual=standing.usual,
             spread=math.sqrt(standing.variance) or math.inf,
         )

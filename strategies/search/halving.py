@@ -7,13 +7,15 @@ from simulate import Array, Record, Stream
 
 MOST_CANDIDATES = 1024
 NO_ADVICE = -1
-CONVINCING = 1.7  # Standard errors by which a move must beat the adviser's.
+# Standard errors by which a move must beat the adviser's: the more deals, the more can be asked.
+LEAST_PROOF, MOST_PROOF, PROOF_A_ROOT_DEAL = 1.5, 3.0, 0.27
 
 
 class Candidates(Record):
     """The adviser's move, if there is one, stays in rank 0 until the last round."""
 
     size: int
+    deals: int  # That each candidate which is left has been played on.
     advised: int  # 1 or 0.
     order: Annotated[Array[int], MOST_CANDIDATES]  # By rank: a candidate.
     # By candidate: its index among the moves, and its results less those of the advice.
@@ -25,7 +27,7 @@ class Candidates(Record):
         """Take as many moves as can be tried, by lot and in random order."""
         self.size = min(moves, most, MOST_CANDIDATES)
         self.advised = seen = 0 if advice == NO_ADVICE else 1
-        self.places[0] = advice
+        self.places[0], self.deals = advice, 0
         for place in range(moves):
             if place != advice:
                 pick = self.advised + rng.below(seen + 1 - self.advised)
@@ -47,6 +49,7 @@ class Candidates(Record):
         return rounds + self.advised
 
     def note(self, rank: int, result: float) -> None:
+        self.deals += rank == self.size - 1
         self.totals[self.order[rank]] += result
         self.squares[self.order[rank]] += result * result
 
@@ -54,7 +57,8 @@ class Candidates(Record):
         """Drop the worse half. Equals keep their order, so a tie goes by lot."""
         order, totals = self.order, self.totals
         if self.advised and self.size == 2:
-            if totals[order[1]] > CONVINCING * math.sqrt(self.squares[order[1]]):
+            proof = max(LEAST_PROOF, min(PROOF_A_ROOT_DEAL * math.sqrt(self.deals), MOST_PROOF))
+            if totals[order[1]] > proof * math.sqrt(self.squares[order[1]]):
                 order[0] = order[1]
             self.size = 1
             return

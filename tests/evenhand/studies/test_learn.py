@@ -69,8 +69,8 @@ def test_it_says_what_it_takes_and_what_it_avoids(few_games):
 
 
 def test_a_team_is_measured_beside_the_other_teams(few_games):
-    result = in_python(RACE, players="walker", rules={"teams": 1, "max_turns": 8}, games=300)
-    assert result.table.rival_score[0] < result.table.score_low[0]
+    (row,) = eh.learn(DOORS, "random", games=8000, progress=False).to_dict()["strength"]
+    assert row["rival_win"]["low"] < 1 / 3 < row["rival_win"]["high"] < row["win"]["low"]
     with pytest.raises(eh.InputError, match="co-operative, so there is nobody to exploit"):
         in_python(RACE, against="walker", rules={"teams": 1})
 
@@ -199,7 +199,7 @@ def test_learned_adapts_to_each_variant_with_few_games_unless_it_is_ready(traini
     assert wins == pytest.approx([1, 1, 0, 1], abs=0.05)
     assert [(lesson.games, bool(lesson.start)) for lesson in trainings] == [
         (32000, False),
-        (2000, True),
+        (8000, True),
     ]
 
 

@@ -1,0 +1,186 @@
+"""The strength and the cost of `learned`, with default settings, and of searches that follow."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.timing import Measured, peak_megabytes, playing, rates
+from evenhand.execution.runner import Runner
+from evenhand.execution.training import Host
+from evenhand.plans.plan import make_plan
+from reports.stats.estimates import Estimate, Ratio
+from reports.stats.figures import by_deal
+from reports.text.wording import Number
+from simulate.model.variant import Variant
+from simulate.play.setup import new_moves, new_referee
+from strategies.catalog import bot_for
+from strategies.learning.player import Adviser, LearnedPlayer
+from strategies.learning.training import Lesson, Training
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+GAMES, SEARCH_GAMES = 20_000, 400
+# For each game and rival, the least share of the wins, in percent. None is only reported.
+TARGETS: dict[str, dict[str, float | None]] = {
+    "dominion.py": {"tuned": 88, "smithy": 72, "witch": 57},
+    "duel.py": {"greedy": 50, "search": 50},
+    "for_sale.py": {"greedy": 25, "search": 25},
+    "pig": {"hold:at=20": 53},
+    "protege": {"greedy": 55},
+    "s3psys": {"greedy": 83},
+    "connect-four": {"greedy": None},
+    "decryption": {"random": 40, "greedy": None},
+    "side-channels": {"random": 65, "greedy": None},
+    "xcode": {},
+}
+
+
+def measure() -> Iterator[Measured]:
+    for name in TARGETS:
+        yield from strength(name)
+    yield from kuhn()
+    yield from searches()
+    yield from speed()
+    yield from memory()
+
+
+def _file(name: str) -> str:
+    return str(EXAMPLES / name) if name.endswith(".py") else name
+
+
+def train(name: str, lesson: Lesson, jobs: int | None = None) -> LearnedPlayer:
+    """Afresh, whatever the cache holds."""
+    plan = make_plan(_file(name), "learned", seed=1)
+    with Runner(jobs, progress=False) as runner:
+        training = Training(plan.variant, lesson, Host(runner, plan))
+        list(training.rounds())
+        return training.finish()
+
+
+@cache
+def usual_player(name: str) -> tuple[LearnedPlayer, float]:
+    """The default player, and the CPU seconds that it took, on all cores together."""
+    train(name, Lesson(games=2))  # Compiles.
+    began = time.process_time()
+    return train(name, Lesson()), time.process_time() - began
+
+
+def result(name: str, player: Any, rival: str, figure: str = "win") -> Estimate:
+    """One side of the player at a table of the rival. An unfinished game is left out."""
+    plan = make_plan(_file(name), "random", seed=1)
+    own = player.bot(plan.game) if isinstance(player, LearnedPlayer) else bot_for(plan.game, player)
+    if own.adviser and own.adviser.name == "learned":
+        own = replace(own, adviser=usual_player(name)[0].bot(plan.game))
+    other = bot_for(plan.game, rival)
+    plan = replace(plan, entrants=tuple(other if side else own for side in plan.variant.sides))
+    with Runner(progress=False) as runner:
+        games = SEARCH_GAMES if plan.cost > 50 else GAMES
+        columns = runner.columns(plan, plan.deals(games * (10 if name in ("pig", "kuhn") else 1)))
+    values = columns.arrays[figure][columns.arrays["player"] == 0].reshape(len(columns), -1)
+    sums = Ratio.of(*by_deal(np.mean(values, axis=1), plan.match.rotations))
+    return sums.share() if figure == "win" else sums.mean()
+
+
+def _wins(what: str, win: Estimate, at_least: float | None = None) -> Measured:
+    return Measured(what, 100 * win.value, "% wins", at_least, detail=Number(win, "share").interval)
+
+
+def strength(name: str) -> Iterator[Measured]:
+    player, seconds = usual_player(name)
+    detail = f"{player.games:,} games"
+    yield Measured(f"{name}, training", seconds, "CPU s", at_most=180, detail=detail)
+    for rival, target in TARGETS[name].items():
+        yield _wins(f"{name}, against {rival}", result(name, player, rival), target)
+    if not TARGETS[name]:
+        yield _wins(f"{name}, a team of learned", result(name, player, "random"), 10)
+        for team in ("random", "greedy"):
+            yield _wins(f"{name}, a team of {team}", result(name, team, team))
+
+
+def kuhn() -> Iterator[Measured]:
+    plan = make_plan("kuhn", "random")
+    reply = train("kuhn", Lesson(goal="score", rival=plan.entrants[0]))
+    chips = result("kuhn", reply, "random", "score").value
+    yield Measured("Kuhn, its reply to random", chips, "chips a hand", at_least=0.44)
+    chips = best_reply(plan.variant, train("kuhn", Lesson(goal="score")))
+    yield Measured("Kuhn, the exact best reply to it", chips, "chips a hand", at_most=0.05)
+
+
+def best_reply(variant: Variant, player: LearnedPlayer) -> float:
+    """What the best reply to a player of Kuhn poker wins, over both seats and all six deals."""
+    referee, state, moves = new_referee(variant), variant.new_state(), new_moves(variant.game)
+    adviser, deals = Adviser(player, variant), {}
+    for key in range(200):
+        referee.deal(state, key)
+        deals[tuple(seat.hand.top for seat in state.seats)] = key
+
+    def look(seat: int, key: int, line: Sequence[int]) -> Any:
+        """The seat's chips after these moves, or else the player's chances for the next."""
+        referee.deal(state, key)
+        for index in line:
+            referee.list_moves(state, moves)
+            referee.apply(state, moves[index])
+        if state.over:
+            return referee.score(state, seat)
+        referee.list_moves(state, moves)
+        referee.show(state, state.to_move, referee.view)
+        return adviser.move_chances(referee.view, list(moves))
+
+    def worth(seat: int, line: Sequence[int], odds: dict[int, float]) -> float:
+        found = {key: look(seat, key, line) for key in odds}
+        if state.over:
+            return float(sum(odds[key] * found[key] for key in odds))
+        if state.to_move == seat:
+            return max(worth(seat, [*line, index], odds) for index in (0, 1))
+        return sum(
+            worth(seat, [*line, index], {key: odds[key] * found[key][index] for key in odds})
+            for index in (0, 1)
+        )
+
+    return sum(
+        worth(seat, [], {key: 1 / 12 for hands, key in deals.items() if hands[seat] == card})
+        for seat in (0, 1)
+        for card in range(3)
+    )
+
+
+def searches() -> Iterator[Measured]:
+    """A search is no weaker than the player that it follows, within the interval."""
+    guided = "search:follow=learned"
+    yield _wins(
+        f"connect-four, {guided} against search", result("connect-four", guided, "search"), 65
+    )
+    for name, player, even in (
+        ("pig", "search", 0.5),
+        ("for_sale.py", "search", 0.25),
+        ("xcode", "search", result("xcode", "greedy", "greedy").low),
+    ):
+        win = result(name, player, "greedy")
+        yield _wins(f"{name}, search following greedy", win, round(100 * (even - win.reach)))
+
+
+def speed() -> Iterator[Measured]:
+    player, games = usual_player("protege")[0], 100_000
+    bot = player.bot(make_plan("protege").game)
+
+    def training(jobs: int) -> Any:
+        return lambda: train("protege", Lesson(games), jobs).games
+
+    random, play, learning = rates(
+        playing("protege", "random", games), playing("protege", bot, games), training(1), rounds=2
+    )
+    yield Measured("Protege, a game of training", random / learning, "random games", at_most=15)
+    yield Measured("Protege, a game of play", random / play, "random games", at_most=8)
+    one, two = rates(training(1), training(2), rounds=2, clock=time.perf_counter)
+    yield Measured("Training on two cores, over one", two / one, at_least=1.6)
+
+
+def memory() -> Iterator[Measured]:
+    code = "import evenhand; evenhand.learn({!r}, 'random', games={}, progress=False)"
+    few, many = (peak_megabytes(code.format(_file("dominion.py"), n)) for n in (10_000, 100_000))
+    yield Measured("Memory to learn Dominion", many, "MB", at_most=1000)
+    yield Measured("Memory for 100,000 games, over that for 10,000", many - few, "MB", at_most=50)
