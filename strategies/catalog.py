@@ -120,10 +120,8 @@ def _saved(game: Game, typed: str, known: Mapping[str, Strategy]) -> Bot:
 
 
 def _learned_bot(game: Game, player: LearnedPlayer, name: str) -> Bot:
-    if cause := player.misfit(game):
-        raise InputError(
-            f"The player {name} cannot be used, as {cause}. Train another with `learn`."
-        )
+    if player.misfit(game):
+        raise player.refusal(game, None, name)
     return player.bot(game, name)
 
 

@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from evenhand.execution.cost import PYTHON_COST
+from evenhand.execution.dispatcher import Dispatcher
 from evenhand.execution.threads import in_threads
 from evenhand.plans.plan import Plan
 from simulate.compiler.cache import cache_folder
@@ -26,20 +27,16 @@ from strategies.learning.player import LearnedPlayer, variant_digest
 from strategies.learning.saving import player_bytes, player_from
 from strategies.learning.training import Lesson, Training
 
-if TYPE_CHECKING:
-    from evenhand.execution.dispatcher import Dispatcher
-
 MOST_CACHED_BYTES = 1 << 29
 MOST_HELD = 32  # Players that a study keeps in memory.
-PYTHON_SLOWNESS = 300
-_held: "WeakKeyDictionary[Dispatcher, dict[object, LearnedPlayer]]" = WeakKeyDictionary()
+_held: WeakKeyDictionary[Dispatcher, dict[object, LearnedPlayer]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class Host:
     """A study's compiled code and threads, as training uses them."""
 
-    dispatcher: "Dispatcher"
+    dispatcher: Dispatcher
     plan: Plan
 
     def _with(self, match: Match) -> Plan:
@@ -50,7 +47,7 @@ class Host:
         return self.dispatcher.jobs if is_compiled else 1
 
     def slowness(self, match: Match) -> float:
-        return 1 if self.dispatcher.program(self._with(match)).is_compiled else PYTHON_SLOWNESS
+        return 1 if self.dispatcher.program(self._with(match)).is_compiled else PYTHON_COST
 
     def worker(self, match: Match, watcher: Watcher) -> Worker:
         program = self.dispatcher.program(self._with(match), watcher)
@@ -60,12 +57,17 @@ class Host:
         list(in_threads(calls, len(calls), self.dispatcher.progress.refresh))
 
 
-def trained(plan: Plan, dispatcher: "Dispatcher") -> Plan:
+def trained(plan: Plan, dispatcher: Dispatcher) -> Plan:
     """The plan, ready to play. A bot that has its weights already keeps them.
 
     `learned` learns the plan as the user gave it, and is adapted from there to any other rules.
     """
-    if not any(isinstance(bot.strategy, Learned) for bot in with_advisers(plan.entrants)):
+    learned = [bot for bot in with_advisers(plan.entrants) if isinstance(bot.strategy, Learned)]
+    for bot in learned:
+        player = bot.knowledge
+        if isinstance(player, LearnedPlayer) and player.inputs.seats != plan.variant.seats:
+            raise player.refusal(plan.game, plan.variant.seats, bot.name)
+    if all(bot.knowledge for bot in learned):
         return plan
 
     @cache
@@ -78,14 +80,12 @@ def trained(plan: Plan, dispatcher: "Dispatcher") -> Plan:
         return replace(bot, knowledge=player_for(plan, lesson, dispatcher))
 
     entrants = tuple(map(taught, plan.entrants))
-    if entrants == plan.entrants:
-        return plan
     ready = replace(plan, entrants=entrants)
     vars(ready)["match"] = replace(plan.match, bots=tuple(map(taught, plan.match.bots)))
     return ready
 
 
-def player_for(plan: Plan, lesson: Lesson, dispatcher: "Dispatcher") -> LearnedPlayer:
+def player_for(plan: Plan, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
     given = _as_given(plan)
     player = _cached(plan, given, lesson, dispatcher)
     if player.variant_digest == variant_digest(plan.variant):
@@ -107,9 +107,7 @@ def _variant(plan: Plan, seats: int) -> Variant:
     return replace(plan, seats=seats, entrants=plan.entrants[:1]).variant
 
 
-def _cached(
-    plan: Plan, variant: Variant, lesson: Lesson, dispatcher: "Dispatcher"
-) -> LearnedPlayer:
+def _cached(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
     held = _held.setdefault(dispatcher, {})
     key = (variant.game, variant_digest(variant), lesson)
     if key not in held:
@@ -121,7 +119,7 @@ def _cached(
     return held[key]
 
 
-def _train(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: "Dispatcher") -> LearnedPlayer:
+def _train(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
     if not lesson.start:
         dispatcher.progress.say(f"Learning {variant.game.name}. This is only needed once.")
     training = Training(variant, lesson, Host(dispatcher, plan))
@@ -135,7 +133,7 @@ def _train(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: "Dispatcher
 class ShownAs:
     """Lends the progress bar to a training, and then gives it back to the study."""
 
-    dispatcher: "Dispatcher"
+    dispatcher: Dispatcher
     label: str
 
     def __enter__(self) -> Callable[[Training], None]:
@@ -154,7 +152,7 @@ class ShownAs:
         progress.label, progress.done, progress.total = self._before
 
 
-def cache_path(variant: Variant, lesson: Lesson, dispatcher: "Dispatcher") -> Path:
+def cache_path(variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> Path:
     """Named by all that decides the player."""
     game = variant.game
     code = digest(game, [Bot("learned", learning.learned_for(game))])

@@ -61,6 +61,10 @@ class LearnedPlayer:
     def workspace(self, variant: Variant) -> Any:
         return new_mind(_network(self, variant), sharpness=self.sharpness)
 
+    def refusal(self, game: Game, seats: int | None, name: str) -> InputError:
+        cause = self.misfit(game, seats)
+        return InputError(f"The player {name} cannot be used, as {cause}. `learn` trains another.")
+
     def misfit(self, game: Game, seats: int | None = None) -> str | None:
         """Why it cannot play this game, or at a table of this size."""
         if game.name != self.game:
@@ -89,8 +93,8 @@ def variant_digest(variant: Variant) -> str:
 
 @lru_cache(maxsize=8)
 def _network(player: LearnedPlayer, variant: Variant) -> Any:
-    if cause := player.misfit(variant.game, variant.seats):
-        raise InputError(f"A learned player cannot play here, as {cause}.")
+    if player.misfit(variant.game, variant.seats):
+        raise player.refusal(variant.game, variant.seats, "that was learned")
     if (cards := card_names(variant)) != player.inputs.cards:
         player = player.with_inputs(replace(player.inputs, cards=cards))
     return new_network(variant, player.inputs, player.weights)

@@ -1,4 +1,3 @@
-import json
 import shutil
 from dataclasses import replace
 from enum import IntEnum
@@ -123,8 +122,7 @@ def test_the_result_its_folder_and_learned_are_one_player(trainings, tmp_path):
 
 def test_a_player_saved_by_an_earlier_release_still_plays_as_it_did():
     seats = eh.run("kuhn", [SAVED, "random"], games=2000, seed=1).seats
-    kept = json.loads((SAVED.parent / "learn-play.json").read_text())
-    assert seats.score[seats.player != "random"].sum() == kept["chips"]
+    assert seats.score[seats.player != "random"].sum() == 833
 
 
 def test_a_saved_player_that_does_not_fit_is_refused_with_the_cause(few_games, tmp_path):
