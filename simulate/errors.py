@@ -42,22 +42,25 @@ def unknown(thing: str, word: str, allowed: Iterable[str]) -> InputError:
 
 
 @lru_cache(maxsize=4096)
+def is_shipped(file: str) -> bool:
+    """Whether a file is evenhand's own, a built-in game's included."""
+    folders = (PACKAGES / name for name in ("evenhand", "simulate", "strategies"))
+    return file.startswith("<evenhand") or any(map(Path(file).is_relative_to, folders))
+
+
 def is_own_file(file: str) -> bool:
     """Whether a file is evenhand's own, and not one of its games."""
-    path = Path(file)
-    parts = path.relative_to(PACKAGES).parts if path.is_relative_to(PACKAGES) else ()
-    is_within = bool(parts) and parts[0] in ("evenhand", "simulate", "strategies")
-    return (is_within and "games" not in parts) or file.startswith("<evenhand")
+    return is_shipped(file) and "games" not in Path(file.removeprefix(str(PACKAGES))).parts
 
 
 @lru_cache(maxsize=4096)
 def is_engine_file(file: str) -> bool:
     """Whether a file is the engine's or a library's, so not where an author's mistake lies."""
-    path = Path(file)
-    if any(path.is_relative_to(PACKAGES / name) for name in ("evenhand", "simulate", "strategies")):
+    if is_shipped(file):
         return is_own_file(file)
+    path = Path(file)
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return is_installed or file.startswith(("<frozen", "<evenhand", sysconfig.get_path("stdlib")))
+    return is_installed or file.startswith(("<frozen", sysconfig.get_path("stdlib")))
 
 
 def located(error: BaseException) -> str:

@@ -62,6 +62,13 @@ def store_refusal(key: str, reason: str, cause: str) -> None:
     _write(PROGRAMS, {key: json.dumps([reason, cause]).encode()})
 
 
+def is_repeat(key: str) -> bool:
+    """Whether this has been asked of the key before."""
+    if not (was_asked := _read(FUNCTIONS, key) is not None):
+        _write(FUNCTIONS, {key: b""})
+    return was_asked
+
+
 def fetch_function(key: str) -> FunctionText | None:
     body = _read(FUNCTIONS, key)
     return FunctionText(*json.loads(zlib.decompress(body))) if body else None

@@ -1,6 +1,7 @@
 """Numba's typing and target contexts, with our operations put before Numba's own."""
 
 import inspect
+import math
 import operator
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -20,11 +21,29 @@ from simulate.compiler.operations.kinds import (
     common,
     is_real,
 )
+from simulate.compiler.operations.loading import load_all
 from simulate.compiler.operations.registry import Operation, find, is_known
 from simulate.compiler.reach import is_ours
 from simulate.records.routine import FAILED
+from simulate.records.shapes import Shape
 
 Kinds = tuple[Any, ...]
+BASIC_CALLS = (
+    "getiter",
+    "iternext",
+    "static_getitem",
+    enumerate,
+    zip,
+    slice,
+    types.NamedTupleClass,
+)
+
+
+def _is_basic(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_basic, value))
+    is_simple = value is None or isinstance(value, int | float | type | Shape)
+    return is_simple or value is math or is_ours(value)
 
 
 def key_of(callee: Any) -> Any:
@@ -106,12 +125,18 @@ class Typing(typing.Context):  # type: ignore[misc]
             return found.result(*every)
         if isinstance(callee, FunctionKind):
             raise TypingError(f"no operation {key.__name__}({', '.join(map(str, kinds))})")
+        if key not in BASIC_CALLS and not isinstance(callee, types.NamedTupleClass):
+            load_all()
         return super().resolve_function_type(callee, kinds, named)
 
     def resolve_value_type(self, value: Any) -> Any:
         if isinstance(value, FunctionType) and is_ours(value):
             return FunctionKind(value)
-        return self._built_ins(value) if is_known(value) else super().resolve_value_type(value)
+        if is_known(value):
+            return self._built_ins(value)
+        if not _is_basic(value):
+            load_all()
+        return super().resolve_value_type(value)
 
     def _value_type(self, value: Any) -> Any:
         return self._get_global_type(value) or FunctionKind(value)
@@ -171,6 +196,13 @@ class Target(cpu.CPUContext):  # type: ignore[misc]
     @property
     def call_conv(self) -> Convention:
         return Convention(self)
+
+    def get_function(self, key: Any, signature: Any, _firstcall: bool = True) -> Any:
+        try:
+            return super().get_function(key, signature, False)
+        except NotImplementedError:
+            load_all()
+            return super().get_function(key, signature, False)
 
     def cast(self, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
         if isinstance(given, MethodType) and isinstance(wanted, MethodType):

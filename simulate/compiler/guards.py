@@ -7,7 +7,6 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.analysis import compute_cfg_from_blocks
 
 from simulate.compiler import clock
 from simulate.compiler.operations.memory import I64, Memory
@@ -40,14 +39,14 @@ def stop_after(builder: Any, deadline: Any) -> None:
         builder.ret(ir.IntType(32)(OVERDUE))
 
 
-def open_loops(body: Any, kinds: Any, is_trusted: bool) -> dict[int, set[int]]:
+def open_loops(body: Any, loops: Any, kinds: Any, is_trusted: bool) -> dict[int, set[int]]:
     """The blocks of each loop that may never end, by the label of its first."""
     has_generator = any(isinstance(kind, types.Generator) for kind in kinds.values())
     if is_trusted and not has_generator:
         return {}
     return {
         header: loop.body
-        for header, loop in compute_cfg_from_blocks(body.blocks).loops().items()
+        for header, loop in loops.items()
         if has_generator or not any(body.blocks[header].find_exprs("iternext"))
     }
 

@@ -11,25 +11,24 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
-from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from simulate.compiler import vectors  # noqa: F401
 from simulate.compiler.cache import ObjectCode
-from simulate.compiler.machine import ENTRY, target_machine
+from simulate.compiler.machine import ENTRY, SUCCESSOR, target_machine
 from simulate.compiler.operations.kinds import type_of
+from simulate.compiler.operations.loading import load_basics
 from simulate.compiler.pipeline import ADDRESS
 from simulate.compiler.refusals import CannotCompile, explain
 from simulate.compiler.units import Build, Unit, keep, reached_from
 from simulate.records.raw import whole
 from simulate.records.shapes import Shape
 
-BIG = 2500  # Lines of LLVM text, beside which a call costs nothing.
+BIG = 5000  # Lines of LLVM text, beside which a call costs nothing.
 CALL = re.compile(r'call i32 @"?function\.(\w+)')
 FRAMES = 10_000  # Numba takes about 30 for each call that it follows.
 
 
-def build(function: Any, shapes: Sequence[Shape], toolchain: str) -> ObjectCode:
+def build(function: Any, shapes: Sequence[Shape], toolchain: str, *, is_draft: bool) -> ObjectCode:
     with building(toolchain) as units:
         try:
             root = units.unit(_entry(function, len(shapes)), tuple(map(type_of, shapes)))
@@ -37,7 +36,7 @@ def build(function: Any, shapes: Sequence[Shape], toolchain: str) -> ObjectCode:
             failures = [(one.function, one.error) for one in units.failures_behind(error)]
             raise CannotCompile(explain(failures, function)) from failures[0][1]
         keep(reached_from(root))
-        return object_code(root)
+        return object_code(root, is_draft=is_draft)
 
 
 def _entry(function: Any, arity: int) -> Any:
@@ -56,7 +55,7 @@ def building(toolchain: str) -> Iterator[Build]:
     gc.disable()
     try:
         with global_compiler_lock:
-            cpu_target.target_context.refresh()
+            load_basics()
             yield Build(toolchain)
     finally:
         sys.setrecursionlimit(limit)
@@ -90,24 +89,21 @@ def _too_big_to_inline(root: Unit) -> list[Unit]:
     return [unit for unit in units if weigh(unit) > BIG]
 
 
-def object_code(root: Unit, level: int = 3) -> ObjectCode:
-    """A function and all that it calls, optimised to a level from 0 to 3."""
-    module = _joined(reached_from(root))
-    for unit in _too_big_to_inline(root):
-        module.get_function(unit.symbol).add_function_attribute("noinline")
-    module.get_function(root.symbol).name = ENTRY
+def object_code(root: Unit, *, is_draft: bool) -> ObjectCode:
+    """A function and all that it calls. A draft takes a fifth of the time to make."""
+    module, machine = _joined(reached_from(root)), target_machine(1 if is_draft else 3)
+    if is_draft:
+        module.link_in(llvm.parse_assembly(_forwarding(module.get_function(root.symbol))))
+    else:
+        for unit in _too_big_to_inline(root):
+            module.get_function(unit.symbol).add_function_attribute("noinline")
+        module.get_function(root.symbol).name = ENTRY
     for value in [*module.functions, *module.global_variables]:
         # Addresses keep their linkage, so that any that is used is still there to be found below.
-        if not value.is_declaration and value.name != ENTRY and ADDRESS not in value.name:
+        is_public = value.name in (ENTRY, SUCCESSOR) or ADDRESS in value.name
+        if not (value.is_declaration or is_public):
             value.linkage = "internal"
-    machine = target_machine(level)
-    options = llvm.create_pipeline_tuning_options(speed_level=level)
-    options.loop_vectorization = options.slp_vectorization = True
-    options.loop_interleaving = False
-    builder = llvm.create_pass_builder(machine, options)
-    passes = builder.getModulePassManager()
-    passes.add_refprune_pass()
-    passes.run(module, builder)
+    _optimise(module, machine, is_draft)
     needs = [
         value.name
         for value in [*module.functions, *module.global_variables]
@@ -115,3 +111,32 @@ def object_code(root: Unit, level: int = 3) -> ObjectCode:
     ]
     lasting = not any(ADDRESS in value.name for value in module.global_variables)
     return ObjectCode(machine.emit_object(module), needs, lasting)
+
+
+def _forwarding(function: Any) -> str:
+    """An entry point that calls this function, until it is given a better one."""
+    arguments = ", ".join(f"ptr %a{place}" for place, _ in enumerate(function.arguments))
+    return f"""
+        declare i32 @{function.name}({arguments})
+        @{SUCCESSOR} = global ptr @{function.name}
+        define i32 @{ENTRY}({arguments}) {{
+            %callee = load atomic ptr, ptr @{SUCCESSOR} acquire, align 8
+            %status = call i32 %callee({arguments})
+            ret i32 %status
+        }}"""
+
+
+def _optimise(module: Any, machine: Any, is_draft: bool) -> None:
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_vectorization = options.slp_vectorization = True
+    options.loop_interleaving = False
+    builder = llvm.create_pass_builder(machine, options)
+    if is_draft:
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_global_dead_code_eliminate_pass()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+    else:
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
+    passes.run(module, builder)

@@ -3,6 +3,7 @@
 import operator
 from typing import Any
 
+from llvmlite.ir import MDValue
 from numba import types
 from numba.core import cgutils, ir, lowering
 from numba.core.errors import TypingError
@@ -22,7 +23,10 @@ class Lower(lowering.Lower):  # type: ignore[misc]
     def pre_lower(self) -> None:
         super().pre_lower()
         self.memory = Memory(self.context, self.builder)
-        self.loops = guards.open_loops(self.func_ir, self.fndesc.typemap, self.context.is_trusted)
+        self.all_loops = self.func_ir.variable_lifetime.cfg.loops()
+        self.loops = guards.open_loops(
+            self.func_ir, self.all_loops, self.fndesc.typemap, self.context.is_trusted
+        )
         self.deadlines = {header: cgutils.alloca_once(self.builder, I64) for header in self.loops}
         # A generator comes back into the middle of its loops.
         for header in self.loops if self.generator_info else ():
@@ -72,6 +76,18 @@ class Lower(lowering.Lower):  # type: ignore[misc]
                 return
             self._approve(key, operands, self.fndesc.calltypes[step].args)
         super().lower_inst(step)
+        if isinstance(step, ir.Jump | ir.Branch):
+            label = self.labels[id(self._cur_ir_block)]
+            headers = self.all_loops.keys() & step.get_targets()
+            if any(label in self.all_loops[header].body for header in headers):
+                self._keep_rolled(self.builder.block.terminator)
+
+    def _keep_rolled(self, back_edge: Any) -> None:
+        """Games' loops are short, so unrolling one of unknown length only slows the compiler."""
+        hint = self.module.add_metadata(["llvm.loop.unroll.runtime.disable"])
+        note = MDValue(self.module, [hint], name=str(len(self.module.metadata)))
+        note.operands = (note, hint)  # LLVM knows a loop's note by its naming itself first.
+        back_edge.set_metadata("llvm.loop", note)
 
     def lower_assign(self, wanted: Any, step: Any) -> Any:
         """Where paths meet, a variable takes a type that holds the values of both."""

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 ENTRY = "entry"
+SUCCESSOR = "successor"  # In a draft, a variable that holds the function which the entry calls.
 
 
 @cache

@@ -1,11 +1,14 @@
 """The compiled code of a match, and a notice for each part that has to run as Python."""
 
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from simulate.compiler import CannotCompile, compiled
+from simulate.compiler.native import Draft
 from simulate.compiler.reach import fingerprint
+from simulate.errors import is_shipped
 from simulate.model.game import Game
 from simulate.model.moves import Moves
 from simulate.model.strategy import Bot, Strategy
@@ -76,6 +79,15 @@ class Program:
         self.notify: Callable[[str], object] = lambda notice: None
         """Told, on any thread, of a notice that arises during play."""
         self._topics: set[str] = set()
+        self._drafts: list[Draft] = []
+        # Only an author's own files are edited.
+        codes = [getattr(bot.strategy.code, "__code__", None) for bot in with_advisers(bots)]
+        files = [
+            one.co_filename
+            for one in (inspect.unwrap(game.play or game.set_up).__code__, *codes)
+            if one
+        ]
+        self._author_file = next((file for file in files if not is_shipped(file)), "")
         self._interpreted, self._announce = interpreted, announce
         self.loop = self._compile(f"the game {game.name}", play_games, loop_shapes(game), 100)
         self.choosers: dict[Strategy, Routine | None] = {}
@@ -106,13 +118,22 @@ class Program:
         if self._interpreted:
             return None
         try:
-            return compiled(function, shapes, lambda: self._announce(what))
+            name = self._author_file and f"{what} of {self._author_file}"
+            routine = compiled(function, shapes, lambda: self._announce(what), name)
         except CannotCompile as reason:
             self.notices.append(
                 f"{what[0].upper()}{what[1:]} does not compile, so it runs as Python, at least "
                 f"{slowdown} times slower. The cause: {reason}"
             )
             return None
+        if isinstance(routine.keeps, Draft):
+            self._drafts.append(routine.keeps)
+        return routine
+
+    def note_play(self, seconds: float, seconds_to_come: float) -> None:
+        """Optimise code that was compiled in haste, once there is enough play to repay the wait."""
+        for draft in self._drafts:
+            draft.note_play(seconds, seconds_to_come)
 
     def give_notice(self, topic: str, notice: str) -> None:
         """Say something during play, if nothing has been said of this topic yet."""

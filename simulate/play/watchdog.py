@@ -48,7 +48,7 @@ class _Watch:
     stopped: tuple[str, int] | None = None
 
     def look(self, now: float) -> None:
-        runs = list(_runs(sys._current_frames().get(self.thread)))
+        runs = list(_runs(sys._current_frames().get(self.thread), self.rules))
         self.since = {run: self.since.get(run, now) for run in runs}
         patience = SECONDS_TO_FIND if self.is_overdue else clock.patience()
         in_rules = self.is_overdue or any(
@@ -67,11 +67,11 @@ class _Watch:
             self.notify(SLOW.format(*place, seconds=seconds))
 
 
-def _runs(frame: FrameType | None) -> Iterator[_Run]:
+def _runs(frame: FrameType | None, rules: set[CodeType]) -> Iterator[_Run]:
     """What the author's code is in the middle of, the innermost first."""
     while frame:
         code = frame.f_code
-        if not is_engine_file(code.co_filename):
+        if code in rules or not is_engine_file(code.co_filename):
             found, within = [_Run(frame, code.co_firstlineno, False, "")], ""
             for loop in loops_at(code, frame.f_lineno or 0, frame.f_globals):
                 found.append(_Run(frame, loop.lineno, isinstance(loop, ast.While), within))

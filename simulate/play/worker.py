@@ -1,6 +1,7 @@
 """One thread's table: its records, allocated once, and the playing of rows on them."""
 
 import copy
+import time
 import weakref
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -102,10 +103,11 @@ class Worker:
             set_fields(self.job, first_game=columns.first_game, **columns.arrays)
         job, stop_row = self.job, len(columns) if stop_row is None else stop_row
         job.row, job.stop_row, moves_before = first_row, stop_row, job.all_moves
+        began = time.thread_time()
         while job.row < stop_row:
             try:
                 self._play_on()
-                return
+                break
             except Stopped:
                 raise
             except (Exception, EndlessLoop, SystemExit) as error:
@@ -114,6 +116,8 @@ class Worker:
             if self._batches:
                 # The games that were parked are lost, so all start again, one at a time.
                 self._batches, job.row, job.all_moves = None, first_row, moves_before
+        seconds, rows = time.thread_time() - began, max(1, stop_row - first_row)
+        self.program.note_play(seconds, seconds / rows * (len(columns) - stop_row))
 
     def _play_on(self) -> None:
         records = (self.job, self.referee, self.state, self.moves)

@@ -1,4 +1,4 @@
-"""Arithmetic on rows of 32-bit numbers: here for Python, and in `compiler.vectors`.
+"""Arithmetic on rows of 32-bit numbers: here for Python, and in `compiler.operations`.
 
 Both round after every operation and add in the same order, so they agree to the last bit, on
 every processor.

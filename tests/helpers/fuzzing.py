@@ -15,7 +15,7 @@ from simulate.model.variant import Variant
 from simulate.play.setup import new_referee
 from simulate.records.routine import NativeFault
 
-DEALS = 6
+DEALS, STARTS = 6, 47  # Each program is tried on so many deals, out of so many.
 BATCH = 200
 # Optimising is most of the cost, so only one batch in so many is compiled as a game is.
 OPTIMISED_EVERY = 10
@@ -36,7 +36,7 @@ def defined(source, scope, file):
         return scope
 
 
-def compile_together(sources, scope, findings, level):
+def compile_together(sources, scope, findings, is_draft):
     """A routine that runs the program whose seed is in `case`, and the seeds that it knows."""
     kinds, seeds = (type_of(scope["GAME"].shape(scope["State"])),), []
     with link.building("fuzzing") as build:
@@ -48,11 +48,14 @@ def compile_together(sources, scope, findings, level):
                 findings.refused.append((source, str(build.failures_behind(error)[0].error)))
         cases = "".join(f" if s.case == {seed}: program_{seed}(s)\n" for seed in seeds)
         defined(f"def entry(s):\n{cases} return 0", scope, "<entry>")
-        return native.load(link.object_code(build.unit(scope["entry"], kinds), level), 1), seeds
+        return native.load(
+            link.object_code(build.unit(scope["entry"], kinds), is_draft=is_draft), 1
+        ), seeds
 
 
-def outcome(function, referee, state, seed, deal):
-    referee.deal(state, seed * DEALS + deal)
+def outcome(function, state, start, seed):
+    """The state's bytes afterwards, or Python's error, or None if compiled code raised."""
+    state._block.bytes[:] = start
     state.case = seed
     try:
         function(state)
@@ -60,29 +63,44 @@ def outcome(function, referee, state, seed, deal):
         return None
     except Exception as error:
         return error
+    return bytes(state._block.bytes)
+
+
+def in_words(state, found):
+    if not isinstance(found, bytes):
+        return repr(found)
+    state._block.bytes[:] = found
     # A variable that may hold a float keeps a whole 0 as one, and only a float's 0 has a sign.
     return f"{state} {state.chance.bits()}".replace("-0.0,", "0.0,").replace("-0.0]", "0.0]")
 
 
-def compare(sources, level=3, findings=None, helpers=""):
+def dealt(referee, state, key):
+    referee.deal(state, key)
+    return bytes(state._block.bytes)
+
+
+def compare(sources, is_draft=False, findings=None, helpers=""):
     """`sources` are by seed. A program may be refused, or left to Python, but never differ."""
     findings = findings or Findings()
     scope = defined(PREAMBLE + helpers, {"__name__": "fuzz"}, "<preamble>")
     for seed, source in sources.items():
         defined(source, scope, f"<program {seed}>")
-    routine, seeds = compile_together(sources, scope, findings, level)
+    routine, seeds = compile_together(sources, scope, findings, is_draft)
     variant = Variant(scope["GAME"])
     referee, state = new_referee(variant), variant.new_state()
     findings.counts.update(programs=len(sources), compiled=len(seeds))
+    starts = [dealt(referee, state, key) for key in range(STARTS)]
     for seed, deal in ((seed, deal) for seed in seeds for deal in range(DEALS)):
-        right = outcome(scope[f"program_{seed}"], referee, state, seed, deal)
-        found = outcome(routine, referee, state, seed, deal)
-        if found is None and isinstance(right, str):
+        start = starts[(seed * DEALS + deal) % STARTS]
+        right = outcome(scope[f"program_{seed}"], state, start, seed)
+        found = outcome(routine, state, start, seed)
+        if found is None and isinstance(right, bytes):
             findings.replayed.append(sources[seed])
-        elif found is None or found == right:
+        elif found in (None, right) or in_words(state, found) == in_words(state, right):
             findings.counts["same answer" if found else "same error"] += 1
         else:
-            findings.wrong.append(f"{sources[seed]}Python: {right!r}\nCompiled: {found!r}")
+            both = f"Python: {in_words(state, right)}\nCompiled: {in_words(state, found)}"
+            findings.wrong.append(sources[seed] + both)
     return findings
 
 
@@ -90,8 +108,8 @@ def main(count, first=0):
     findings = Findings()
     for start in range(first, first + count, BATCH):
         seeds = range(start, min(start + BATCH, first + count))
-        level, known = 0 if start // BATCH % OPTIMISED_EVERY else 3, len(findings.wrong)
-        compare({seed: random_program(seed) for seed in seeds}, level, findings)
+        is_draft, known = start // BATCH % OPTIMISED_EVERY > 0, len(findings.wrong)
+        compare({seed: random_program(seed) for seed in seeds}, is_draft, findings)
         print(*findings.wrong[known : known + 1], sep="", end="\n" * (len(findings.wrong) > known))
         others = {"left to Python": len(findings.replayed), "wrong": len(findings.wrong)}
         print(dict(findings.counts) | others, flush=True)

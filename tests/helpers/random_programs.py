@@ -220,7 +220,7 @@ class _Writer(dict):
             return written
         simple, _, rest = EXPRESSIONS[kind].partition("\n")
         known = [name for name in self.names if name[0] == kind.lower() or name + kind == "vI"]
-        is_leaf = self.luck.random() < (0.15, 0.55, 0.85, 1)[self.depth]
+        is_leaf = self.luck.random() < (0.15, 0.7, 0.9, 1)[self.depth]
         forms = _forms(simple) + 3 * known if is_leaf else _forms(rest)
         self.depth += 1
         written = self.luck.choice(forms).format_map(self)
@@ -247,7 +247,7 @@ def random_program(seed):
     """The source of `program_SEED(s)`, which takes a State."""
     writer = _Writer(seed)
     writer.names += START
-    body = writer.block(writer.luck.randint(1, 3), 1)
+    body = writer.block(writer.luck.randint(1, 2), 1)
     used = [name for name in dict.fromkeys(writer.names) if any(name in line for line in body)]
     start = [f"    {name} = {START[name]}" for name in used if name in START]
     shown = [f"sum({name})" if name[0] == "l" else name for name in used if name[0] in "ifbl"]

@@ -9,4 +9,5 @@ from simulate.compiler.operations import (  # noqa: F401
     places,
     primitives,
     sequences,
+    vectors,
 )

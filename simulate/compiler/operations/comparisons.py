@@ -231,7 +231,7 @@ def membership(key: Any, items: Any, wanted: Any) -> Any:
     _refuse_own_rule(held, "__contains__")
     if isinstance(items, types.BaseTuple):
         return _test(of_tuple)
-    if isinstance(items, types.RangeType) and is_whole(wanted):
+    if isinstance(items, types.RangeType) and is_whole(certainly(wanted)):
         return _in_range
     is_row = isinstance(held, types.Array) and held.ndim == 1
     return (

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ import evenhand as eh
 from simulate.compiler import CannotCompile, compiled, native
 from simulate.loading import load_file
 from simulate.records.live import new
+from simulate.records.routine import NativeFault
 from simulate.records.shapes import shape_of
 
 
@@ -99,3 +102,48 @@ def test_code_that_will_not_compile_is_tried_again_only_once_it_moves(cache, tmp
     assert refusal("") == (", line 2", True)
     assert refusal("") == (", line 2", False)
     assert refusal("# A remark.\n") == (", line 3", True)
+
+
+def test_an_edit_to_a_helper_with_a_librarys_name_takes_effect(cache, tmp_path):
+    (file := tmp_path / "game.py").write_text("import wave\ndef entry(box): return wave.bonus()")
+    for bonus in (1, 2):
+        (tmp_path / "wave.py").write_text(f"def bonus(): return {bonus}")
+        assert answer(vars(load_file(file))) == (bonus, True)
+
+
+def test_an_edit_to_a_class_constant_takes_effect(cache):
+    for bonus in (1, 2):
+
+        class Purse(eh.Record):
+            BONUS: ClassVar[int] = bonus
+
+        shape = shape_of(Purse)
+        assert compiled(lambda purse: purse.BONUS, [shape])(new(shape)) == bonus
+
+
+def test_an_edit_recompiles_only_the_functions_that_lead_to_it(cache):
+    cells = notebook()
+    answer(cells)
+    before = len(list((cache / "functions").iterdir()))
+    exec("def entry(box): return helper(box.number) + 7", cells)
+    assert answer(cells) == (27, True)
+    assert (before, len(list((cache / "functions").iterdir()))) == (3, 5)
+
+
+def test_no_setting_of_numbas_turns_the_bounds_checks_off(cache, monkeypatch):
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "0")
+    cells = notebook()
+    exec("def entry(box): return TABLE[box.number + 1]", cells)
+    with pytest.raises(NativeFault):
+        answer(cells)
+
+
+def test_edited_code_starts_as_a_draft_that_can_be_optimised_in_place(cache):
+    cells, shapes, box = notebook(), [shape_of(Box)], new(shape_of(Box))
+    assert not isinstance(compiled(cells["entry"], shapes, name="mine").keeps, native.Draft)
+    exec("FACTOR = 20", cells)
+    routine = compiled(cells["entry"], shapes, name="mine")
+    assert routine(box) == 41
+    routine.keeps.optimise()
+    assert routine(box) == routine.keeps.successor(box) == 41
+    assert answer(cells) == (41, False)

@@ -102,7 +102,7 @@ def test_compiled_code_never_gives_another_answer(name, findings):
 
 
 def test_random_programs_do_the_same_in_both_modes():
-    findings = compare({seed: random_program(seed) for seed in range(60)}, level=0)
+    findings = compare({seed: random_program(seed) for seed in range(60)}, is_draft=True)
     assert findings.wrong == []
     assert findings.counts["compiled"] >= 54
-    assert findings.counts["same answer"] > max(150, 20 * len(findings.replayed))
+    assert findings.counts["same answer"] > max(200, 20 * len(findings.replayed))

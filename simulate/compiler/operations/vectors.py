@@ -7,8 +7,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from simulate.compiler.memory import I64, Memory
-from simulate.compiler.primitives import twin
+from simulate.compiler.operations.memory import I64, Memory
+from simulate.compiler.operations.primitives import twin
 from simulate.records import vectors
 from simulate.records.vectors import WIDTH
 
