@@ -2,7 +2,7 @@
 
     python examples/outside_policy.py
 
-The policy is one matrix, trained by REINFORCE in self-play. Any other library goes in its place.
+The policy is a matrix, trained by REINFORCE against random play. Any library could take its place.
 """
 
 import numpy as np
@@ -13,21 +13,21 @@ import evenhand as eh
 def train(env, games: int, rate: float = 0.02) -> np.ndarray:
     rng, space = np.random.default_rng(0), env.observation_space("seat_0")
     weights = np.zeros((*space["observation"].shape, *space["action_mask"].shape))
-    for _ in range(games):
+    for game in range(games):
         env.reset()
-        gradients = {agent: np.zeros_like(weights) for agent in env.agents}
+        learner, gradient = env.agents[game % len(env.agents)], np.zeros_like(weights)
         for agent in env.agent_iter():
             seen, reward, terminated, truncated, _ = env.last()
             if terminated or truncated:
-                weights += rate * reward * gradients[agent]
+                weights += rate * reward * gradient * (agent == learner)
                 env.step(None)
                 continue
-            scores = np.where(seen["action_mask"], seen["observation"] @ weights, -np.inf)
-            chances = np.exp(scores - scores.max())
+            scores = seen["observation"] @ weights * (agent == learner)
+            chances = np.exp(scores - scores.max()) * seen["action_mask"]
             chances /= chances.sum()
             action = rng.choice(len(chances), p=chances)
             chances[action] -= 1
-            gradients[agent] -= np.outer(seen["observation"], chances)
+            gradient -= np.outer(seen["observation"], chances) * (agent == learner)
             env.step(action)
     return weights
 

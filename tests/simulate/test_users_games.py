@@ -279,7 +279,7 @@ def test_the_tutorials_edits_do_what_it_says(tmp_path, monkeypatch):
         before("        state.draw(state.deck, player.hand)  #", theft),
     ]
     assert checked_after(*edits).passed
-    assert "steal" in set(eh.replay(file, "random", seed=1, interpreted=True).table["kind"])
+    assert "steal" in set(eh.replay(file, seed=1, interpreted=True).table["kind"])
 
 
 def test_a_fault_in_a_list_of_cards_is_numbered_from_the_first_card(tmp_path):

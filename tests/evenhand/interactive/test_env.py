@@ -58,7 +58,7 @@ def test_it_deals_what_start_deals_and_shows_no_secret(short_survey):
 def test_an_outside_policy_learns_and_comes_back_as_a_player(noughts):
     example = runpy.run_path(str(EXAMPLES / "outside_policy.py"))
     noughts.reset(seed=1)
-    player = example["as_player"](noughts, example["train"](noughts, 5000))
+    player = example["as_player"](noughts, example["train"](noughts, 2000))
     told = eh.run("tic-tac-toe", [player, "random"], games=1000, seed=1, jobs=1).to_dict()
     assert told["players"][0]["win"]["low"] > 0.65
 

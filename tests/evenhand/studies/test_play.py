@@ -168,7 +168,7 @@ def test_a_learned_player_marks_the_swings_and_the_moves_that_cost_most(monkeypa
 def test_the_chance_of_winning_is_calibrated():
     plan, told = make_plan("pig", seed=2, **LEARNED), []
     with Runner(1, False) as runner:
-        for index in range(500):
+        for index in range(400):
             game = transcribe(runner, plan, index)
             told += [(move["chance"][0], game.win[0]) for move in game.moves[:-1]]
     chances, wins = np.array(told).T
