@@ -6,12 +6,14 @@ import numpy as np
 
 from evenhand.plans.space import Position
 from evenhand.studies.tune.candidates import Candidate, Candidates
+from evenhand.studies.tune.smallest import verdict
 from reports.stats.estimates import Floats
 
 EARLY_RISK, RISK = 0.002, 0.025
 CLOSE_ON_A_GRID, CLOSE_IN_A_SEARCH = 0.2, 0.8
 """Of an aim's slack: no more games are spent on a smaller difference. A large space holds too many
 near-equals to rank them finely."""
+COMFORTABLE_MISS = 0.5
 MOST_STEPS = 6
 
 
@@ -99,10 +101,11 @@ def _promote(pool: Candidates, top: int) -> None:
 
 
 def _choice(pool: Candidates) -> Candidate:
-    """The smallest change among the contenders, but none that misses aims that the leader meets."""
+    """The smallest change among the contenders, but none much nearer to missing than the leader."""
     leader = pool.leader()
     misses = {one: pool.miss(one, leader) for one in contenders(pool, leader)}
-    limit = max(misses[leader], 1) if misses[leader] <= 1 else math.inf
+    # On a fine axis, the smallest change that only just meets the aims would often miss afresh.
+    limit = max(misses[leader], COMFORTABLE_MISS) if misses[leader] <= 1 else math.inf
     if any(aim.extreme for aim in pool.aims):
         limit = misses[leader] + 1
     return min(misses, key=lambda one: (misses[one] > limit, one.change, misses[one]))
@@ -114,10 +117,13 @@ def _is_settled(pool: Candidates, is_grid: bool) -> bool:
     own = pool.misses(choice)
     if not np.isfinite(own).all():
         return math.isinf(own[0])
+    is_fixed = not any(aim.extreme for aim in pool.aims)
+    if is_fixed and own[0] <= 1 and verdict(pool, choice) is None:
+        return False
     finalists = [one for one in contenders(pool, pool.leader()) if one.level == choice.level]
     least = np.min([pool.misses(one) for one in finalists], axis=0)
     enough = CLOSE_ON_A_GRID if is_grid else CLOSE_IN_A_SEARCH
-    if not any(aim.extreme for aim in pool.aims):
+    if is_fixed:
         # Near the edge of meeting the aims, small differences matter.
         room = min(1 - least[0], enough) if least[0] < 1 else min(least[0] / 10, 1)
         enough = max(room, CLOSE_ON_A_GRID)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, get_args
 
 from evenhand.execution.runner import Runner
@@ -17,6 +17,7 @@ from evenhand.studies.tune.smallest import smallest, smallest_entered
 from reports.stats.aims import Aim, Status, Tuning, are_alike, distances_of, miss, missed_at
 from reports.stats.figures import label_figures
 from reports.stats.grid import Point
+from simulate.errors import InputError
 from simulate.model.strategy import Bot
 from strategies.catalog import tuned
 
@@ -24,6 +25,7 @@ LARGEST_GRID = 200
 FRESH_REACH = 1 / 3
 """Of an aim's slack: how closely the winner is measured."""
 MOST_CONFIRMATIONS = 3
+MOST_FIRST_TRIES = 200
 PILOT_DEALS_A_VALUE = 64
 MOST_ADAPTED, ADAPTED_A_ROUND = 12, 3
 """Points for which players who learn are trained."""
@@ -81,10 +83,8 @@ class Search:
     def _choice(self, pool: Candidates) -> Candidate:
         space, is_grid = pool.space, self._size <= LARGEST_GRID
         pool.most_cells = self._most_cells
-        if not pool.enter([space.nearest]) and not pool.entered:
-            # Today's values cannot be played, so there is nothing to patch but this.
-            pool.most_cells = max(pool.most_cells, space.change(space.playable).cells)
-            pool.enter([space.playable])
+        if not pool.entered:
+            _enter_first(pool)
         if is_grid and not self._is_patch:
             pool.enter(space.positions())
         found = smallest(pool, is_grid=is_grid)
@@ -102,7 +102,7 @@ class Search:
         return (self._is_patch and smallest_entered(pool, choice.change.cells)) or choice
 
     def _adapted_choice(self, screen: Candidates) -> Candidate:
-        """Train players for the screen's best points, a few at a time, and for the best's kin."""
+        """Train players for a few points at a time: the screen's best, and their neighbours."""
         pool = self._pool
         if not self._shortlist:
             first = self._choice(screen)
@@ -116,11 +116,11 @@ class Search:
             found = smallest_entered(pool, pool.most_cells)
             leading = found or min(pool.eligible, key=pool.miss)
             # Adapted players may need a larger or a smaller step than the others did.
-            kin = sorted(near(pool, leading), key=lambda one: math.dist(one, leading.position))
+            steps = sorted(near(pool, leading), key=lambda one: math.dist(one, leading.position))
             if found:
-                wanted = [one for one in kin if self._space.change(one) < found.change][:1]
+                wanted = [one for one in steps if self._space.change(one) < found.change][:1]
             else:
-                wanted = [one for one in kin if one not in pool.entered][: ADAPTED_A_ROUND - 1]
+                wanted = [one for one in steps if one not in pool.entered][: ADAPTED_A_ROUND - 1]
             room = min(MOST_ADAPTED - len(pool.entered), ADAPTED_A_ROUND) * (not pool.is_spent)
             if not pool.enter(chain(wanted, () if found else self._shortlist), max(room, 0)):
                 return found or self._nearest(pool, is_grid=False)
@@ -203,6 +203,19 @@ class Search:
         yield from (found[one] for one in sorted(found, key=rank))
         for position, reason in pool.refused.items():
             yield Point(self._space.values(position), error=reason), "unplayable"
+
+
+def _enter_first(pool: Candidates) -> None:
+    """Today's values or the nearest to them, or else the fewest changes that can be played."""
+    space = pool.space
+    patches = chain.from_iterable(map(space.changing, range(pool.most_cells + 1)))
+    if not pool.enter(
+        chain([space.nearest], islice(patches, MOST_FIRST_TRIES), [space.playable]), 1
+    ):
+        raise InputError(
+            "The game as it was given cannot be played, and no patch that can was found within "
+            f"--max-changes {pool.most_cells}. {pool.refused.get(space.nearest, '')}".strip()
+        )
 
 
 def _dealt(runner: Runner, plan: Plan, aims: Sequence[Aim]) -> Sequence[Aim]:

@@ -88,7 +88,7 @@ def _hopefuls(pool: Candidates, cells: int, level: int) -> Iterator[Candidate]:
     """Those that could meet the aims: the smallest first, and of equals the nearest."""
     played = [one for one in pool.eligible if one.change.cells <= cells and one.level >= level]
     played.sort(key=lambda one: (one.change, pool.miss(one)))
-    return (one for one in played if _could_meet(pool, one) and _verdict(pool, one) is not False)
+    return (one for one in played if _could_meet(pool, one) and verdict(pool, one) is not False)
 
 
 def _could_meet(pool: Candidates, one: Candidate) -> bool:
@@ -101,7 +101,7 @@ def _could_meet(pool: Candidates, one: Candidate) -> bool:
     return True
 
 
-def _verdict(pool: Candidates, one: Candidate) -> bool | None:
+def verdict(pool: Candidates, one: Candidate) -> bool | None:
     """Whether it meets the aims, or None if more games are needed to say."""
     if one.level < pool.full_level:
         return None
@@ -114,6 +114,6 @@ def _verdict(pool: Candidates, one: Candidate) -> bool | None:
 
 
 def _surely_meets(pool: Candidates, one: Candidate) -> bool:
-    while (verdict := _verdict(pool, one)) is None:
+    while (meets := verdict(pool, one)) is None:
         pool.play_to([one], one.level + 1)
-    return verdict
+    return meets

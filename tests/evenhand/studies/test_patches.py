@@ -150,3 +150,10 @@ def test_bad_input_is_refused_before_play(options, words, monkeypatch):
     monkeypatch.delattr(dispatcher, "Program")
     with pytest.raises(eh.InputError, match=words):
         eh.tune(**{"game": GAME, "vary": {"*.cost": "+-1"}, "aim": EVEN} | options)
+
+
+def test_a_deck_that_cannot_be_played_gets_no_more_changes_than_are_allowed():
+    mended = tuned({"Red*.count": "+-1"}, wares(), rules={"stock": 19}, max_changes=1, games=200)
+    assert steps(mended) == [("Red", 1)]
+    with pytest.raises(eh.InputError, match=r"within --max-changes 1.*must add up to 20"):
+        tuned({"Red*.count": "+-1"}, wares(), rules={"stock": 20}, max_changes=1)
