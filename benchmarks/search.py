@@ -87,7 +87,7 @@ def strength() -> Iterator[Measured]:
         ]
         for row in rows:
             if row["player"] == "search":
-                win, rival = Estimate.from_dict(row["win"]), row["rival"]
+                win, rival = Estimate(**row["win"]), row["rival"]
                 what = f"{name}, against {rival}" if sides > 1 else f"{name}, a team of {rival}"
                 floor = round(100 / sides + 5) if sides > 1 and rival == "random" else None
                 interval = Number(win, "share").interval

@@ -40,10 +40,6 @@ class Estimate:
         parts = {"value": self.value, "low": self.low, "high": self.high}
         return {key: float(part) if math.isfinite(part) else None for key, part in parts.items()}
 
-    @classmethod
-    def from_dict(cls, data: dict[str, float | None]) -> Self:
-        return cls(**{key: math.nan if part is None else part for key, part in data.items()})
-
     def columns(self, name: str) -> dict[str, float]:
         """The three columns of a `.table`."""
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
@@ -213,15 +209,6 @@ class Paired:
     def difference(self, alpha: float = ALPHA) -> Estimate:
         """Changed less base."""
         return around(self.value, self.error, self.deals, alpha)
-
-    def to_dict(self) -> dict[str, Any]:
-        arms = {"base": dict(vars(self.base)), "changed": dict(vars(self.changed))}
-        return {**arms, "deals": self.deals, "products": self.products.tolist()}
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Self:
-        arms = Ratio(**data["base"]), Ratio(**data["changed"])
-        return cls(*arms, data["deals"], np.array(data["products"], np.float64))
 
 
 def p_value(value: float, error: float) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 from reports.stats.estimates import ALPHA, MARGIN, Estimate
 from reports.stats.fairness import Verdict, judge
 from reports.stats.figures import Measure, label_figures, measures
-from reports.stats.saved import dump, restore, upgraded
+from reports.stats.saved import upgraded
 from reports.stats.setting import UNFINISHED, Setting
 from reports.stats.tally import Tally
 
@@ -51,13 +51,6 @@ class Point:
     def verdict(self, margin: float) -> Verdict | None:
         fairness = judge(self.tally, margin) if self.tally else None
         return fairness.verdict if fairness else None
-
-    def to_dict(self, setting: Setting) -> Any:
-        return dump(self, setting)
-
-    @classmethod
-    def from_dict(cls, setting: Setting, data: Mapping[str, Any]) -> "Point":
-        return restore(cls, data, setting)
 
     def row(self, figures: Sequence[str]) -> dict[str, Any]:
         """For a tidy table. A rule that shares its name with another column becomes `rule_x`."""

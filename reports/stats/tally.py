@@ -1,10 +1,10 @@
 """A summary of any number of games that has a fixed size, adds up and can be saved as JSON."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from reports.stats.figures import (
     player_figures,
 )
 from reports.stats.lengths import Lengths
-from reports.stats.saved import dump, restore, upgraded
+from reports.stats.saved import upgraded
 from reports.stats.series import CurveSums, curves
 from reports.stats.setting import UNFINISHED, Setting
 
@@ -179,13 +179,6 @@ class Tally:
         names = [f"{who}{i}_win" for who in ("seat", "player") for i in range(self.setting.seats)]
         wins = [self.figure(name) for name in names]
         return max(win.reach if win.known else np.inf for win in wins)
-
-    def to_dict(self) -> Any:
-        return dump(self, self.setting)
-
-    @classmethod
-    def from_dict(cls, setting: Setting, data: Mapping[str, Any]) -> Self:
-        return restore(cls, data, setting)
 
 
 def _block(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> Tally:

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import evenhand as eh
-from evenhand.interactive.explore import explore
 
 HOLD = "hold:at=20"
 
@@ -16,7 +15,7 @@ def text_of(explorer):
 
 
 def test_the_figures_end_as_those_of_compare_with_the_starting_rules():
-    explorer = explore("pig", HOLD, vary={"goal": range(50, 151, 10)}, games=3000, seed=1)
+    explorer = eh.explore("pig", HOLD, vary={"goal": range(50, 151, 10)}, games=3000, seed=1)
     assert explorer.values == {"goal": 100} and explorer.wait(60)
     assert not explorer.table["difference"].any()
     explorer.sliders["goal"].value = 60
@@ -37,7 +36,7 @@ def test_a_move_breaks_off_the_work_on_the_last_point():
         return rng.below(len(moves))
 
     options = {"rules": {"goal": 5}, "games": 10**9, "interpreted": True}
-    explorer = explore("pig", noting, vary={"goal": "5:7", "head_start": "0:9"}, **options)
+    explorer = eh.explore("pig", noting, vary={"goal": "5:7", "head_start": "0:9"}, **options)
     explorer.sliders["goal"].value = 6
     assert reached.wait(60)
     explorer.sliders["head_start"].value = 9  # It cannot be played, so nothing follows it.
@@ -53,7 +52,7 @@ def test_a_point_that_cannot_be_played_says_why_until_the_slider_moves_on():
     deck = market_game.wares()
     deck[0]["name"] = name
     vary, rules = {f"{name}.count": "+-1", "Red1.guild": "red,blue"}, {"stock": 18}
-    explorer = explore(market_game.GAME, "shopper", vary=vary, deck=deck, rules=rules, games=50)
+    explorer = eh.explore(market_game.GAME, "shopper", vary=vary, deck=deck, rules=rules, games=50)
     explorer.sliders[f"{name}.count"].value = 3
     assert explorer.wait(60) and "must add up to 18" in explorer.error
     assert "&lt;b&gt;$x.count=3 cannot be played" in text_of(explorer) and explorer.table.empty
@@ -68,7 +67,7 @@ def test_a_fault_in_the_users_code_is_shown_in_place():
         return 0 // (rules.goal - 7)
 
     options = {"rules": {"goal": 6, "max_turns": 4}, "games": 2, "interpreted": True}
-    explorer = explore("pig", fragile, vary={"goal": "6:8"}, **options)
+    explorer = eh.explore("pig", fragile, vary={"goal": "6:8"}, **options)
     explorer.sliders["goal"].value = 7
     assert explorer.wait(60) and "ZeroDivisionError" in text_of(explorer)
 
@@ -83,4 +82,4 @@ def test_a_fault_in_the_users_code_is_shown_in_place():
 )
 def test_bad_input_is_refused_before_anything_is_shown(options, words):
     with pytest.raises(eh.InputError, match=words):
-        explore("pig", **options)
+        eh.explore("pig", **options)

@@ -1,4 +1,4 @@
-"""The sliders, moved by hand in a real JupyterLab that this test starts on the loopback address."""
+"""The sliders in a real JupyterLab, which this test starts on the loopback address."""
 
 import os
 import secrets
@@ -15,8 +15,8 @@ from browser import opened
 ROOT = Path(__file__).parents[3]
 PATIENCE = 180_000
 CELL = """\
-from evenhand.interactive.explore import explore
-explore("pig", "hold:at=20", vary={"goal": range(20, 151, 10), "head_start": "0:30"}, seed=1)"""
+import evenhand as eh
+eh.explore("pig", "hold:at=20", vary={"goal": range(20, 151, 10), "head_start": "0:30"}, seed=1)"""
 
 
 @contextmanager
