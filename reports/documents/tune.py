@@ -140,6 +140,14 @@ def _caveats(tuning: Tuning) -> list[str]:
             f"{Number(tuning.best.tally.unfinished, 'share').value} of these games are "
             "unfinished. A win rate meets its aim only if it would whichever way they went."
         )
+    well_played = (one for one in tuning.having("worse") if one.games >= tuning.games)
+    on_the_edge = next((one for one in well_played if not missed_at(tuning.aims, one)), None)
+    is_fixed = not any(aim.extreme for aim in tuning.aims)
+    if on_the_edge and tuning.is_patch and tuning.met and is_fixed:
+        notes.append(
+            "One patch came close, but too near the edge of the aims to rely on: "
+            f"{patch_text(tuning, tuning.changes(on_the_edge))}."
+        )
     if tuning.screened:
         notes.append(
             f"Players were trained afresh for {count(len(tuning.tried), 'point')}, which were "
