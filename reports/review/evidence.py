@@ -150,6 +150,8 @@ class Prices:
     strengths: Strengths
     """Of the cards whose break-even prices were sought."""
     command: CommandLine
+    adapted: bool = True
+    """False if the budget had no room to adapt learned players to each price."""
 
 
 @dataclass(frozen=True)

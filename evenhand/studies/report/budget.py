@@ -41,6 +41,8 @@ class Budget:
         self._moves: dict[object, float] = {}
         self._first: Plan | None = None
         self._trained: set[object] = set()
+        self.adapting_share = ADAPTING_SHARE
+        """Of a training. It is larger for a player that learned from few games."""
 
     def share(self, question: str) -> float:
         """The work that a question may do. Ask once for each."""
@@ -73,14 +75,30 @@ class Budget:
 
         The user's cache may spare it, but must not change what a review plays.
         """
-        return sum(work for key, work in _lessons(plans).items() if key not in self._trained)
+        return sum(work for key, work in self._lessons(plans).items() if key not in self._trained)
 
     def pay_for_training(self, plans: Sequence[Plan]) -> None:
         self.spent += self.training(plans)
         self.take_as_trained(plans)
 
     def take_as_trained(self, plans: Sequence[Plan]) -> None:
-        self._trained |= set(_lessons(plans))
+        self._trained |= set(self._lessons(plans))
+
+    def adapting(self, plan: Plan) -> float:
+        """The work of adapting its players to one change of rules."""
+        efforts = (bot.setting("effort") for bot in {*learners(plan)})
+        return float(self.adapting_share * USUAL_TRAINING * sum(efforts))
+
+    def _lessons(self, plans: Sequence[Plan]) -> dict[object, float]:
+        """A player learns each table size from nothing, and adapts from there to other rules."""
+        lessons: dict[object, float] = {}
+        for plan in plans:
+            for bot in learners(plan):
+                key = (*map(bot.setting, ("games", "seed", "effort")), plan.variant.seats)
+                work = lessons[key] = USUAL_TRAINING * bot.setting("effort")
+                if plan.changes != (plan.original or plan).changes:
+                    lessons[key, repr(sorted(plan.changes.items()))] = self.adapting_share * work
+        return lessons
 
     def _move_price(self, plan: Plan, moves: float) -> float:
         bots = plan.entrants
@@ -127,23 +145,6 @@ def learners(plan: Plan) -> list[Bot]:
     """Its bots that have to be trained for it."""
     bots = with_advisers(plan.entrants)
     return [bot for bot in bots if isinstance(bot.strategy, Learned) and not bot.knowledge]
-
-
-def adapting(plan: Plan) -> float:
-    """The work of adapting its players to one change of rules."""
-    return ADAPTING_SHARE * sum(USUAL_TRAINING * bot.setting("effort") for bot in {*learners(plan)})
-
-
-def _lessons(plans: Sequence[Plan]) -> dict[object, float]:
-    """A player learns each table size from nothing, and adapts from there to other rules."""
-    lessons: dict[object, float] = {}
-    for plan in plans:
-        for bot in learners(plan):
-            key = (*map(bot.setting, ("games", "seed", "effort")), plan.variant.seats)
-            lessons[key] = USUAL_TRAINING * bot.setting("effort")
-            if plan.changes != (plan.original or plan).changes:
-                lessons[key, repr(sorted(plan.changes.items()))] = ADAPTING_SHARE * lessons[key]
-    return lessons
 
 
 def _cost(plan: Plan, bot: Bot, moves: float) -> float:

@@ -10,7 +10,6 @@ from evenhand.studies.cards.pairs import MOST_BOUGHT_PAIRS, confirm_pairs
 from evenhand.studies.cards.questions import Questions, likely_price
 from evenhand.studies.cards.recording import Records
 from evenhand.studies.matchups import is_dealt, matchup_labels, play_matchups
-from evenhand.studies.report.budget import adapting
 from evenhand.studies.report.reviewer import Reviewer
 from reports.review.evidence import CardValues, Matchups, Part, Prices, Reason
 from reports.review.findings.cards import standing_out
@@ -117,7 +116,10 @@ def play_prices(reviewer: Reviewer, work: float) -> None:
     rest = [row for row in found.rows if row.worth.known and not row.bought and row not in first]
     rows = [*first, *sorted(rest, key=lambda row: -abs(row.worth.value))]
     rows = [row for row in rows if not row.group]
-    price, lesson = 2 * WATCHING * budget.price(plan), adapting(plan)
+    price, lesson = 2 * WATCHING * budget.price(plan), budget.adapting(plan)
+    adapted = 2 * lesson * _variants(plan, rows[:2]) <= work
+    if not adapted:
+        plan, lesson = reviewer.runner.ready(plan), 0
     fewest = min(FEWEST_FOR_A_PRICE, budget.most_games)
     while rows and _variants(plan, rows) * max(2 * lesson, lesson + fewest * price) > work:
         rows.pop()
@@ -133,7 +135,7 @@ def play_prices(reviewer: Reviewer, work: float) -> None:
             )
             priced = replace(priced, rows=[row for row in priced.rows if row.name in only])
             command = reviewer.command(plan, "cards", games, price=column, only=only)
-            reviewer.evidence.prices = Prices(replace(priced, by={}, pairs=None), command)
+            reviewer.evidence.prices = Prices(replace(priced, by={}, pairs=None), command, adapted)
 
 
 def _variants(plan: Plan, rows: list[CardRow]) -> int:

@@ -12,6 +12,7 @@ from reports.review.evidence import Part, Players
 from reports.review.findings.players import leads
 from strategies.catalog import default_strategy, strategies_of
 from strategies.learning.player import LearnedPlayer
+from strategies.learning.training import Lesson
 from strategies.look_ahead import LOOK_AHEAD
 
 FIRST_TRAINING, SECOND_TRAINING = 0.39, 0.1  # Shares of the review's work.
@@ -51,6 +52,8 @@ def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
     second = second or ("random" if best != "random" else None)
     (bot,) = reviewer.runner.ready(reviewer.with_players(learned or "random")).entrants
     player = bot.knowledge if isinstance(bot.knowledge, LearnedPlayer) else None
+    if player:
+        reviewer.budget.adapting_share = Lesson().adapting(player).games / max(player.games, 1)
     training = (player.games, player.still_improving) if player else ()
     evidence.players = Players(picks, second, _is_general(reviewer, best), learned, *training)
 

@@ -22,7 +22,6 @@ from reports.text.phrases import assigned
 from simulate.errors import InputError, PlayError
 from simulate.model.streams import LARGEST_SEED
 from simulate.values import plain
-from strategies.learning.training import ADAPTING_SHARE
 
 LEAST_EFFORT = 0.001
 
@@ -63,7 +62,7 @@ class Reviewer:
         """
         if not (bots := learners(plan)):
             return plan
-        lessons, seed = sizes + variants * ADAPTING_SHARE, bots[0].setting("seed")
+        lessons, seed = sizes + variants * self.budget.adapting_share, bots[0].setting("seed")
         usual = USUAL_TRAINING * bots[0].setting("effort")
         if self.budget.training([plan]) + lessons * usual <= work / 2:
             return plan

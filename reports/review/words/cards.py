@@ -66,6 +66,7 @@ def _break_even(evidence: Evidence, row: CardRow) -> str:
         return f" {own.reasons.get('break_even', '')}".rstrip()
     even = Number(own["break_even"], decimals=0 if own.bought and priced.price_step >= 1 else None)
     why = ", where seats stop taking it" * words.is_dropped(own)
+    why += " (for players who had not adapted to the price)" * (not evidence.prices.adapted)
     return f" Its {priced.price} is {own.price:g}, and it breaks even at {even}{why}."
 
 
