@@ -86,7 +86,9 @@ class Space:
     def plan_or_reason(self, position: Position) -> Plan | str:
         """The point's plan, or why it cannot be played."""
         plan = replace(self._pinned, entrants=self.players) if self.players else self._pinned
-        return _plan_or_reason(plan, self.assignments(position))
+        # If the game as given cannot be played, the pinned deck has another point's cells.
+        is_as_given = self.typical is self._start
+        return _plan_or_reason(plan, (self.assignments if is_as_given else self.values)(position))
 
     def change(self, position: Position) -> Change:
         distances = [axis.distance(at) for axis, at in zip(self.axes, position, strict=True)]

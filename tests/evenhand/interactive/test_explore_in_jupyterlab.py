@@ -10,7 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
+import pytest
 from browser import opened
+
+import evenhand as eh
 
 ROOT = Path(__file__).parents[3]
 PATIENCE = 180_000
@@ -71,6 +74,8 @@ def press(page, slider, key, times=1):
 
 
 def test_the_figures_follow_the_sliders_in_jupyterlab(tmp_path):
+    options = {"changes": {"head_start": 30}, "games": 100_000, "seed": 1}
+    compared = eh.compare("pig", "hold:at=20", **options).to_dict()["figures"]
     with sliders_in_a_browser(tmp_path) as (page, elsewhere):
         plot = page.locator("img.widget-image")
         plot.wait_for()
@@ -79,7 +84,8 @@ def test_the_figures_follow_the_sliders_in_jupyterlab(tmp_path):
         page.get_by_text("Difference", exact=True).wait_for()
         page.get_by_text("100,000 games", exact=True).wait_for()
         difference = page.locator("tr", has_text="seat0_win").locator("td").last.inner_text()
-        assert -19 < float(difference.split()[0].replace("−", "-")) < -14
+        shown = float(difference.split()[0].replace("−", "-")) / 100
+        assert shown == pytest.approx(compared["seat0_win"]["difference"]["value"], abs=6e-4)
         assert plot.get_attribute("src") != at_the_start
 
         press(page, 0, "Home")
