@@ -76,7 +76,8 @@ def apply(state: State, rules: Rules, move: Move) -> None:
     column, row = move.target, state.heights[move.target] + 1
     state.heights[column] = row
     state.discs[column][row] = state.to_move + 1
-    if longest_line(state, state.to_move, column, row) >= rules.connect:
+    has_enough = state.turns >= 2 * rules.connect - 1
+    if has_enough and longest_line(state, state.to_move, column, row) >= rules.connect:
         state.finish(End.LINE, winner=state.to_move)
     elif state.turns == rules.rows * rules.columns:
         state.finish(End.DRAW)

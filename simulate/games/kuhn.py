@@ -76,13 +76,12 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
 
 
 def apply(state: State, rules: Rules, move: Move) -> None:
-    if move.kind == Kind.BET or move.kind == Kind.CALL:
-        state.seats[state.to_move].staked += rules.bet
-    if move.kind == Kind.FOLD:
-        award_pot(state, End.FOLD, state.next_seat)
-    elif move.kind == Kind.CALL or (move.kind == Kind.PASS and state.to_move == 1):
+    folds, calls = move.kind == Kind.FOLD, move.kind == Kind.CALL
+    state.seats[state.to_move].staked += rules.bet * (calls | (move.kind == Kind.BET))
+    if folds | calls | (move.kind == Kind.PASS) & (state.to_move == 1):
         lead = rules.cards[state.seats[0].hand.top].rank - rules.cards[state.seats[1].hand.top].rank
-        award_pot(state, End.SHOWDOWN, 0 if lead > 0 else 1 if lead < 0 else NOBODY)
+        higher = int(lead < 0) if lead else NOBODY
+        award_pot(state, End.FOLD if folds else End.SHOWDOWN, state.next_seat if folds else higher)
     else:
         state.begin_turn(state.next_seat)
 

@@ -49,6 +49,12 @@ class Effect(IntEnum):
     BLANK = auto()
 
 
+# Sets of effects, with a bit for each.
+ATTACKS = 1 << Effect.SUBTRACT | 1 << Effect.VIRUS | 1 << Effect.WORM
+CURE_A_VIRUS = 1 << Effect.REBOOT | 1 << Effect.ANTIVIRUS
+KEPT_OFF_BY_ANTIVIRUS = 1 << Effect.VIRUS | 1 << Effect.WORM | 1 << Effect.ANTIVIRUS
+
+
 class Overshoot(IntEnum):
     ILLEGAL = auto()
     CLAMP = auto()
@@ -185,26 +191,21 @@ def set_chips(state: State, rules: Rules, owner: int, computer: Computer, chips:
 
 def aimed_at(state: State, effect: int) -> int:
     """The seat whose computers a card goes on."""
-    attacks = effect == Effect.SUBTRACT or effect == Effect.VIRUS or effect == Effect.WORM
-    return 1 - state.to_move if attacks else state.to_move
+    return state.to_move ^ (ATTACKS >> effect & 1)
 
 
 def fits(card: Card, computer: Computer, rules: Rules) -> bool:
-    if computer.solved:
-        return False
-    if computer.has_virus:
-        return card.effect == Effect.REBOOT or card.effect == Effect.ANTIVIRUS
-    match card.effect:
-        case Effect.ADD:
-            too_many = computer.chips + card.amount > rules.target
-            return not (too_many and rules.overshoot == Overshoot.ILLEGAL)
-        case Effect.SUBTRACT:
-            return computer.chips > 0
-        case Effect.VIRUS | Effect.WORM | Effect.ANTIVIRUS:
-            return not computer.has_antivirus
-        case Effect.DEBUG:
-            return computer.worms > 0
-    return card.effect == Effect.SMITH
+    """The effects that a computer takes are gathered as bits, which is quicker than branching."""
+    has_room = computer.chips + card.amount <= rules.target
+    takes = (
+        1 << Effect.SMITH
+        | (has_room | (rules.overshoot != Overshoot.ILLEGAL)) << Effect.ADD
+        | (computer.chips > 0) << Effect.SUBTRACT
+        | (computer.worms > 0) << Effect.DEBUG
+        | (not computer.has_antivirus) * KEPT_OFF_BY_ANTIVIRUS
+    )
+    takes = CURE_A_VIRUS if computer.has_virus else takes
+    return (takes >> card.effect & 1) > computer.solved
 
 
 def can_be_played(state: State, rules: Rules, card: Card) -> bool:
@@ -220,8 +221,7 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
             continue
         computers = state.seats[aimed_at(state, card.effect)].computers
         for place in range(rules.computers):
-            if fits(card, computers[place], rules):
-                moves.add(card.effect, name, target=place)
+            moves.add_if(fits(card, computers[place], rules), card.effect, name, target=place)
 
 
 def apply(state: State, rules: Rules, move: Move) -> None:

@@ -10,6 +10,7 @@ from simulate import Game, GameRules, Move, Moves, Seats, Table
 
 # A set of cells is a number with one bit for each. Cell 0 is top left, and cell 8 bottom right.
 CELLS = 9
+FIRST_WIN = 5  # The earliest turn with a line.
 ROWS = (0b000_000_111, 0b000_111_000, 0b111_000_000)
 COLUMNS = (0b001_001_001, 0b010_010_010, 0b100_100_100)
 DIAGONALS = (0b100_010_001, 0b001_010_100)
@@ -45,7 +46,7 @@ def has_line(cells: int) -> bool:
 
 def apply(state: State, rules: GameRules, move: Move) -> None:
     state.marks[state.to_move] |= 1 << move.target
-    if has_line(state.marks[state.to_move]):
+    if state.turns >= FIRST_WIN and has_line(state.marks[state.to_move]):
         state.finish(End.LINE, winner=state.to_move)
     elif state.turns == CELLS:
         state.finish(End.DRAW)

@@ -9,7 +9,7 @@ from simulate.model.table import Table
 from simulate.play.players import Player
 from simulate.play.referee import Referee
 from simulate.records.declare import Int8, Int16, Record, Ref, Shared
-from simulate.records.raw import float_at, int_at
+from simulate.records.raw import float_at, int_at, scaled
 from simulate.records.routine import Routine
 
 
@@ -65,13 +65,13 @@ def play_games(job: Job, referee: Referee, state: Table, moves: Moves) -> int:
         referee.answer_stop()
         players = begin_game(job, referee, state, has_views)
         while not state.over:
+            player = player_to_move(job, state, players)
+            # Drawn early, so that the processor works it out while the moves are listed.
+            luck = player.rng.bits() if player.plain else 0
             referee.list_moves(state, moves)
             if job.before_choice:
                 job.before_choice(job, referee, state, moves, job.notes)
-            player = player_to_move(job, state, players)
-            index = (
-                player.rng.below(len(moves)) if player.plain else referee.ask(player, state, moves)
-            )
+            index = scaled(luck, len(moves)) if player.plain else referee.ask(player, state, moves)
             if job.before_move:
                 job.chosen = index
                 job.before_move(job, referee, state, moves, job.notes)
@@ -115,24 +115,30 @@ def player_to_move(job: Job, state: Table, players: Shared[Player]) -> Player:
 
 
 def record_game(job: Job, referee: Referee, state: Table) -> None:
-    row, rows, seats = job.row, len(job.game), referee.table_size()
+    row, seats = job.row, referee.table_size()
     deal, rotation = deal_and_rotation(job)
     job.game[row], job.deal[row] = job.first_game + row, deal
     job.turns[row], job.end[row] = state.turns, state.end
-    for metric, field in enumerate(job.metric_fields):
-        job.metrics[metric * rows + row] = _read_metric(state, field)
-    for place, field in enumerate(job.seat_metric_fields):
-        metric, seat = divmod(place, seats)
-        job.seat_metrics[(metric * rows + row) * seats + seat] = _read_metric(state, field)
     for seat in range(seats):
         line = row * seats + seat
         job.seat_game[line], job.seat[line] = job.first_game + row, seat
         job.player[line] = job.lineups[rotation * seats + seat]
         job.win[line], job.score[line] = referee.win(state, seat), referee.score(state, seat)
+    if referee.HAS_MEASURES:
+        _record_measures(job, state, seats)
+    job.all_moves += job.made
+
+
+def _record_measures(job: Job, state: Table, seats: int) -> None:
+    row, rows = job.row, len(job.game)
+    for metric, field in enumerate(job.metric_fields):
+        job.metrics[metric * rows + row] = _read_metric(state, field)
+    for place, field in enumerate(job.seat_metric_fields):
+        metric, seat = divmod(place, seats)
+        job.seat_metrics[(metric * rows + row) * seats + seat] = _read_metric(state, field)
     for place, offset in enumerate(job.label_offsets):
         label, seat = divmod(place, seats)
         job.labels[(label * rows + row) * seats + seat] = int_at(state, offset)
-    job.all_moves += job.made
 
 
 def _read_metric(state: Table, field: MetricField) -> float:

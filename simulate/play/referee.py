@@ -61,6 +61,7 @@ class Referee(Views):
     HAS_SCORE: ClassVar[bool]
     ONLY_SIZE: ClassVar[int]  # The seats, if the game has just one table size. Otherwise 0.
     ROLES: ClassVar[int]
+    HAS_MEASURES: ClassVar[bool]  # Metrics or labels.
     _set_up: ClassVar[Callable[..., object]]
     _list_moves: ClassVar[Callable[..., object]]
     _apply: ClassVar[Callable[..., object]]

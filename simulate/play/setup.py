@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from simulate.model.game import Game
-from simulate.model.layout import Place
+from simulate.model.layout import Layout, Place
 from simulate.model.moves import Moves
 from simulate.model.piles import Pile
 from simulate.model.pools import BOX, MIXED
@@ -35,11 +35,10 @@ def _no_measure(state: object, rules: object, seat: int) -> float:
     return math.nan
 
 
-def _series_reader(game: Game) -> Callable[..., float]:
+def _series_reader(layout: Layout) -> Callable[..., float]:
     """One function for all of a game's series, as compiled code cannot hold a list of them."""
     scope: dict[str, Any] = {"math": math, "__name__": __name__}
     lines = ["def read_series(state, rules, number, seat):"]
-    layout = game.layout(game.usual_seats)
     for number, (_, _, _, source) in enumerate(layout.series):
         if isinstance(source, Place):
             value = "state." + source.path.replace("[0]", "[seat]")
@@ -54,13 +53,14 @@ def _series_reader(game: Game) -> Callable[..., float]:
 @lru_cache(maxsize=64)
 def referee_shape(game: Game) -> Any:
     """The referee's record, with this game's functions and types in it."""
+    layout = game.layout(game.usual_seats)
     hooks: dict[str, Callable[..., object]] = {
         "_set_up": game.set_up,
         "_list_moves": game.list_moves,
         "_apply": game.apply,
         "_score": game.score or _no_measure,
         "_progress": game.progress or _no_measure,
-        "_series": _series_reader(game),
+        "_series": _series_reader(layout),
         "_hide": game.hide or _nothing_to_hide,
         "_guess": game.guess or _nothing_to_guess,
     }
@@ -71,6 +71,7 @@ def referee_shape(game: Game) -> Any:
         "__annotations__": fields,
         "HAS_SCORE": game.score is not None,
         "ONLY_SIZE": game.usual_seats if len(game.table_sizes) == 1 else 0,
+        "HAS_MEASURES": any([layout.metrics, layout.seat_metrics, layout.labels, layout.own_decks]),
         "ROLES": game.roles,
         "HAS_CARDS": game.card is not None,
     }

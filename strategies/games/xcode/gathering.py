@@ -3,13 +3,14 @@
 import math
 from typing import Annotated
 
-from simulate import HIDDEN, Array, Record
+from simulate import HIDDEN, Array, Int16, Record
 from simulate.games.xcode.cards import (
     JOKER,
     LEFT,
     NAMES,
     RIGHT,
     TIME,
+    arrow_of,
     card_of,
     symbol_of,
 )
@@ -19,6 +20,8 @@ from simulate.games.xcode.state import (
     Rules,
     State,
 )
+from simulate.model.streams import STEP
+from simulate.records.raw import wrapping
 
 # A whole set in one hand is worth 1. The weights were fitted by play, over all levels and talk.
 NEARBY = 0.3  # What a card counts for when it is one swap from its collector,
@@ -35,13 +38,25 @@ KEEP_JOKER = 0.19
 RELEASE = 0.02  # A card that another seat collects may reach it through the discards.
 STALLED = 5.0  # The impatience at which a seat suspects that two are collecting one symbol.
 NEVER = -1000.0
-UNKNOWN = math.inf
+KEY_BITS = 3  # For a seat's copies of a card.
+REMEMBERED_BITS = 10
+
+
+class Remembered(Record):
+    """What `nearest` found, and the keys of all that it looks at."""
+
+    cards: int
+    jokers: int
+    setting: int
+    nearest: float
 
 
 class Team(Record):
     """What the seat to move knows of the hands."""
 
-    held: Annotated[Array[Array[int]], MOST_SEATS, NAMES]
+    held: Annotated[
+        Array[Array[Int16]], MOST_SEATS, 32
+    ]  # By card. A round length is quick to clear.
     unseen: Annotated[Array[int], MOST_SEATS]
     size: Annotated[Array[int], MOST_SEATS]
     is_late: bool
@@ -49,33 +64,49 @@ class Team(Record):
     code_set: float  # What a whole set of each kind is worth just now.
     time_set: float
     impatience: float
-    # Worked out once for `held`, when first wanted: each symbol's worth, and each card's gain
-    # from being passed.
-    worths: Annotated[Array[float], TIME + 1]
+    # Each card's gain from being passed, and a bit for each that has been worked out.
     gains: Annotated[Array[Array[float]], MOST_SEATS, NAMES]
+    has_gain: Annotated[Array[int], MOST_SEATS]
+    # The same few spreads of a symbol over the hands come up in game after game.
+    keys: Annotated[Array[int], TIME + 2]  # `held` for each symbol and the jokers, as one number.
+    keys_fit: bool
+    code_setting: int
+    time_setting: int
+    remembered: Annotated[Array[Remembered], 1 << REMEMBERED_BITS]
 
 
-def count_hand(view: State, team: Team, seat: int) -> None:
-    team.held[seat].fill(0)
-    team.gains[seat].fill(UNKNOWN)
-    team.unseen[seat], team.size[seat] = 0, len(view.seats[seat].hand)
-    for card in view.seats[seat].hand:
-        if card >= HIDDEN:
-            team.unseen[seat] += 1
-        else:
-            team.held[seat][card] += 1
+def add(team: Team, seat: int, card: int, copies: int) -> None:
+    team.held[seat][card] += copies
+    team.keys[symbol_of(card)] += copies << KEY_BITS * (2 * seat + arrow_of(card))
+
+
+def count_hands(view: State, team: Team) -> None:
+    team.keys.fill(0)
+    unheard = empty = busy = most = 0
+    for number, seat in enumerate(view.seats):
+        team.held[number].fill(0)
+        unseen = 0
+        for card in seat.hand:
+            if card >= HIDDEN:
+                unseen += 1
+            else:
+                add(team, number, card, 1)
+                most = max(most, team.held[number][card])
+        team.unseen[number], team.size[number], team.has_gain[number] = unseen, len(seat.hand), 0
+        unheard, empty = unheard + (unseen > 0), 2 * empty + (not seat.hand)
+        busy = 2 * busy + (seat.free_by > view.runs_out_at)
+    team.home = HOME_COUNTS * unheard / (view.seat_count - 1)
+    team.keys_fit = most + 1 < 1 << KEY_BITS
+    team.code_setting = 1 << 28 | empty << 8 | unheard << 4
+    team.time_setting = team.code_setting | busy << 16
 
 
 def survey(view: State, rules: Rules, team: Team) -> None:
-    team.worths.fill(UNKNOWN)
-    unheard = 0
-    for seat in range(rules.seats):
-        count_hand(view, team, seat)
-        unheard += team.unseen[seat] > 0
-    team.home = HOME_COUNTS * unheard / (rules.seats - 1)
-    times, jokers = 0, rules.cards[JOKER].count - view.laid.count(JOKER)
-    for card in range(card_of(TIME, LEFT), JOKER):
-        times += rules.cards[card].count - view.laid.count(card)
+    count_hands(view, team)
+    jokers = rules.cards[JOKER].count
+    times = rules.cards[card_of(TIME, LEFT)].count + rules.cards[card_of(TIME, RIGHT)].count
+    for card in view.laid:
+        times, jokers = times - (symbol_of(card) == TIME), jokers - (card == JOKER)
     possible = times > 0 and times + jokers >= rules.set_size
     urgency = min(1.0, TIME_HORIZON * rules.pace / max(view.sand, 1.0))
     team.time_set = TIME_SET * urgency * possible
@@ -131,37 +162,44 @@ def gathered(rules: Rules, team: Team, collector: int, symbol: int) -> float:
     return min(own + cards + home, rules.set_size - 0.2)
 
 
-def worth(view: State, rules: Rules, team: Team, symbol: int) -> float:
-    """Squared, so that one set near its end is worth more than two that are half made."""
-    if view.is_solved(symbol):
-        return 0.0
+def nearest(view: State, rules: Rules, team: Team, symbol: int) -> float:
+    """The largest share of a set that any seat has gathered of a symbol."""
     most = 0.0
     for collector in range(rules.seats):
         too_busy = symbol == TIME and view.seats[collector].free_by > view.runs_out_at
         most = max(most, gathered(rules, team, collector, symbol) - TOO_BUSY * too_busy)
-    share = most / rules.set_size
-    return (team.time_set if symbol == TIME else team.code_set) * (share * share)
+    return most / rules.set_size
 
 
-def worth_now(view: State, rules: Rules, team: Team, symbol: int) -> float:
-    if team.worths[symbol] == UNKNOWN:
-        team.worths[symbol] = worth(view, rules, team, symbol)
-    return team.worths[symbol]
+def worth(view: State, rules: Rules, team: Team, symbol: int) -> float:
+    """Squared, so that one set near its end is worth more than two that are half made."""
+    if view.is_solved(symbol):
+        return 0.0
+    cards, jokers = team.keys[symbol], team.keys[symbol_of(JOKER)]
+    setting = team.time_setting | TIME if symbol == TIME else team.code_setting
+    setting = (setting | symbol if team.home else setting) * team.keys_fit
+    place = wrapping(0, cards + 1009 * jokers + 1_000_003 * setting, STEP) >> 64 - REMEMBERED_BITS
+    known = team.remembered[place & (1 << REMEMBERED_BITS) - 1]
+    if known.cards ^ cards | known.jokers ^ jokers | known.setting ^ setting or not setting:
+        known.cards, known.jokers, known.setting = cards, jokers, setting
+        known.nearest = nearest(view, rules, team, symbol)
+    return (team.time_set if symbol == TIME else team.code_set) * (known.nearest * known.nearest)
 
 
 def passing(view: State, rules: Rules, team: Team, giver: int, card: int) -> float:
     """What the team gains if a card goes to the seat that it points at."""
-    if team.gains[giver][card] != UNKNOWN:
+    if team.has_gain[giver] >> card & 1:
         return team.gains[giver][card]
-    taker, before = view.pointed_at(giver, card), worth_now(view, rules, team, symbol_of(card))
+    taker, before = view.pointed_at(giver, card), worth(view, rules, team, symbol_of(card))
     guarded = guards_time_set(rules, team, giver)
-    team.held[giver][card] -= 1
-    team.held[taker][card] += 1
+    add(team, giver, card, -1)
+    add(team, taker, card, 1)
     # The set might be made again next door, but by a seat that the swap keeps busy.
     breaks_up = guarded and not guards_time_set(rules, team, giver)
     after = worth(view, rules, team, symbol_of(card))
-    team.held[giver][card] += 1
-    team.held[taker][card] -= 1
+    add(team, giver, card, 1)
+    add(team, taker, card, -1)
+    team.has_gain[giver] |= 1 << card
     team.gains[giver][card] = NEVER if breaks_up else after - before
     return team.gains[giver][card]
 
@@ -176,10 +214,10 @@ def swapping(view: State, rules: Rules, team: Team, giver: int, card: int, offer
 def losing(view: State, rules: Rules, team: Team, card: int, copies: int) -> float:
     """What the team loses if the seat to move gives up copies of a card."""
     symbol = TIME if card == JOKER else symbol_of(card)
-    before = worth_now(view, rules, team, symbol)
-    team.held[view.to_move][card] -= copies
+    before = worth(view, rules, team, symbol)
+    add(team, view.to_move, card, -copies)
     after = worth(view, rules, team, symbol)
-    team.held[view.to_move][card] += copies
+    add(team, view.to_move, card, copies)
     return before - after
 
 
@@ -194,21 +232,19 @@ def discarding(view: State, rules: Rules, team: Team, card: int) -> float:
 
 def cheapest_discards(view: State, rules: Rules, team: Team) -> float:
     """The loss from the three cards that the seat would pick."""
-    seat, loss = view.to_move, 0.0
+    seat, loss, picks = view.to_move, 0.0, 0
     for _ in range(DISCARDED):
         pick, least = 0, math.inf
-        for card in range(NAMES):
+        for card in view.seats[seat].hand:
             if team.held[seat][card]:
                 cost = discarding(view, rules, team, card)
-                pick, least = card if cost < least else pick, min(least, cost)
-        team.held[seat][pick] -= 1
-        if pick == JOKER:
-            team.worths.fill(UNKNOWN)
-        else:
-            team.worths[symbol_of(pick)] = UNKNOWN
-        loss += least
-    count_hand(view, team, seat)
-    team.worths.fill(UNKNOWN)
+                is_cheapest = (cost < least) | (cost == least) & (card < pick)
+                pick, least = card if is_cheapest else pick, min(least, cost)
+        add(team, seat, pick, -1)
+        loss, picks = loss + least, NAMES * picks + pick
+    for _ in range(DISCARDED):
+        add(team, seat, picks % NAMES, 1)
+        picks //= NAMES
     return loss
 
 
