@@ -10,10 +10,9 @@ from evenhand.studies.check.imagined import imagined_deals_are_possible
 from evenhand.studies.check.played import CheckFailed, PlayedGames
 from evenhand.studies.check.second_process import repeats_elsewhere
 from evenhand.studies.check.tracing import start_of
-from evenhand.studies.check.watchdog import EndlessLoop
 from reports.text.wording import count
+from simulate.errors import EndlessLoop
 from simulate.model.piles import EVERYONE
-from simulate.records.routine import NativeFault
 
 __all__ = ["CHECKS", "Outcome", "PlayedGames", "examine"]
 
@@ -108,7 +107,7 @@ def _play_all(all_played: Sequence[PlayedGames]) -> tuple[list[PlayedGames], dic
             cause, detail = failure.__cause__, str(failure)
             if isinstance(cause, EndlessLoop):
                 return [], failures | {"games_end": detail}
-            name = "modes_agree" if isinstance(cause, NativeFault) else "no_errors"
+            name = "no_errors"
             if isinstance(cause, RuntimeError) and "has no move" in str(cause):
                 name, where = "legal_moves", detail.partition("\n")[2]
                 line = start_of(played.game.play or played.game.list_moves)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -13,14 +14,15 @@ from evenhand.execution.runner import Runner
 from evenhand.plans.plan import Plan
 from evenhand.studies.check.facts import Facts, facts_of
 from evenhand.studies.check.tracing import Line
-from evenhand.studies.check.watchdog import EndlessLoop, watched
-from simulate.errors import PlayError, located
+from simulate.errors import EndlessLoop, PlayError, is_engine_file, located
 from simulate.model.moves import Move
 from simulate.model.streams import deal_key
 from simulate.play.columns import Columns
 from simulate.play.program import Program, Watcher
 from simulate.play.setup import new_moves, new_referee
+from simulate.play.watchdog import watching
 from simulate.play.worker import Worker
+from simulate.records.loops import SKIPS
 
 T = TypeVar("T")
 # The work of a whole check, in random moves. Its table sizes and players share it.
@@ -31,8 +33,6 @@ THINKING_IN_PYTHON = 8  # A strategy's tight loops lose more in Python than its 
 SAMPLED_POSITIONS = 160
 SHORT_LIST = 32
 MOST_RECORDED_BYTES = 30_000_000
-STALL_SECONDS = 5.0  # Of processor time, on one move.
-STALL_SECONDS_BY_COST = 0.002
 
 
 class CheckFailed(Exception):
@@ -83,7 +83,7 @@ class PlayedGames:
         self._watcher = Watcher(self._note_move, self._note_end, compiles=False)
         runner.program(plan, self._watcher)
         self._record: list[Position] = []
-        self._room = self._looks = 0
+        self._room = 0
         self._worker: Worker | None = None
         self._looking_at: Position | None = None
 
@@ -94,14 +94,15 @@ class PlayedGames:
     # What was played.
 
     def play(self) -> None:
-        """Python goes first, as a loop that never ends can be stopped there."""
+        """Python goes first, as its errors have lines."""
         self.in_python, self.positions, self.results  # noqa: B018
 
     @cached_property
     def in_python(self) -> list[Position]:
         thinks = self.is_compiled and any(bot.strategy.function for bot in self.plan.entrants)
         moves = self.budget(PYTHON_MOVES // (THINKING_IN_PYTHON if thinks else 1))
-        return self.record(range(10**9), moves, interpreted=True)
+        with self.noting_skips():
+            return self.record(range(10**9), moves, interpreted=True)
 
     @cached_property
     def positions(self) -> list[Position]:
@@ -192,7 +193,7 @@ class PlayedGames:
 
     def state_at(self, position: Position, state: Any = None) -> Any:
         """The table at a position: on `state` if one is given, which is quicker."""
-        self._looking_at, self._looks = position, self._looks + 1
+        self._looking_at = position
         state = self.variant.new_state() if state is None else state
         state._block.bytes[:] = position.table
         return state
@@ -257,36 +258,41 @@ class PlayedGames:
         self.warnings.append(text)
 
     def watch(self, work: Callable[[], T]) -> T:
-        """Do work that runs the author's code, and fail if one move takes for ever."""
-        seconds = STALL_SECONDS + STALL_SECONDS_BY_COST * self.plan.cost
-        try:
-            return watched(lambda: self._explained(work), self._progress, seconds)
-        except EndlessLoop as loop:
-            raise self._stuck() from loop
-
-    def _progress(self) -> object:
-        job = self._worker and self._worker.job
-        return self._looks, id(job), job and (job.first_game, job.row, job.made)
-
-    def _explained(self, work: Callable[[], T]) -> T:
-        """An error in the author's code becomes a failure, with the error as its cause."""
+        """Do work that runs the author's code. An error there becomes a failure, with its cause."""
         self._looking_at = None
         try:
-            return work()
+            return self.runner.in_background(lambda: self._with_watchdog(work))
         except CheckFailed:
             raise
         except PlayError as error:
-            job = self._worker and self._worker.job
-            replay = job and self.plan.command("replay", index=job.first_game + job.row)
-            raise CheckFailed(f"{error}\n{replay or ''}".strip()) from error.__cause__
-        except Exception as error:
-            raise self.failure(located(error), self._looking_at or 0) from error
+            replay = self.plan.command("replay", index=self._last_game)
+            raise CheckFailed(f"{error}\n{replay}") from error.__cause__
+        except (Exception, EndlessLoop) as error:
+            raise self.failure(located(error), self._looking_at or self._last_game) from error
 
-    def _stuck(self) -> CheckFailed:
-        job: Any = self._worker and self._worker.job
-        what = f"Move {job.made + 1} has run for seconds without finishing."
-        hint = "To see where, replay it with --interpreted under a debugger."
-        return self.failure(f"{what} {hint}", job.first_game + job.row)
+    def _with_watchdog(self, work: Callable[[], T]) -> T:
+        with watching(self.game):
+            return work()
+
+    @property
+    def _last_game(self) -> int:
+        return self._worker.job.first_game + self._worker.job.row if self._worker else 0
+
+    @contextmanager
+    def noting_skips(self) -> Iterator[None]:
+        """Warn of each of the author's loops that skips an item meanwhile."""
+        skips: list[tuple[str, int]] = []
+        token = SKIPS.set(skips)
+        try:
+            yield
+        finally:
+            SKIPS.reset(token)
+        for file, number in dict.fromkeys(skips):
+            if not is_engine_file(file):
+                self.warn(
+                    f"{file}, line {number}: this loop skipped a card or item, as one was "
+                    "removed from what it loops over. Loop over a copy, such as `pile[:]`."
+                )
 
 
 def _effort(batch: Columns) -> int:

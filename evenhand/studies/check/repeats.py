@@ -113,7 +113,8 @@ def modes_agree(played: PlayedGames) -> None:
     # Python is too slow to reach rare moves by itself, so it is also set down just before them.
     for position in played.sample:
         state, step = played.step_to(position)
-        step()
+        with played.noting_skips():
+            step()
         if not position.moves and not state.over:
             continue  # The referee cut it off.
         moves = () if state.over else played.moves_of(state)

@@ -54,9 +54,7 @@ class Remembered(Record):
 class Team(Record):
     """What the seat to move knows of the hands."""
 
-    held: Annotated[
-        Array[Array[Int16]], MOST_SEATS, 32
-    ]  # By card. A round length is quick to clear.
+    held: Annotated[Array[Array[Int16]], MOST_SEATS, 32]  # A round length is quick to clear.
     unseen: Annotated[Array[int], MOST_SEATS]
     size: Annotated[Array[int], MOST_SEATS]
     is_late: bool

@@ -31,7 +31,7 @@ from evenhand.studies.check.tracing import traced
 def in_python(monkeypatch):
     monkeypatch.setattr("evenhand.check", partial(eh.check, interpreted=True))
     shorten_check(monkeypatch, 300)
-    monkeypatch.setattr("evenhand.studies.check.played.STALL_SECONDS", 1.0)
+    monkeypatch.setenv("EVENHAND_PATIENCE", "1")
 
 
 def failures(file, players="random", **options):
@@ -82,7 +82,7 @@ BROKEN = {
     ),
     "an endless loop": (
         "games_end",
-        "without finishing",
+        "still running",
         before(IN_APPLY, "while state.turns == 5: len(state.deck)  # Here."),
     ),
     "a card from nowhere": (
@@ -287,3 +287,15 @@ def test_fresh_deals_that_mix_decks_picked_by_lot_are_caught(face_up, in_python,
     found = failures(game, seats=2)
     assert list(found) == ([] if face_up else ["fresh_deals_work"])
     assert face_up or "face_up=True" in found["fresh_deals_work"]
+
+
+def test_a_loop_that_skips_a_card_passes_with_a_note(tmp_path, in_python):
+    loop = (
+        "for card in state.ferry:  # Here.\n"
+        "    if state.turns % 3 == 0:\n"
+        "        state.move_card(state.ferry, card, state.seats[0].cargo)"
+    )
+    file = write_game(tmp_path, before(IN_APPLY, loop))
+    told = eh.check(file, "random", seed=7, seats=3).to_dict()
+    assert told["passed"]
+    assert any(marked_line(file) in note and "skipped a card" in note for note in told["notes"])
