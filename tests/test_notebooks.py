@@ -15,6 +15,13 @@ ROOT = Path(__file__).parent.parent
 each_notebook = pytest.mark.parametrize(
     "file", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda file: file.stem
 )
+# These replace the values in a cell that is tagged "parameters".
+FEW_GAMES = """
+PLAYER, JUDGE = "learned:games=300", "learned:games=300,seed=2"
+PRICED, VARY = ["Lich"], {"Plague*.cost": "+-1"}
+GAMES, MARGIN = 500, 0.1
+"""
+SEEDED = ("run", "replay", "cards", "matchups", "compare", "sweep", "tune", "check")
 
 
 def execute(notebook, folder, client=NotebookClient):
@@ -26,9 +33,12 @@ def execute(notebook, folder, client=NotebookClient):
 
 
 @each_notebook
-def test_a_notebook_goes_from_a_question_to_its_answer(file, tmp_path):
+def test_a_notebook_goes_from_a_question_to_its_answer(file):
     notebook = nbformat.read(file, as_version=4)
-    outputs = execute(notebook, tmp_path)
+    for cell in notebook.cells:
+        if "parameters" in cell.metadata.get("tags", ()):
+            cell.source += FEW_GAMES
+    outputs = execute(notebook, file.parent)
     question, *_, heading, answer = notebook.cells
     assert re.match(r"# .*\?\n", question.source)
     assert heading.source.startswith("## The answer")
@@ -54,7 +64,7 @@ def test_a_notebook_is_seeded_public_and_kept_without_outputs(file):
     for node in ast.walk(ast.parse(code)):
         match node:
             case ast.Call(ast.Attribute(ast.Name("eh"), name), _, keywords):
-                if name in ("run", "replay", "cards", "compare", "sweep", "tune", "check"):
+                if name in SEEDED:
                     assert "seed" in [one.arg for one in keywords], ast.unparse(node)
 
 
