@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
@@ -118,6 +119,7 @@ def price_plot(title: str, rows: Sequence[CardRow], found: Strengths) -> Chart:
             axes,
             [(row.name, dots[row.name]) for row in named[:_MOST_LABELS]],
             dots.values(),
+            {row.name: RED if row.mispricing > 0 else BLUE for row in out},
         )
     return figure
 
@@ -191,12 +193,18 @@ def rate_plot(
         extremes = sorted(rows, key=lambda row: -abs(row.worth.value))
         first = [*misjudged[:4], *(row for row in extremes if row not in misjudged[:4])]
         named = [(row.name, (row.worth.value, row[rate].value)) for row in first]
-        _name_dots(figure, axes, named[: 6 if crowded else _MOST_LABELS], [dot for _, dot in named])
+        _name_dots(
+            figure, axes, named[: 6 if crowded else _MOST_LABELS], [dot for _, dot in named], {}
+        )
     return figure
 
 
 def _name_dots(
-    figure: Chart, axes: Axes, named: Sequence[tuple[str, Dot]], dots: Iterable[Dot]
+    figure: Chart,
+    axes: Axes,
+    named: Sequence[tuple[str, Dot]],
+    dots: Iterable[Dot],
+    colours: Mapping[str, str],
 ) -> None:
     """Name each dot where the name covers no other, and leave it unnamed if there is no room."""
     figure.draw_without_rendering()
@@ -216,7 +224,12 @@ def _name_dots(
             is_inside = axes.bbox.count_contains(box.corners()) == 4
             if is_inside and not box.count_overlaps(taken + others):
                 taken.append(box)
-                text.set(text=name, in_layout=False)
+                text.set(
+                    text=name,
+                    in_layout=False,
+                    path_effects=[withStroke(linewidth=2.5, foreground="white")],
+                )
+                text.set_color(colours.get(whole_name, INK))
                 break
             text.remove()
 

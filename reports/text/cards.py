@@ -60,15 +60,17 @@ def headline(setting: Setting, found: Strengths) -> str:
 
 
 def by_headline(setting: Setting, found: Strengths) -> str:
-    best = [
-        f"{rows[0].name} for {value}"
-        for value, rows in found.by.items()
-        if rows and rows[0].flag == "strong"
-    ]
-    if not best:
+    values: dict[str, list[str]] = {}
+    for value, rows in found.by.items():
+        if rows and rows[0].flag == "strong":
+            values.setdefault(rows[0].name, []).append(value)
+    if not values:
         return f"No {found.label} has a card that is shown to be strong"
-    more = [f"{len(best) - 3} more"] * (len(best) > 3)
-    return f"Strongest by {found.label}: {listed(best[:3] + more)}"
+    (name, first), *others = values.items()
+    if len(first) == len(found.by) > 1:
+        return f"{name} is the strongest card for every {found.label}"
+    more = "".join(f", {other} for {listed(own)}" for other, own in others[:2])
+    return f"{name} is the strongest card for {listed(first)}{more}"
 
 
 def price_headline(found: Strengths) -> str:
@@ -79,7 +81,7 @@ def price_headline(found: Strengths) -> str:
         return f"No card's {found.price} is shown to be out"
     row = found.mispriced[0]
     even = f"{row['break_even'].value:.3g}" if row.bought else Number(row["break_even"]).value
-    return f"{row.name} breaks even at {found.price} {even}, not at today's {row.price:g}"
+    return f"{row.name} has {found.price} {row.price:g}, but breaks even at {even}"
 
 
 def pairs_headline(found: Strengths) -> str:

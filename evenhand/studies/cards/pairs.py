@@ -36,6 +36,7 @@ from simulate.watchers.card_records import Count
 MOST_SCREENED = 100
 MOST_DRAWN_PAIRS = 12
 MOST_BOUGHT_PAIRS = 6  # Each takes a batch of its own.
+MOST_STAPLE_PAIRS = 2
 LOTS_A_SIDE = 2.5  # The cards that a side is told to take or to leave, in the screen.
 LIKELY = 2.0  # In standard errors.
 
@@ -78,8 +79,11 @@ def find_pairs(
     lots = _Lots(runner, plan, found)
     if len(lots.kinds) > 1:
         screen = lots.screen(range(records.deals))
-        best = likeliest(screen, list(lots.kinds))[:MOST_BOUGHT_PAIRS]
-        wanted += [pair for pair, size in best if size > LIKELY or pair == best[0][0]]
+        likely = likeliest(screen, list(lots.kinds))
+        likely = likely[:1] + [(pair, size) for pair, size in likely[1:] if size > LIKELY]
+        # A staple goes with any card, so its pairs must not take every place.
+        of_staples = [pair for pair, _ in likely if lots.staples & {*pair}][MOST_STAPLE_PAIRS:]
+        wanted += [pair for pair, _ in likely if pair not in of_staples][:MOST_BOUGHT_PAIRS]
     fresh = range(records.deals, records.deals + max(records.deals // 2, 1))
     pairs = _confirm(runner, plan, found, lots, wanted, fresh, trial_deals)
     tried = len(drawn & {names[card] for card in screened}) + len(lots.kinds)
@@ -118,7 +122,7 @@ def _confirm(
         blocks = lots.confirm([number[a], number[b]], range(deals.start, deals.start + trial_deals))
         pair = Pair((a, b), Estimate(), bought=True, games=trial_deals * rotations)
         measured.append((pair, _measured(blocks, [(0, 1)])[0]))
-    return judged(measured, found.margin if found.measure == "win" else 0)
+    return judged(measured, found.margin if found.measure == "win" else 0, lots.staples)
 
 
 def _measured(blocks: Blocks, pairs: Sequence[Places]) -> list[Measured]:
@@ -166,6 +170,10 @@ class _Lots:
         self._runner, self._plan = runner, plan
         number = {str(row["name"]): card for card, row in enumerate(plan.variant.rows)}
         rows = [row for row in found.rows if row.bought and row["offered"].value > 0]
+        # Every seat has its starting cards, and a staple that scores is the aim of any plan.
+        rows = [row for row in rows if not (row.starting or (row.is_staple and row.scores_owned))]
+        self.staples = {row.name for row in rows if row.is_staple}
+        self._staple_cards = {number[name] for name in self.staples}
         rows = sorted(rows, key=lambda row: -row["offered"].value)[:MOST_SCREENED]
         self._is_popular = {number[row.name]: row["taken"].value > 0.5 for row in rows}
         self.kinds: Kinds = {}
@@ -176,12 +184,15 @@ class _Lots:
     def screen(self, deals: range) -> Screen:
         """A side gets orders about only a few cards, so that games stay much as they are."""
         rare = min(LOTS_A_SIDE / len(self.kinds), 0.5)
-        lots = [
-            (1 - rare, Order.FREE, Order.BARRED)
-            if self._is_popular[card]
-            else (rare, Order.FORCED, Order.FREE)
-            for card in self.kinds
-        ]
+        lots: list[Lot] = []
+        for card in self.kinds:
+            barred = rare / 2 if card in self._staple_cards else rare
+            is_popular = self._is_popular[card]
+            lots.append(
+                (1 - barred, Order.FREE, Order.BARRED)
+                if is_popular
+                else (rare, Order.FORCED, Order.FREE)
+            )
         return Screen(*self._play(self.kinds, lots, deals, partial(_screen_lots, lots=lots)))
 
     def confirm(self, cards: Sequence[int], deals: range) -> Blocks:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from reports.documents.background import framed
 from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
-from reports.stats.cards.matchups import MatchupGrid
+from reports.stats.cards.matchups import Matchup, MatchupGrid
 from reports.stats.setting import Setting
 from reports.text.wording import Number, capital, count, listed, percent, points
 
@@ -31,9 +31,14 @@ def headline(grid: MatchupGrid) -> str:
         entrant, rival, win, *_ = grid.uneven[0]
         where = "against" if grid.sides == 2 else "at a table with"
         return f"The widest gap: {entrant} wins {Number(win, 'share').value} {where} {rival}"
-    if all(abs(one.win.value - grid.even) + one.win.reach <= grid.margin for one in grid.matches):
+    if all(_verdict(grid, one) == "even" for one in grid.matches):
         return f"Every matchup is within {points(grid.margin)} of even"
     return f"No matchup is shown to be more than {points(grid.margin)} from even"
+
+
+def _verdict(grid: MatchupGrid, match: Matchup) -> str:
+    is_even = grid.even - grid.margin <= match.win.low and match.win.high <= grid.even + grid.margin
+    return "uneven" if match.uneven else "even" if is_even else "undecided"
 
 
 def _mix_words(grid: MatchupGrid) -> str:
@@ -76,7 +81,7 @@ def matchups_section(grid: MatchupGrid) -> Section:
         if grid.sides > 2 or (one.win.value, rank[one.rival]) > (grid.even, rank[one.entrant])
     ]
     matches: list[list[Cell]] = [
-        [one.entrant, one.rival, Number(one.win, "share"), one.games, "uneven" * one.uneven]
+        [one.entrant, one.rival, Number(one.win, "share"), one.games, _verdict(grid, one)]
         for one in shown[:MOST_ROWS]
     ]
     against = "Against" if grid.sides == 2 else "At a table with"

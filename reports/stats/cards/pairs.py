@@ -4,7 +4,7 @@ Chance decides who has which card, so each pair is a two-by-two experiment. A ca
 positive where a side got it and negative where it did not, and their product measures the synergy.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -175,7 +175,9 @@ def _beyond_trace(cells: Floats) -> Floats:
     return left
 
 
-def judged(named: Sequence[tuple[Pair, Measured]], margin: float) -> list[Pair]:
+def judged(
+    named: Sequence[tuple[Pair, Measured]], margin: float, staples: Container[str] = ()
+) -> list[Pair]:
     """The pairs with their figures, the strongest first, under false-discovery control."""
     known = [(pair, one) for pair, one in named if np.isfinite(one.values[_WIN])]
     if not known:
@@ -184,17 +186,20 @@ def judged(named: Sequence[tuple[Pair, Measured]], margin: float) -> list[Pair]:
     pairs = []
     for pair, one in known:
         is_clear = one.estimate(_WIN, alpha).low > margin
-        reason = _doubt(one) if is_clear else ""
+        reason = _doubt(one, [name in staples for name in pair.cards]) if is_clear else ""
         wins = tuple(_share(one.estimate(cell)) for cell in range(_BOTH + 1))
         pair = replace(pair, synergy=one.estimate(_WIN), wins=wins, reason=reason)
         pairs.append(replace(pair, confirmed=is_clear and not reason))
     return sorted(pairs, key=lambda pair: -pair.synergy.value)
 
 
-def _doubt(one: Measured) -> str:
+def _doubt(one: Measured, are_staples: Sequence[bool]) -> str:
     """How a synergy in win rate can be no combination."""
     if one.values[_BOTH] <= max(one.values[:_BOTH]):
         return "A seat does no better with both than with one or neither."
+    alone = one.values[[_FIRST, _SECOND]] - one.values[_NEITHER]
+    if (alone[list(are_staples)] > TRACE * one.values[_WIN]).any():
+        return "One is a card that seats cannot do without anyway, and so helps any other."
     if one.by_score and not one.estimate(_SCORE).low > 0:
         return "The two only add up in the score, which decides the game."
     if not one.by_score and not one.estimate(_LOG_ODDS).low > 0:

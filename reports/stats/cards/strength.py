@@ -29,6 +29,7 @@ Flag = Literal["strong", "weak", "dead", "no better than a blank", "never taken"
 DEAD_BELOW = 0.1
 SELDOM_BELOW = 0.1
 NEVER_BELOW = 0.01
+STAPLE_TAKEN, STAPLE_WORTH = 0.9, 0.15
 FEW_DRAWS = 100  # Below this, a card's own games say too little about its error.
 
 
@@ -84,6 +85,11 @@ class CardRow:
         """Its flag. A card can be seldom offered whatever else it is."""
         found = (self.flag, "seldom offered" if is_seldom(self["offered"]) else None)
         return [flag for flag in dict.fromkeys(found) if flag]  # type: ignore[misc]
+
+    @property
+    def is_staple(self) -> bool:
+        """Whether nearly every seat buys it, and does far worse without it."""
+        return self["taken"].value > STAPLE_TAKEN and self.worth.value > STAPLE_WORTH
 
     @property
     def mispricing(self) -> float:

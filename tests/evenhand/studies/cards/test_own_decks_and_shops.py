@@ -52,7 +52,7 @@ def test_by_gives_a_shared_card_its_value_in_each_deck():
     assert told["by"]["red"][0].keys() == told["cards"][0].keys()
     assert (
         result.plot().get_suptitle().replace("\n", " ")
-        == "Strongest by faction: Axe for red and Lance for blue"
+        == "Axe is the strongest card for red, Lance for blue"
     )
 
 

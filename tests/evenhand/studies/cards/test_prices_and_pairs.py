@@ -25,7 +25,7 @@ def test_a_drawn_card_breaks_even_where_it_equals_the_rest_of_its_deck():
     # Its power, less what the other cards of its deck give on average.
     for name, truth in {"Axe": 5, "Flint": 1.25, "Lance": 9 - 26 / 7, "Shield": 1.75}.items():
         assert_covers(table.loc[name], truth)
-    assert result.plot().get_suptitle().startswith("Axe breaks even at cost")
+    assert result.plot().get_suptitle().startswith("Axe has cost 2, but breaks even at")
     assert "Axe" in [text.get_text() for text in result.plot().axes[0].texts]
 
 
@@ -76,6 +76,18 @@ def test_a_pair_of_bought_cards_is_found_though_the_players_never_buy_either():
     result = weigh(deck=deck, pairs=True, rules={"combo": 20, "shop": "box"})
     assert result.table.set_index("name").flag.Flint == "never taken"
     assert confirmed(result) == [{"Flint", "Tinder"}]
+
+
+@pytest.mark.parametrize(("alone", "is_confirmed"), [(0, True), (0.2, False)])
+def test_a_staple_combines_only_if_it_is_worthless_without_the_other(alone, is_confirmed):
+    rng = np.random.default_rng(1)
+    blocks = []
+    for has in rng.random((20, 500, 2)) < 0.5:
+        wins = 1.0 * (rng.random(500) < 0.2 + alone * has[:, 0] + 0.5 * has.all(axis=1))
+        blocks.append(Confirmation.of(has - 0.5, [(0, 1)], wins, 0 * wins, np.ones(500)))
+    measured = [(Pair(("Silver", "Witch"), Estimate()), *measure_pairs(blocks, [(0, 1)]))]
+    assert judged(measured, 0.02)[0].confirmed
+    assert judged(measured, 0.02, {"Silver"})[0].confirmed == is_confirmed
 
 
 @pytest.mark.parametrize("rules", [{"die": 1}, {"die": 12}, {"shop": "pile"}])
