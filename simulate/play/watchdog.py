@@ -5,7 +5,7 @@ import ctypes
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from types import CodeType, FrameType, FunctionType
 from typing import NamedTuple
@@ -41,6 +41,7 @@ class _Run(NamedTuple):
 @dataclass(eq=False)
 class _Watch:
     thread: int
+    top: FrameType  # Its callers may be an author's too, but are no part of the game.
     rules: set[CodeType]
     notify: Callable[[str], object]
     is_overdue: bool
@@ -48,7 +49,7 @@ class _Watch:
     stopped: tuple[str, int] | None = None
 
     def look(self, now: float) -> None:
-        runs = list(_runs(sys._current_frames().get(self.thread), self.rules))
+        runs = list(_runs(sys._current_frames().get(self.thread), self.top, self.rules))
         self.since = {run: self.since.get(run, now) for run in runs}
         patience = SECONDS_TO_FIND if self.is_overdue else clock.patience()
         in_rules = self.is_overdue or any(
@@ -67,9 +68,9 @@ class _Watch:
             self.notify(SLOW.format(*place, seconds=seconds))
 
 
-def _runs(frame: FrameType | None, rules: set[CodeType]) -> Iterator[_Run]:
+def _runs(frame: FrameType | None, top: FrameType, rules: set[CodeType]) -> Iterator[_Run]:
     """What the author's code is in the middle of, the innermost first."""
-    while frame:
+    while frame and frame is not top:
         code = frame.f_code
         if code in rules or not is_engine_file(code.co_filename):
             found, within = [_Run(frame, code.co_firstlineno, False, "")], ""
@@ -96,7 +97,7 @@ def watching(
     """
     clock.start()
     rules = {hook.__code__ for hook in vars(game).values() if isinstance(hook, FunctionType)}
-    watch = _Watch(threading.get_ident(), rules, notify, is_overdue)
+    watch = _Watch(threading.get_ident(), sys._getframe(2), rules, notify, is_overdue)
     clock.listeners.append(look := watch.look)
     try:
         yield
@@ -104,8 +105,13 @@ def watching(
         clock.listeners.remove(look)
         watch.since = {}
         if watch.stopped:
-            # In case the loop ended just as it was to be stopped.
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(watch.thread), None)
+            # In case the loop ended just as it was to be stopped. To cancel the exception instead
+            # would leave Python waiting for it, and code that is traced would then hang.
+            with suppress(EndlessLoop):
+                thread, pending = ctypes.c_ulong(watch.thread), ctypes.py_object(EndlessLoop)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, pending)
+                while True:
+                    pass
             stop = EndlessLoop(ENDLESS.format(clock.patience()))
             stop.place = watch.stopped
             raise stop from None

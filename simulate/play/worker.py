@@ -147,7 +147,9 @@ class Worker:
             found = self._played_in_python(isinstance(error, NativeOverdue))
             # Only compiled code can fail where Python does not.
             found = found or (None if isinstance(error, NativeFault) else error)
-        found = self._faults.pop() if self._faults else found
+        if self._faults:
+            fault = self._faults.pop()
+            found = found if isinstance(found, EndlessLoop) else fault  # Ours knows its line.
         if found is None:
             # Luck that is not seeded takes a replay another way, which would hide a real error.
             self._replay.is_for_good = bool(self.program.unseeded)

@@ -56,12 +56,12 @@ def test_a_game_that_only_python_can_finish_is_played_in_python(faulty, capsys):
     assert mixed.games.equals(eh.run(faulty, "random", interpreted=True, **options).games)
 
 
-@pytest.mark.parametrize("interpreted", [False, True])
-def test_a_strategy_that_never_chooses_is_named(tmp_path, interpreted):
-    loop = "while rng.below(2) < 2:  # Here.\n  pass"
+@pytest.mark.parametrize("body", ["pass", "print(end='')"], ids=["compiled", "as Python"])
+def test_a_strategy_that_never_chooses_is_named(tmp_path, body):
+    loop = f"while rng.below(2) < 2:  # Here.\n  {body}"
     (file := tmp_path / "stuck.py").write_text(f"def bot(view, moves, rng):\n {loop}\n return 0")
     with pytest.raises(eh.PlayError, match="EndlessLoop") as error:
-        eh.run("pig", load_file(file).bot, games=5, seed=1, interpreted=interpreted)
+        eh.run("pig", load_file(file).bot, games=5, seed=1)
     assert marked_line(file) in str(error.value)
 
 
