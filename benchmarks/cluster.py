@@ -15,7 +15,7 @@ from reports.stats.tally import BLOCK
 WORKERS = 2
 TASK_GAMES = MOST_BATCHES_A_CALL * BLOCK
 POINTS = 60
-FULL_POINTS = 8
+FULL_POINTS = 8  # Enough that no point is cut into smaller tasks.
 BILLION = 10**9
 DUEL = str(Path(__file__).parent.parent / "examples" / "duel.py")
 DECK_STUDIES: dict[str, dict[str, Any]] = {
