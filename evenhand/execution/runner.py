@@ -7,8 +7,9 @@ where play was broken off. Only how many batches are played in one step follows 
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import repeat
 from typing import Any, TypeVar
 
@@ -24,6 +25,7 @@ from evenhand.storage.checkpoint import Checkpoint
 from reports.stats.setting import Setting
 from reports.stats.tally import BLOCK as LARGEST_BATCH
 from reports.stats.tally import Tally
+from simulate.errors import InputError, PlayError
 from simulate.play.columns import Columns
 
 T = TypeVar("T")
@@ -163,12 +165,24 @@ class Runner(Dispatcher):
             yield one.take()
 
 
+def _columns(runner: Runner, plan: Plan, deals: range) -> Columns:
+    return runner.columns(plan, len(deals), deals.start)
+
+
 def _summarised(runner: Runner, task: Task[T], step: range, batch_size: int) -> list[T]:
     """Play some of a task's deals, wherever this runs, and summarise each batch of them."""
 
-    @cache
+    played: dict[Plan, Columns] = {}
+    if 1 < runner.shares <= TASKS_A_SLOT * len(task.plans) and not task.plays_batches_singly:
+        # A cluster takes a plan for each worker. A plan with a fault is played again when read.
+        with suppress(InputError, PlayError):
+            each = runner.each(_columns, [(plan, step) for plan in task.plans])
+            played.update(zip(task.plans, each, strict=True))
+
     def whole_step(plan: Plan) -> Columns:
-        return runner.columns(plan, len(step), step.start)
+        if plan not in played:
+            played[plan] = _columns(runner, plan, step)
+        return played[plan]
 
     def play(plan: Plan, make: MakesRecorder | None, deals: range) -> tuple[Columns, Any]:
         if not task.plays_batches_singly:
