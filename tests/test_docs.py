@@ -183,7 +183,7 @@ def test_the_links_lead_somewhere(page):
         ("```sh\nevenhand run pig --set gaol=50\n```", eh.InputError),
         ("```sh\nevenhand run pig --scheduler there --sed 1\n```", AssertionError),
         ("Try `evenhand run GAME --sed S`.", AssertionError),
-        ("```python\nimport evenhand as eh\n```\n```python\neh.play('pig')\n```", AttributeError),
+        ("```python\nimport evenhand as eh\n```\n```python\neh.plya('pig')\n```", AttributeError),
         ("[It](examples/factions.py):\n```python\nFACTIONS = 3\n```", AssertionError),
     ],
 )

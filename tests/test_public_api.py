@@ -24,16 +24,20 @@ DOCS = Path(__file__).parent.parent / "docs"
 MEMBERS = {
     "Array": "count index fill",
     "GameCard": "name count check",
-    "GameRules": "seats",
+    "GameRules": "seats card_named",
+    "InPlay": "add remove",
     "List": "append pop clear count index fill",
     "Move": "kind card target amount",
     "Moves": "add add_if",
+    "Piece": "card",
     "Pile": "top count index is_seen sort names",
     "Referee": "world deal_afresh list_moves apply win progress",
     "Seen": "BY_OWNER BY_NOBODY",
     "Stream": "roll below integers random uniform",
+    "Supply": "stock count names empty_stacks",
     "Table": "to_move role next_seat seat_count turns over chance begin_turn finish share_win draw "
-    "play_card play_slot move_card move_slot move_all shuffle tuck show open_to bring_in put_back",
+    "play_card play_slot move_card move_slot move_all shuffle tuck show open_to bring_in put_back "
+    "in_box owned list_of gain pick choose choose_at_once",
 }
 MADE_BY_USERS = ("Between", "Game", "Holds", "Strategy")
 ENGINES_ARGUMENTS = {"Strategy": ("batch",)}
@@ -99,6 +103,7 @@ def results():
     with tempfile.TemporaryDirectory() as folder:
         found["new"] = eh.new(Path(folder, "mine"))
     found |= {"games": eh.games(), "rules": eh.rules("protege"), "deck": eh.deck("protege")}
+    yield from (f"result start.{name}" for name in dir(eh.start("kuhn")) if name[0] != "_")
     for variant, result in found.items():
         study = study_of(variant)
         yield from keys(f"json {study}", result.to_dict())
@@ -146,7 +151,8 @@ def test_every_study_that_plays_takes_the_same_options(study):
 
 @pytest.mark.parametrize("name", MEMBERS)
 def test_a_promised_member_is_in_the_manual(name):
-    pages = [(DOCS / page).read_text("utf-8") for page in ("writing-games.md", "strategies.md")]
+    teaching = ("writing-games.md", "card-games.md", "strategies.md")
+    pages = [(DOCS / page).read_text("utf-8") for page in teaching]
     assert set(MEMBERS[name].split()) <= set(re.findall(r"\w+", " ".join(pages)))
 
 

@@ -4,12 +4,14 @@ To add one, write its function's arguments in tests/saved/options/NAME.json, wit
 the top of the project. NAME is the study's, or one such as `cards-pairs` for other options.
 """
 
+import io
 import json
 import shutil
 import sys
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import evenhand as eh
 
@@ -25,7 +27,8 @@ def study_of(name):
 
 @cache
 def played(name):
-    with chdir(SAVED.parent.parent):
+    typed = io.StringIO("1\n" * 100)  # For `play`.
+    with chdir(SAVED.parent.parent), mock.patch("sys.stdin", typed):
         return getattr(eh, study_of(name))(**STUDIES[name], seed=1, progress=False)
 
 

@@ -49,7 +49,7 @@ def break_off(monkeypatch, study, lines=1):
         study()
 
 
-@pytest.mark.parametrize("name", [name for name in STUDIES if name not in ("check", "replay")])
+@pytest.mark.parametrize("name", sorted(STUDIES.keys() - {"check", "play", "replay"}))
 def test_a_broken_study_goes_on_to_the_same_result(name, monkeypatch, tmp_path, capsys):
     def study():
         with chdir(SAVED.parent.parent):
