@@ -150,7 +150,7 @@ def _caveats(tuning: Tuning) -> list[str]:
         )
     if tuning.screened:
         notes.append(
-            f"Players were trained afresh for {count(len(tuning.tried), 'point')}, which were "
+            f"Players were adapted to {count(len(tuning.tried), 'point')}, which were "
             f"picked from {tuning.screened:,} by the players of the game as it is."
         )
     if tuning.missed and len(tuning.tried) < tuning.size:

@@ -5,7 +5,7 @@ from typing import Any
 
 from reports.stats.aims import Aim, Tuning
 from reports.text.phrases import rule_text, rules_text
-from reports.text.wording import percent
+from reports.text.wording import listed, percent
 
 
 def aim_text(aim: Aim) -> str:
@@ -15,12 +15,12 @@ def aim_text(aim: Aim) -> str:
 
 
 def patch_text(tuning: Tuning, changes: Mapping[str, Any]) -> str:
-    """Such as "Witch.cost from 5 to 6, Moat.cost from 2 to 1"."""
+    """Such as "Witch.cost from 5 to 6 and Moat.cost from 2 to 1"."""
     if not changes:
         return "the game as it is"
     if not tuning.is_patch or any(tuning.today.get(name) is None for name in changes):
         return rules_text(changes)
-    return ", ".join(
+    return listed(
         f"{name} from {rule_text(tuning.today[name])} to {rule_text(to)}"
         for name, to in changes.items()
     )
