@@ -64,9 +64,8 @@ def trained(plan: Plan, dispatcher: Dispatcher) -> Plan:
     """
     learned = [bot for bot in with_advisers(plan.entrants) if isinstance(bot.strategy, Learned)]
     for bot in learned:
-        player = bot.knowledge
-        if isinstance(player, LearnedPlayer) and player.inputs.seats != plan.variant.seats:
-            raise player.refusal(plan.game, plan.variant.seats, bot.name)
+        if isinstance(bot.knowledge, LearnedPlayer):
+            _check_fit(plan, bot.knowledge, bot.name, dispatcher)
     if all(bot.knowledge for bot in learned):
         return plan
 
@@ -83,6 +82,15 @@ def trained(plan: Plan, dispatcher: Dispatcher) -> Plan:
     ready = replace(plan, entrants=entrants)
     vars(ready)["match"] = replace(plan.match, bots=tuple(map(taught, plan.match.bots)))
     return ready
+
+
+def _check_fit(plan: Plan, player: LearnedPlayer, name: str, dispatcher: Dispatcher) -> None:
+    if player.inputs.seats != plan.variant.seats:
+        raise player.refusal(plan.game, plan.variant.seats, name)
+    is_users = any(bot.knowledge is player for bot in (plan.original or plan).entrants)
+    if is_users and player.variant_digest != variant_digest(plan.variant):
+        notice = f"{name} learned with other rules or cards, and plays as it was saved."
+        dispatcher.notify([f"{notice} -p learned would adapt to these."])
 
 
 def player_for(plan: Plan, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
@@ -103,13 +111,17 @@ def _as_given(plan: Plan) -> Variant:
     return plan.variant
 
 
+def _lists_dealt(variant: Variant) -> str:
+    return repr(variant.own_decks and variant.own_decks.choices)
+
+
 def _variant(plan: Plan, seats: int) -> Variant:
     return replace(plan, seats=seats, entrants=plan.entrants[:1]).variant
 
 
 def _cached(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
     held = _held.setdefault(dispatcher, {})
-    key = (variant.game, variant_digest(variant), lesson)
+    key = (variant.game, variant_digest(variant), _lists_dealt(variant), lesson)
     if key not in held:
         path = cache_path(variant, lesson, dispatcher)
         held[key] = _read(path) or keep(path, _train(plan, variant, lesson, dispatcher))
@@ -159,7 +171,7 @@ def cache_path(variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> Path
     # Games that run as Python are given fewer games of training.
     effort = lesson.games or (lesson.effort, dispatcher._interpreted)
     start = lesson.start and lesson.start.digest
-    dealt = variant.own_decks and variant.own_decks.choices
+    dealt = _lists_dealt(variant)
     about = (game.name, code, _method(), variant_digest(variant), effort, lesson.seed, lesson.goal)
     name = hashlib.sha256(repr((*about, game.move_cost, start, dealt)).encode()).hexdigest()[:32]
     return cache_folder() / "learned" / f"{name}.npz"

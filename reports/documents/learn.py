@@ -72,7 +72,7 @@ def _caveats(setting: Setting, learning: Learning) -> list[str]:
     one, caveats = _toughest(learning), list(learning.notes)
     if learning.still_improving:
         caveats.append(
-            f"It was still improving when training ended. Try -n {4 * learning.games} for a "
+            f"It may still have been improving when training ended. Try -n {4 * learning.games} for a "
             "stronger player."
         )
     par = one.rivals.win.share().low if one.rivals else _even(setting)
@@ -142,7 +142,7 @@ def _curve(setting: Setting, learning: Learning) -> list[Block]:
         name = "the team" if point.rival is None else f"against {point.rival}"
         curves[name].append((point.games, result.estimate))
         rows[point.games].append(Number(Estimate(*[result.estimate.value] * 3), result.unit))
-    state = "was still improving" if learning.still_improving else "had levelled off"
+    state = "may still have been improving" if learning.still_improving else "had levelled off"
     title = f"After {count(learning.games, 'game')} it {state}"
     is_win = learning.goal == "win"
     label, even = "Wins" if is_win else capital(setting.score_name), _even(setting)

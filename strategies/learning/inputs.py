@@ -46,7 +46,7 @@ class Input(NamedTuple):
 
     path: str
     form: Form
-    count: int = 1
+    count: int = 1  # type: ignore[assignment]
     """Of knots, bits, seats or targets."""
     low: float = 0.0
     """The value of the first of those."""

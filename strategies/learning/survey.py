@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -63,7 +63,7 @@ class Survey:
             old.seats, card_names(self.variant), tuple(sorted(found.values(), key=of_move))
         )
 
-    def _of_views(self, forms: dict[str, Form]) -> Iterator[Input]:
+    def _of_views(self, forms: Mapping[str, Form]) -> Iterator[Input]:
         game, seats = self.variant.game, self.variant.seats
         tables = [
             np.frombuffer(b"".join(views), np.uint8).reshape(-1, self._size)
@@ -81,7 +81,7 @@ class Survey:
             yield Input("<owned>", Form.OWNED, seats)
         if any(self.variant.box) and self._pool_rows:
             yield Input("<box>", Form.BOX)
-        cards = np.flatnonzero([row["count"] for row in self.variant.rows])
+        cards = np.flatnonzero([bool(row["count"]) for row in self.variant.rows])
         fields = defaultdict[str, dict[str, Values]](dict)
         for path, cell in by_seat[0].items():
             if cell.is_pile:
@@ -102,7 +102,7 @@ class Survey:
         return slice(start, start + cell.shape.size)
 
     def _read(self, table: Values, cell: Cell) -> Values:
-        values = table[:, self._bytes(cell)].view(cell.shape.code)[:, 0]
+        values: Values = table[:, self._bytes(cell)].view(cell.shape.code)[:, 0]
         if cell.length_at != ALWAYS:
             start = cell.length_at + self._view_size * cell.is_extra
             values = values[table[:, start : start + HEAD].view("q")[:, 0] > cell.place]
@@ -111,7 +111,7 @@ class Survey:
         return values.astype(np.int64)
 
     def _of_field(
-        self, cells: dict[str, Values], like: Cell, forms: dict[str, Form]
+        self, cells: dict[str, Values], like: Cell, forms: Mapping[str, Form]
     ) -> Iterator[Input]:
         """All the cells of one field, such as the squares of a board, take the same form."""
         seats, cards, shape = self.variant.seats, len(self.variant.rows), like.shape

@@ -119,9 +119,8 @@ def _is_cooperative(plan: Plan) -> bool:
 
 def _rivals(plan: Plan, players: Players, against: Entrant | None) -> list[Bot]:
     """The one to exploit comes first."""
-    given = (
-        list(players) if isinstance(players, list | tuple) else [players] * (players is not None)
-    )
+    given: list[Any] = list(players) if isinstance(players, list | tuple) else [players]
+    given = [player for player in given if player is not None]
     if against is not None:
         given.insert(0, against)
     return list(dict.fromkeys(bots_for(plan.game, given or list(strategies_of(plan.game)))))
@@ -151,7 +150,9 @@ def _train(
         for rival in [None] if _is_cooperative(plan) else quick:
             match = _match(plan, player, rival)
             columns = runner.columns(match, runner.usual_deals(match, CURVE_GAMES))
-            curve.append(CurvePoint(player.games, rival and rival.name, _showing(match, columns)))
+            curve.append(
+                CurvePoint(player.games, rival.name if rival else None, _showing(match, columns))
+            )
 
     due = time.monotonic()
     with ShownAs(runner, "Learning") as show:
