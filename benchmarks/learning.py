@@ -96,9 +96,11 @@ def strength(name: str) -> Iterator[Measured]:
     for rival, target in TARGETS[name].items():
         yield _wins(f"{name}, against {rival}", result(name, player, rival), target)
     if not TARGETS[name]:
-        yield _wins(f"{name}, a team of learned", result(name, player, "random"), 10)
-        for team in ("random", "greedy"):
-            yield _wins(f"{name}, a team of {team}", result(name, team, team))
+        least = 3 * result(name, "random", "random", "score").high
+        for team, own in (("learned", player), ("random", "random"), ("greedy", "greedy")):
+            yield _wins(f"{name}, a team of {team}", result(name, own, "random"))
+            score = result(name, own, "random", "score").value
+            yield Measured(f"{name}, its score", score, "", least if own is player else None)
 
 
 def kuhn() -> Iterator[Measured]:

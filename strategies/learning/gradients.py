@@ -47,6 +47,8 @@ class Learner(Mind):
     usual: float  # The mean and standard deviation of that score or lead.
     spread: float
     entropy_bonus: float
+    long_game: float  # In decisions. A longer game counts for no more than one of this length.
+    weight: float  # Of the game in hand.
     measures: Shared[float]  # Each game's scores or leads, by seat.
     chairs: Shared[Chair]
     gradient: Shared[Totals]
@@ -84,6 +86,7 @@ def learn(learner: Learner) -> int:
             chair.returns[0] = reward(learner, seat)
             for other in range(seats):
                 chair.returns[1 + other] = result(learner, (seat + other) % seats)
+    learner.weight = min(1.0, learner.long_game / max(1, learner.decision_count))
     for number in range(learner.decision_count - 1, -1, -1):
         decision = learner.decisions[number]
         add_gradient(learner, decision, learner.chairs[decision.seat * roles + decision.role])
@@ -130,7 +133,7 @@ def add_gradient(learner: Learner, decision: Decision, chair: Chair) -> None:
         chair.returns[head] = value + LAMBDA * error
         advantage = advantage if head else error
         weight = WINS_WEIGHT / seats if head else REWARD_WEIGHT
-        add_output(learner, decision.hidden, FIRST_HEAD + head, weight * error)
+        add_output(learner, decision.hidden, FIRST_HEAD + head, learner.weight * weight * error)
     chair.is_known = True
 
     options, mean_score = learner.options[decision.first_option : decision.stop_option], 0.0
@@ -139,6 +142,7 @@ def add_gradient(learner: Learner, decision: Decision, chair: Chair) -> None:
     for index, option in enumerate(options):
         slope = advantage * ((index == decision.chosen) - option.chance)
         slope -= learner.entropy_bonus * option.chance * (option.score - mean_score)
+        slope *= learner.weight
         if abs(slope) * UNITS >= 1:
             for term in learner.terms[option.first_term : option.stop_term]:
                 add_output(learner, decision.hidden, term.row, slope * term.value)

@@ -20,6 +20,7 @@ from strategies.learning.training import Standing, Training
 
 FILE_NAME = "player.npz"
 FORMAT_VERSION = 1
+PLAYERS = ("player", "earlier", "sound")
 SUMS = ("means", "squares", "average")
 
 
@@ -47,7 +48,7 @@ def read_player(path: Path) -> LearnedPlayer:
 
 
 def training_bytes(training: Training) -> bytes:
-    players = {"player": training.player, "earlier": training.earlier}
+    players = {name: getattr(training, name) for name in PLAYERS}
     about = {name: _about(player) for name, player in players.items()}
     weights = {name: player.weights for name, player in players.items()}
     about["standing"] = asdict(training.standing)
@@ -58,8 +59,8 @@ def resume(training: Training, content: bytes) -> None:
     """Put a training back where `training_bytes` found it."""
     with _opened(content, "The checkpoint") as (about, arrays):
         training.standing = Standing(**about["standing"])
-        training.player = _player(about["player"], arrays["player"])
-        training.earlier = _player(about["earlier"], arrays["earlier"])
+        for name in PLAYERS:
+            setattr(training, name, _player(about[name], arrays[name]))
         for name in SUMS:
             setattr(training, name, _rows(arrays[name], training.player.inputs))
 

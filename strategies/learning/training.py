@@ -34,6 +34,8 @@ FEWEST_GAMES_A_STEP, MOST_GAMES_A_STEP = 32, 1024
 DECISIONS_A_STEP = 3000
 FEWEST_STEPS = 1000  # A shorter training has fewer games in a step, and then a higher rate.
 MOST_HASTE = 4.0
+LARGE_DECISION, MOST_BOOST = 240, 2.0  # In terms. Smaller ones can be learned from faster.
+LONG_GAME = 2.0  # Times the usual decisions.
 MOST_STEPS_A_ROUND = 64
 ROUNDS = 256
 
@@ -43,6 +45,8 @@ MOVE_EFFORT, DECISION_EFFORT, OPTION_EFFORT, TERM_EFFORT, ROW_EFFORT = 120, 150,
 LOOK_COST = 10  # Of trying a move, in moves.
 FIRST_CHECK = 1 / 128  # The share of training after which the first check comes. Each doubles it.
 FEWEST_CHECKED_GAMES = 64
+GUARDS, FEWEST_GUARDED_GAMES = 24, 3000
+COLLAPSE = 0.2  # A fall in the win rate that is no noise, and no turn in a cycle.
 FIRST_TEST = 1 / 32
 LEVEL = 0.004  # A smaller gain from doubling the games, found twice, ends the training early.
 CLEAR = 0.01  # A test with a larger standard error cannot show that.
@@ -83,12 +87,15 @@ class Standing:
     games: int = 0
     steps: int = 0
     decisions_a_game: float = math.inf
+    terms_a_decision: float = math.inf
     effort: float = 0.0
     effort_a_game: float = math.inf
     most_effort: float = USUAL_EFFORT
     next_check: float = FIRST_CHECK
     level_tests: int = 0
     still_improving: bool = True
+    guarded_at: int = 0  # The games at which `sound` was last tested against.
+    caution: float = 1.0  # Multiplies the rate.
     averaged: int = 0  # Rounds.
     usual: float = 0.0  # The mean and variance of the final score or lead.
     variance: float = 0.0
@@ -102,7 +109,7 @@ class Gain(NamedTuple):
 
 
 class Training:
-    """To go on later, keep `standing`, `player`, `earlier`, `means`, `squares` and `average`."""
+    """To go on later, keep `standing`, the three players and the three arrays."""
 
     def __init__(self, variant: Variant, lesson: Lesson, host: Host) -> None:
         self.lesson, self.standing = lesson, Standing(most_effort=USUAL_EFFORT * lesson.effort)
@@ -115,6 +122,7 @@ class Training:
         if player.sharpness > 1:
             player.weights[player.inputs.view_rows.stop :] *= SOFTENING
         self.player = self.earlier = replace(player, variant_digest=variant_digest(variant))
+        self.sound = self._present()
         self.means: Weights = aligned_rows(len(player.weights))
         self.squares: Weights = aligned_rows(len(player.weights))
         self.average: Weights = aligned_rows(len(player.weights))
@@ -147,6 +155,7 @@ class Training:
         while self.share_done < 1:
             learners = learners or Learners(self._practice, self.player, self.means, self.squares)
             self._play_round(learners)
+            self._guard()
             is_due = standing.next_check <= min(self.share_done, 0.5)
             is_check = is_due and not self.lesson.start and standing.games >= FEWEST_CHECKED_GAMES
             if is_check:
@@ -187,7 +196,8 @@ class Training:
             return setting[1] + heat * (setting[0] - setting[1])
 
         haste = math.sqrt(FEWEST_STEPS * step / max(step, self.expected_games))
-        rate = now(RATE) * (max(1.0, min(haste, MOST_HASTE)) if standing.games else 1.0)
+        boost = min(LARGE_DECISION / standing.terms_a_decision, MOST_BOOST)
+        rate = now(RATE) * standing.caution * max(1.0, boost, min(haste, MOST_HASTE))
         counts = range(standing.steps + 1, standing.steps + 1 + math.ceil(games / step))
         # Adam's correction for averages that start at zero. Nothing is learned before the scale of
         # the rewards is known.
@@ -205,6 +215,7 @@ class Training:
             lead_share=lead_share if standing.variance else 0.0,
             entropy_bonus=now(ENTROPY_BONUS),
             stray_chance=0.0 if self._practice.variant.rows else stray_chance,
+            long_game=LONG_GAME * standing.decisions_a_game,
             usual=standing.usual,
             spread=math.sqrt(standing.variance) or math.inf,
         )
@@ -225,7 +236,29 @@ class Training:
         standing.steps += steps
         standing.effort += effort
         standing.effort_a_game = effort / games
+        standing.terms_a_decision = max(1.0, played.terms / max(1, played.decisions))
         standing.decisions_a_game = max(1.0, played.decisions / games)
+
+    def _present(self) -> LearnedPlayer:
+        return replace(self.player.with_inputs(self.player.inputs), sharpness=SHARP)
+
+    def _guard(self) -> None:
+        """Now and then, undo a collapse: go back to the last sound player, at a lower rate."""
+        standing = self.standing
+        since, wait = standing.games - standing.guarded_at, self.expected_games / GUARDS
+        if since < max(FEWEST_GUARDED_GAMES, wait) and not (
+            self.share_done >= 1 and standing.guarded_at
+        ):
+            return
+        standing.guarded_at, now = standing.games, self._present()
+        gain = self._gain(now, self.sound, FEWEST_TEST_GAMES // 2)
+        if gain.mean + 2 * gain.error > -COLLAPSE:
+            self.sound = now
+            return
+        self.player.weights[:] = self.sound.with_inputs(self.player.inputs).weights
+        self.means[:] = 0
+        standing.caution *= 0.5
+        standing.averaged = 0
 
     def _check(self) -> None:
         """Test the player against itself at half the games, and fit its inputs to its play."""
@@ -261,10 +294,11 @@ class Training:
         self.standing.averaged = 0
         self.squares = carried_over(self.squares, old, inputs)
 
-    def _gain(self, new: LearnedPlayer, old: LearnedPlayer) -> Gain:
+    def _gain(self, new: LearnedPlayer, old: LearnedPlayer, games: int = 0) -> Gain:
         """How much better `new` does than `old` in its place, in wins or in like units of score."""
         standing, goal = self.standing, self.lesson.goal
-        games = max(min(FEWEST_TEST_GAMES, standing.games), int(standing.games * TEST_SHARE))
+        fewest = min(FEWEST_TEST_GAMES, standing.games)
+        games = games or max(fewest, int(standing.games * TEST_SHARE))
         first = 2 * UNSEEN_GAMES + standing.games
         ahead, behind = (self._practice.results(one, old, goal, first, games) for one in (new, old))
         gains = (ahead - behind) / (2 * math.sqrt(standing.variance) or 1 if goal == "score" else 1)

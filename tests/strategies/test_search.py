@@ -179,3 +179,21 @@ def test_the_advice_stands_unless_it_is_convincingly_beaten(leads, chosen):
         candidates.note(1, lead)
     candidates.halve()
     assert (candidates.size, candidates.place(0)) == (1, chosen)
+
+
+def test_search_follows_a_greedy_that_the_game_lists_unless_told_otherwise():
+    game = race(strategies=[eh.Strategy(walker, "greedy")])
+    assert bot_for(game, "search").adviser.strategy.function is walker
+    assert bot_for(game, "search:follow=random").adviser is None
+    guided = bot_for(game, "search:games=9,follow=learned,playouts=5")
+    assert (guided.adviser.setting("games"), guided.setting("playouts")) == (9, 5)
+    assert tuned(guided, {"follow": "greedy"}).adviser.name == "greedy"
+
+
+def test_progress_that_misleads_does_not_turn_a_search_from_a_sure_win():
+    game = race(
+        strategies=[eh.Strategy(walker, "greedy")],
+        progress=lambda state, rules, seat: -state.steps[seat],
+    )
+    run = in_python(game, "search:playouts=60,horizon=1", 2, seats=1, rules={"max_turns": 7})
+    assert (run.seats.win == 1).all()

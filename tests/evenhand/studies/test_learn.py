@@ -206,3 +206,19 @@ def test_search_that_follows_learned_finds_what_the_network_has_not(trainings):
     seats = eh.run(ROSHAMBO, player, games=6, seed=1, interpreted=True).seats
     assert seats.groupby("seat").win.mean()[1] == 1
     assert [lesson.games for lesson in trainings] == [1]
+
+
+def test_a_collapse_in_training_is_undone(monkeypatch):
+    rounds, ruined = Training._play_round, []
+
+    def play_round(self, learners):
+        rounds(self, learners)
+        if self.share_done > 0.95 and not ruined:
+            ruined.append(self)
+            self.player.weights[self.player.inputs.view_rows.stop :] *= -1
+
+    monkeypatch.setattr(Training, "_play_round", play_round)
+    with Runner(1, False) as runner:
+        wins = runner.columns(make_plan(DOORS, "learned:games=8000", seed=1), 100).arrays["win"]
+    assert ruined[0].standing.caution == 0.5
+    assert wins.mean() > 0.95

@@ -197,7 +197,7 @@ def test_a_player_knows_cards_by_name_and_keeps_its_mind_when_knots_are_refined(
 def test_the_gradient_agrees_with_finite_differences(medley):
     player, variant = medley
     learner = practice.new_learner(variant, new_network(variant, player.inputs, player.weights))
-    set_fields(learner, entropy_bonus=0.3, spread=1.0, measures=np.zeros(3), luck=0.6)
+    set_fields(learner, entropy_bonus=0.3, spread=1.0, measures=np.zeros(3), luck=0.6, long_game=99)
     for referee, state, moves in positions(variant):
         learner.seat = state.to_move
         learner.think(learner, referee.view, moves)
