@@ -72,8 +72,8 @@ def _caveats(setting: Setting, learning: Learning) -> list[str]:
     one, caveats = _toughest(learning), list(learning.notes)
     if learning.still_improving:
         caveats.append(
-            f"It may still have been improving when training ended. Try -n {4 * learning.games} for a "
-            "stronger player."
+            f"It may still have been improving when training ended. "
+            f"Try -n {4 * learning.games} for a stronger player."
         )
     par = one.rivals.win.share().low if one.rivals else _even(setting)
     if not learning.against and learning.goal == "win" and one.own.win.share().high < par:
