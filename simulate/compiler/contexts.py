@@ -185,7 +185,7 @@ class Target(cpu.CPUContext):  # type: ignore[misc]
         vars(self).update(vars(cpu_target.target_context))
         self.typing = typing
         self.operation, self.call = typing.operation, typing.call
-        self.cached_internal_func = {}
+        self.cached_internal_func: dict[object, object] = {}
 
     def refresh(self) -> None:
         pass

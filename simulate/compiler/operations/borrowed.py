@@ -12,7 +12,7 @@ from numba.core.errors import TypingError
 
 from simulate.compiler.operations.kinds import certainly, is_whole
 
-OF_LISTS = {op.getitem, op.setitem, op.add, op.iadd, op.mul, op.imul}
+OF_LISTS: set[Any] = {op.getitem, op.setitem, op.add, op.iadd, op.mul, op.imul}
 OF_LISTS |= {f"list.{name}" for name in ("append", "extend", "insert", "pop", "clear")}
 GROWING = {"list.append", "list.extend", "list.insert", op.iadd}
 # A loop over a set is left out, as Numba's order is not Python's.

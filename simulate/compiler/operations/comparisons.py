@@ -105,7 +105,7 @@ def _first_difference(first: Any, second: Any) -> int:
             return 1
         if first[place] != second[place]:
             raise ArithmeticError("NaN has no order")
-    return len(first) - len(second)  # type: ignore[no-any-return]
+    return len(first) - len(second)
 
 
 @operation(op.lt, op.le, op.gt, op.ge)

@@ -71,7 +71,7 @@ def _inline_inner_functions(body: Any) -> None:
     while waiting:
         _, block = waiting.pop()
         for place, step in enumerate(block.body):
-            call = getattr(step, "value", None)
+            call: Any = getattr(step, "value", None)
             if _is(call, "call") and _is(inner := _definition(body, call.func), "make_function"):
                 inlined += 1
                 is_plain = not call.kws and len(call.args) == len(_parameters(inner.code))
