@@ -69,6 +69,8 @@ def _remedy(reviewer: Reviewer, uneven: Run, rule: Rule, work: float) -> None:
         best, run = min(grid.played, key=lambda at: unevenness(at.tally) if at.tally else 1), None
         if best.rules[rule.name] != plain(plan.variant.values[rule.name]):
             proposed = on_fresh_deals(given.changed(best.rules))
+            if uneven.part is Part.MAIN:  # Worth confirming even at the cost of later parts.
+                reviewer.budget.pay_for_training([proposed])
             run = reviewer.run(Part.REMEDY, proposed, 0.55 * work, rule.name)
         remedy = Remedy(rule.name, uneven.number, grid, run.number if run else None)
         reviewer.evidence.remedies.append(remedy)

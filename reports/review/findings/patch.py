@@ -42,9 +42,10 @@ def find(evidence: Evidence) -> Iterator[Finding]:
 
 
 def is_confirmed(found: list[Outcome], margin: float) -> bool:
-    """Something is surely better, nothing is surely worse, and no card was priced out of play."""
-    harms = any(one.is_dropped or one.gain.high < -margin for one in found)
-    return any(one.gain.low > 0 for one in found) and not harms
+    """Something is surely better, by twice any sure harm, and no card was priced out of play."""
+    best = max((one.gain.low for one in found if one.gain.low > 0), default=0)
+    harms = any(one.is_dropped or -one.gain.high > max(margin, best / 2) for one in found)
+    return best > 0 and not harms
 
 
 def outcomes(evidence: Evidence, patch: Patch) -> list[Outcome]:

@@ -36,8 +36,8 @@ def patch_answers(evidence: Evidence) -> Iterator[Answer]:
     blocks: list[Block] = [
         f"{line} {_detail(evidence, patch, found)}",
         DataTable(["Figure", "As it is", "With the patch"], rows),
-        "A patch is confirmed if it surely brings one of these nearer to zero, takes none clearly "
-        "further from it, and leaves each card that it changes in play.",
+        "A patch is confirmed if it surely brings one of these nearer to zero, takes none half "
+        "as far from it, and leaves each card that it changes in play.",
         Command(str(evidence.runs[patch.run].command)),
     ]
     if patch.search:

@@ -17,6 +17,7 @@ import evenhand as eh
 from evenhand import cli
 from evenhand.execution.runner import Runner
 from evenhand.studies.report import budget
+from evenhand.studies.report.players import FIRST_TRAINING
 from reports.review.evidence import Unplayed
 from reports.review.migration import migrated
 from reports.review.stepper import stories_section
@@ -100,7 +101,7 @@ def test_the_moves_really_played_come_near_the_budget(monkeypatch):
     monkeypatch.setattr(Runner, "columns", counted)
     monkeypatch.setattr(budget, "QUICK_WORK", WORK / 2)
     eh.report("protege", quick=True, seed=2)
-    assert 0.55 < sum(done) / (WORK / 2) < 1
+    assert 0.55 < sum(done) / (WORK / 2 * (1 - FIRST_TRAINING)) < 1
 
 
 def test_python_gets_a_far_smaller_budget_and_says_what_it_left_out(monkeypatch):
