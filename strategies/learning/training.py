@@ -197,7 +197,7 @@ class Training:
 
         haste = math.sqrt(FEWEST_STEPS * step / max(step, self.expected_games))
         boost = min(LARGE_DECISION / standing.terms_a_decision, MOST_BOOST)
-        # Playing for score rewards fine mixtures of moves, which a higher rate overshoots.
+        # The higher rate has only been found to help when playing to win.
         boost = boost if lesson.goal == "win" else 1.0
         rate = now(RATE) * standing.caution * max(1.0, boost, min(haste, MOST_HASTE))
         counts = range(standing.steps + 1, standing.steps + 1 + math.ceil(games / step))
