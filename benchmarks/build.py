@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import evenhand as eh
 from benchmarks.timing import Measured
@@ -11,14 +12,18 @@ DUEL = str(Path(__file__).parent.parent / "examples" / "duel.py")
 PLANTED, COPIES = 5, 3
 
 
+def _build(**options: Any) -> Any:
+    return eh.build(DUEL, "random", max_copies=COPIES, progress=False, **options)
+
+
 def measure() -> Iterator[Measured]:
-    for pool in (None, "faction=grave,neutral"):
-        told = eh.build(DUEL, size=20, max_copies=3, pool=pool, seed=1, progress=False).to_dict()
-        start, gain = told["field"][0], told["gain"]
+    for pool, legal in ((None, None), ("faction=grave,neutral", "grave")):
+        told = _build(size=20, pool=pool, seed=1).to_dict()
+        start = next(one for one in told["field"] if legal in (None, one["entrant"]))
         yield Measured(
-            f"Gain over the best starting list, from {pool or 'every card'}",
-            100 * gain["low"],
-            "points at the interval's low end",
+            f"Gain over the best starting list that the pool allows, from {pool or 'every card'}",
+            100 * (told["win"]["low"] - start["win"]["high"]),
+            "points between the intervals",
             at_least=0,
             detail=f"{told['win']['value']:.1%} against {start['win']['value']:.1%}",
         )
@@ -30,6 +35,6 @@ def measure() -> Iterator[Measured]:
         sheet = eh.deck(DUEL).table.assign(cost=2, attack=2, health=2, guard=False, text="")
         sheet.loc[sheet.name.isin(best), "attack"] = 3
         size = PLANTED * COPIES
-        found = eh.build(DUEL, size=size, max_copies=COPIES, deck=sheet, seed=seed, progress=False)
+        found = _build(size=size, deck=sheet, seed=seed)
         right = sum(found.counts.get(name, 0) for name in best)
         yield Measured(f"Planted deck {seed}: cards found", right, f"of {size}", at_least=size)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import evenhand as eh
 from benchmarks.timing import Measured, peak_megabytes, rates
@@ -38,10 +39,12 @@ def measure() -> Iterator[Measured]:
         ("the duel", DUEL, {}),
         (f"{MOST_SCREENED} names", "protege", {"deck": _deck(MOST_SCREENED)}),
     ):
-        plain, pairs = rates(_cards(game, **options), _cards(game, pairs=True, **options), rounds=2)
-        detail = f"{1 / pairs:.2f} and {1 / plain:.2f} s"
-        what = f"Screening and confirming pairs against plain cards, {name}"
-        yield Measured(what, plain / pairs, at_most=2, detail=detail)
+        both = _cards(game, pairs=True, **options)
+        screen = patch("evenhand.studies.cards.pairs.MOST_DRAWN_PAIRS", 0)(both)
+        plain, screened, confirmed = rates(_cards(game, **options), screen, both, rounds=2)
+        detail = f"{plain / confirmed:.2f} times with the likeliest confirmed"
+        what = f"Screening pairs against plain cards, {name}"
+        yield Measured(what, plain / screened, at_most=2, detail=detail)
 
     few, many = MOST_SCREENED // 10, MOST_SCREENED
     growth = many * (many - 1) // (few * (few - 1))

@@ -137,7 +137,8 @@ def caveats(setting: Setting, found: Strengths) -> list[str]:
     unbarred: dict[str, list[CardRow]] = {}
     for row in (row for row in bought if "barred" in row.reasons and row.flag != "never taken"):
         unbarred.setdefault(row.reasons["barred"], []).append(row)
-    notes += [f"No value for {named(rows)}. {reason}" for reason, rows in unbarred.items()]
+    for reason, rows in unbarred.items():
+        notes.append(f"No value, as {reason[0].lower()}{reason[1:-1]}: {named(rows)}.")
     if found.flagged("never taken"):
         notes.append(
             "A card that is never taken has no value to measure. It may be too dear, or beyond "

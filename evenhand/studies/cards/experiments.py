@@ -21,7 +21,7 @@ from simulate.errors import InputError, PlayError
 from simulate.watchers.card_uses import Uses
 
 COPIES = {"one_more": 1, "one_fewer": -1}
-AWARDED = "It is mostly won by moves that do not name it, so no seat can be barred from it."
+AWARDED = "No seat can be barred from a card that is mostly won by moves that do not name it."
 UNNAMED = "No move plays it by name, so there is nothing to bar."
 
 
