@@ -30,10 +30,11 @@ def measure() -> Iterator[Measured]:
 
     names = list(eh.deck(DUEL).table.query("count > 0").name)
     for seed in range(3):
-        # Every card becomes a plain minion, and a few get a point more attack for the same cost.
+        # Every card becomes a plain minion, and a few are twice the size for the same cost. With
+        # only a point more attack, lists of more names do as well, so the plant is not the best.
         best = random.Random(seed).sample(names, PLANTED)
         sheet = eh.deck(DUEL).table.assign(cost=2, attack=2, health=2, guard=False, text="")
-        sheet.loc[sheet.name.isin(best), "attack"] = 3
+        sheet.loc[sheet.name.isin(best), ["attack", "health"]] = 4
         size = PLANTED * COPIES
         found = _build(size=size, deck=sheet, seed=seed)
         right = sum(found.counts.get(name, 0) for name in best)
