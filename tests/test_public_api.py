@@ -1,6 +1,6 @@
 """What is permanent. Each line of public_api.txt is a promise: lines are added, never removed.
 
-Run this file to add what is new, once it is meant to be kept.
+Run this file, with tests/helpers on PYTHONPATH, to add what is new and meant to be kept.
 """
 
 import inspect

@@ -147,6 +147,12 @@ def _itself(items: Any) -> Any:
     return items
 
 
+@operation(tuple)
+def as_tuple(key: Any, kind: Any) -> Any:
+    # `(*first, last)` comes here too. A named tuple would keep its names, so it is left out.
+    return isinstance(kind, types.Tuple | types.UniTuple) and _itself
+
+
 @operation(blocks.whole_slice)
 def whole_slice(key: Any, kind: Any) -> Any:
     if is_list(kind):

@@ -50,6 +50,10 @@ COMPILED = {
     "a helper takes only names": "say(s, only_named(s.n, by=3) + only_named(1, plus=s.n, by=2))",
     "two functions call each other": "say(s, is_even(s.n % 7))",
     "recursion returns a tuple": "say(s, descend(s.n % 4)[1])",
+    "tuples are joined with stars": """
+        first = s.n, 2
+        for number in (*first, 7, *descend(s.n % 4)):
+            say(s, number)""",
     "a NumPy array is indexed": "say(s, TABLE[s.n] + BYTES[s.n % 2] // 2)",
 }
 AS_PYTHON = {
