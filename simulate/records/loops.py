@@ -29,9 +29,8 @@ def live_items(items: Any, item_at: Callable[[int], Any]) -> Iterator[Any]:
 
 def _comparing(test: Callable[[Any, Any], bool]) -> Callable[[Any, Any], Any]:
     def compare(items: Any, other: Any) -> Any:
-        return (
-            test(list(items), list(other)) if isinstance(other, LikeList | list) else NotImplemented
-        )
+        is_alike = isinstance(other, LikeList | list)
+        return test(list(items), list(other)) if is_alike else NotImplemented
 
     return compare
 

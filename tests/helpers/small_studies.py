@@ -33,11 +33,11 @@ def played(name):
 
 
 def keep(study):
-    """Save it without what `load` does not read: pictures, the page and the checkpoint."""
+    """Save it without what `load` does not read: pictures, sheets, the page and the checkpoint."""
     folder = SAVED / study
     played(study).save(folder)
     shutil.rmtree(folder / "checkpoint", ignore_errors=True)
-    for file in [*folder.glob("*.png"), folder / "report.html", folder / "summary.csv"]:
+    for file in [*folder.glob("*.png"), *folder.glob("*.csv"), folder / "report.html"]:
         file.unlink()
     folder.with_suffix(".json").write_text(json.dumps(played(study).to_dict()) + "\n", "utf-8")
 

@@ -58,7 +58,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._observe = self._call(
             observer_for(game), (*playing[:3], adviser._mind), runner, interpreted
         )
-        self._in_python = lambda: step(*playing)
+        self._in_python: Callable[[], int] = lambda: step(*playing)
         self._number_moves(self._call(survey, playing, runner, interpreted))
 
         self._agents = {

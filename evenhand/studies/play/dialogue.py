@@ -1,5 +1,6 @@
 """Showing a person the table, and reading their moves."""
 
+import inspect
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -142,7 +143,8 @@ def _read() -> str | None:
     """None at the end of the input."""
     with suppress(EOFError):
         typed = input("> ")
-        if not (sys.stdin and sys.stdin.isatty()) and "ipykernel" not in sys.modules:
+        # A terminal shows what is typed, and so does a notebook, which has its own `input`.
+        if inspect.isbuiltin(input) and not sys.stdin.isatty():
             say(typed)
         return typed.strip("\ufeff \t\r").casefold()
     say()

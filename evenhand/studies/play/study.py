@@ -164,4 +164,5 @@ class Play(Result):
 
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
-        return cls(saved.setting, saved.options, saved.state)
+        story = saved.state | {"moves": list(saved.state["moves"])}
+        return cls(saved.setting, saved.options, story)

@@ -48,7 +48,7 @@ def company_of(decks: Floats, joint: bool) -> Floats:
     shares = decks / np.maximum(decks.sum(axis=1, keepdims=True), 1)
     if joint:
         with one_thread():
-            return np.matmul(decks.T, shares, dtype=np.float64)
+            return np.asarray(np.matmul(decks.T, shares, dtype=np.float64))
     return np.stack([np.einsum("rk,rk->k", decks, shares), decks.sum(axis=0)])
 
 
