@@ -12,17 +12,18 @@ SKIPS: ContextVar[list[tuple[str, int]] | None] = ContextVar("skips", default=No
 
 def live_items(items: Any, item_at: Callable[[int], Any]) -> Iterator[Any]:
     """Each item by its place, however the loop's body changes the sequence."""
-    skips, place = SKIPS.get(), 0
+    skips, place, seen = SKIPS.get(), 0, list[Any]()
     while place < (length := len(items)):
         item = item_at(place)
+        # Read again only after a change, or a long list would take the square of its length.
+        if skips is not None and (len(seen) != length or seen[place] != item):
+            seen = [item_at(each) for each in range(length)]
         place += 1
-        is_watched = skips is not None and place < length
-        following = [item_at(later) for later in range(place, length)] if is_watched else None
         yield item
         # If what was to follow has all moved down, the next step goes past some of it.
-        if skips is not None and following and (lost := length - len(items)) > 0:
+        if skips is not None and place < length and (lost := length - len(items)) > 0:
             now = [item_at(later) for later in range(max(0, place - lost), len(items))]
-            if now == following:
+            if now == seen[place:]:
                 frame = sys._getframe(1)
                 skips.append((frame.f_code.co_filename, frame.f_lineno))
 
