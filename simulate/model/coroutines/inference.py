@@ -43,7 +43,8 @@ DESTINATIONS = {"draw": 1, "move_all": 1} | dict.fromkeys(
     ("play_card", "play_slot", "move_card", "move_slot"), 2
 )
 RESULTS = {len: WHOLE, int: WHOLE, float: FRACTION, math.floor: WHOLE, math.ceil: WHOLE}
-RESULTS |= dict.fromkeys((bool, any, all, math.isnan, math.isinf, math.isfinite), TRUTH)
+TESTS: tuple[Any, ...] = (bool, any, all, math.isnan, math.isinf, math.isfinite)
+RESULTS |= dict.fromkeys(TESTS, TRUTH)
 
 
 @dataclass
