@@ -11,9 +11,9 @@ Work = Callable[[], float]
 PGX_BATCHES = (1024, 16_384)
 # Our game, theirs, games a round, and the least ratio.
 RACES = (
-    ("connect-four", "connect_four", 300_000, 3),
-    ("kuhn", "kuhn_poker", 2_000_000, 0.5),
-    ("tic-tac-toe", "tic_tac_toe", 1_000_000, 0.5),
+    ("connect-four", "connect_four", 300_000, 8),
+    ("kuhn", "kuhn_poker", 2_000_000, 2),
+    ("tic-tac-toe", "tic_tac_toe", 1_000_000, 3),
 )
 
 
