@@ -5,6 +5,8 @@ from typing import Any
 
 ENTRY = "entry"
 SUCCESSOR = "successor"  # In a draft, a variable that holds the function which the entry calls.
+# LLVM turns a choice of values into a jump if the processor may guess it. In a game, it cannot.
+FEWER_BRANCHES = ("-x86-cmov-converter=false", "-jump-is-expensive", "-disable-cgp-select2branch")
 
 
 @cache
@@ -13,6 +15,10 @@ def llvm() -> Any:
 
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
+    # An option that this build of LLVM lacks would end the process.
+    if binding.get_process_triple().startswith("x86_64"):
+        for option in FEWER_BRANCHES:
+            binding.set_option("evenhand", option)
     return binding
 
 

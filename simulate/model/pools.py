@@ -8,7 +8,7 @@ from collections.abc import MutableSequence
 
 from simulate.model.piles import HIDDEN, Pile
 from simulate.records.declare import Int32, Record, UInt16
-from simulate.records.raw import longs_at, shorts_at
+from simulate.records.raw import longs_at, never_inline, shorts_at
 
 BOX = 0  # The box's place among the hidden piles, the number of its pool, and its row of counts.
 NO_ROW = MIXED = 0xFFFF
@@ -87,6 +87,7 @@ class Pools(Record):
 
     def note_move(self, source: int, to: Pile, watchers: int) -> None:
         """Call before a card goes onto a pile. `watchers` are the seats that know the card."""
+        never_inline()
         blind = self._tracked & ~to._seen_by
         seat = 0
         while blind >> seat:

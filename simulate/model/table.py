@@ -10,7 +10,7 @@ from simulate.model.piles import EVERYONE, NO_CARD, SHORT_PILE, Pile
 from simulate.model.pools import BOX, Pools
 from simulate.model.streams import Stream
 from simulate.records.declare import Int32, Record, Seats, Seen
-from simulate.records.raw import int_at, longs_at
+from simulate.records.raw import int_at, longs_at, never_inline
 
 UNFINISHED = -1
 NOBODY = -1
@@ -235,13 +235,17 @@ class Table(Record):
         for place in range(0 if last < SHORT_PILE else slot, last):
             above = place + (place >= slot)
             cards[place], viewers[place] = cards[above], viewers[above]
-        cards[last], viewers[last] = card, before
-        return self._move_top(pile, to, event)
+        pile._size = last
+        return self._pass_on(card, before, pile, to, event)
 
     def _move_top(self, pile: Pile, to: Pile, event: int) -> int:
         top = pile._size - 1
         card, before = pile._cards()[top], pile._viewers()[top]
         pile._size = top
+        return self._pass_on(card, before, pile, to, event)
+
+    def _pass_on(self, card: int, before: int, pile: Pile, to: Pile, event: int) -> int:
+        """Put down a card that has just left a pile, where the seats in `before` knew it."""
         # Those who watched a card go onto a pile that nobody sees still know where it is.
         after = to._seen_by if to._seen_by else before
         if self._pools._tracked & ~to._seen_by:
@@ -268,6 +272,7 @@ class Table(Record):
     def _log(
         self, event: int, card: int, source: int, target: int, before: int, after: int
     ) -> None:
+        never_inline()
         if self._logged >= LOG_LENGTH:
             raise OverflowError("this game moves cards too often for them all to be recorded")
         entry = longs_at(self, self._log_at + 4 * LOG_WIDTH * self._logged, LOG_WIDTH)

@@ -123,7 +123,8 @@ def record_game(job: Job, referee: Referee, state: Table) -> None:
         line = row * seats + seat
         job.seat_game[line], job.seat[line] = job.first_game + row, seat
         job.player[line] = job.lineups[rotation * seats + seat]
-        job.win[line], job.score[line] = referee.win(state, seat), referee.score(state, seat)
+        job.win[line] = win = referee.win(state, seat)
+        job.score[line] = referee.score(state, seat) if referee.HAS_SCORE else win
     if referee.HAS_MEASURES:
         _record_measures(job, state, seats)
     job.all_moves += job.made

@@ -14,7 +14,7 @@ from simulate.model.table import HIGHEST_SCORE, UNFINISHED, Table
 from simulate.play.players import Player
 from simulate.play.views import Views
 from simulate.records.declare import Record, Ref, Shared
-from simulate.records.raw import copy_record, is_raised, longs_at, record_at
+from simulate.records.raw import copy_record, is_raised, longs_at, never_inline, record_at
 
 # A game that averages more moves a turn than this is cut off, like one that runs out of turns.
 MOVES_A_TURN = 1000
@@ -93,6 +93,7 @@ class Referee(Views):
 
     def _deal_lists(self, state: Table, key: int) -> None:
         """Each pile has a stream of its own, so a change to one list leaves the others' order."""
+        never_inline()
         brought = longs_at(state, state._lists_at, 2 * self.seats)
         state._shuffles.restart(key, LISTS)
         for seat in range(self.seats):
@@ -129,6 +130,7 @@ class Referee(Views):
 
     def ask(self, player: Player, state: Table, moves: Moves) -> int:
         """The index of a player's choice. A habit shortens `moves` first."""
+        never_inline()
         self.answer_stop()
         if not player.must_think(moves):
             return player.rng.below(len(moves))
@@ -155,11 +157,16 @@ class Referee(Views):
         """A seat's share of the win in a game that is over. NaN if it was cut off."""
         if state.end == UNFINISHED:
             return math.nan
+        winners = state._winners
+        if winners > 0 and winners & winners - 1 == 0:
+            return float(winners & self.sides[seat] != 0)
+        return self._share_of_win(state, seat)
+
+    def _share_of_win(self, state: Table, seat: int) -> float:
+        never_inline()
         if state._winners == HIGHEST_SCORE:
             state._winners = self._top_scorers(state)
         winners = state._winners if state._winners or self.cooperative else -1
-        if winners > 0 and winners & winners - 1 == 0:
-            return float(winners & self.sides[seat] != 0)
         winning_sides = 0
         for first, side in enumerate(self.sides):
             winning_sides += side & -side == 1 << first and side & winners != 0

@@ -108,7 +108,7 @@ def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = Fa
             (pile.offset, MIXED if pile.owner == NOBODY else pile.owner)
             for pile in variant.memory.hidden
         ],
-        _copies=stocked,
+        _copies=stocked.astype(np.uint16),
         _deck_of=np.array(variant.deck_of, int),
         _decks=len(variant.decks) * bool(variant.rows),
         _restricted=[offset for offset, _ in restricted],

@@ -7,7 +7,7 @@ from simulate.model.piles import HIDDEN, Pile
 from simulate.model.pools import BOX, MIXED, NO_ROW, Pools
 from simulate.model.streams import CHANCE, SHUFFLES, Stream
 from simulate.model.table import Table
-from simulate.records.declare import Frozen, Ref, Shared
+from simulate.records.declare import Frozen, Ref, Shared, UInt16
 from simulate.records.raw import (
     clear_bytes,
     copy_bytes,
@@ -40,7 +40,7 @@ class Views(Frozen):
     _piles: Shared[int]
     _hidden: Shared[HiddenPile]
     _secrets: Shared[Secret]
-    _copies: Shared[int]  # Of each card, in the draw piles.
+    _copies: Shared[UInt16]  # Of each card, in the draw piles.
     _deck_of: Shared[int]
     _decks: int
     _restricted: Shared[int]  # The piles that hold only some cards.
@@ -157,8 +157,8 @@ class Views(Frozen):
         pools = world._pools
         pools._rows = 1
         unseen, rows = pools.counts(BOX), pools.rows_of_piles()
-        for card, copies in enumerate(self._copies):
-            unseen[card] = copies
+        for card in range(min(len(unseen), len(self._copies))):
+            unseen[card] = self._copies[card]
         for offset in self._piles:
             for card in record_at(world, offset, self._pile)._cards():
                 if card < HIDDEN:
@@ -170,14 +170,16 @@ class Views(Frozen):
         """Deal one deck's cards of one pool. Those left over stay in the row."""
         unseen, rows = world._pools.counts(row), world._pools.rows_of_piles()
         cards, left = shorts_at(world, self._spare_at, self._room + FEW_COPIES), 0
-        for card in range(len(unseen)):
+        for card, copies in enumerate(unseen):
             if self._decks == 1 or self._deck_of[card] == deck:
                 # Writing a few too many spares the processor a guess at each count.
+                run = cards[left : left + FEW_COPIES]
                 for copy in range(FEW_COPIES):
-                    cards[left + copy] = card
-                for copy in range(FEW_COPIES, unseen[card]):
-                    cards[left + copy] = card
-                left, unseen[card] = left + unseen[card], 0
+                    run[copy] = card
+                if copies > FEW_COPIES:
+                    for place in range(left + FEW_COPIES, left + copies):
+                        cards[place] = card
+                left, unseen[card] = left + copies, 0
         # Piles that hold only some cards go first, or the others could take all of those.
         for restricted, offset in enumerate(self._restricted):
             pile = record_at(world, offset, self._pile)

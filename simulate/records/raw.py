@@ -84,6 +84,10 @@ def whole(choice: T) -> T:
     return choice
 
 
+def never_inline() -> None:
+    """Keep the function that calls this out of its own callers, so that they stay small."""
+
+
 def is_raised(flag: Any) -> bool:
     """Read a record's first byte afresh, as another thread may have set it."""
     return ctypes.c_bool.from_address(flag._at).value

@@ -120,6 +120,11 @@ def whole(memory: Memory, kinds: Any, choice: Any) -> Any:
     return memory.whole(kinds[0], choice)
 
 
+@twin(raw.never_inline, types.none)
+def never_inline(memory: Memory, kinds: Any) -> None:
+    memory.builder.function.attributes.add("noinline")
+
+
 @twin(raw.is_raised, types.boolean)
 def is_raised(memory: Memory, kinds: Any, flag: Any) -> Any:
     return cgutils.is_not_null(memory.builder, memory.builder.load_atomic(flag, "monotonic", 1))

@@ -49,11 +49,19 @@ def _item_at(memory: Memory, kind: Any, first: Any, place: Any) -> Any:
 def _checked_item(memory: Memory, kind: SequenceType, items: Any, place: Any) -> Any:
     builder = memory.builder
     first, length = extent(memory, kind, items)
-    if kind.wraps:
-        with_end = builder.add(place, length)
-        place = builder.select(cgutils.is_neg_int(builder, place), with_end, place)
-    memory.refuse(builder.icmp_unsigned(">=", place, length), IndexError)
-    return _item_at(memory, kind, first, place)
+    is_outside, before = builder.icmp_unsigned(">=", place, length), builder.block
+    if not kind.wraps:
+        memory.refuse(is_outside, IndexError)
+        return _item_at(memory, kind, first, place)
+    # An index from the end takes the way of a wrong one, so that others do not wait for a sum.
+    with builder.if_then(is_outside, likely=False):
+        from_end = builder.add(place, length)
+        memory.refuse(builder.icmp_unsigned(">=", from_end, length), IndexError)
+        counted_back = builder.block
+    checked = builder.phi(I64)
+    checked.add_incoming(place, before)
+    checked.add_incoming(from_end, counted_back)
+    return _item_at(memory, kind, first, checked)
 
 
 def _of_one_type(kind: Any) -> Any:
@@ -178,13 +186,17 @@ def copy_distinct(context: Any, builder: Any, signature: Any, values: Any) -> An
     memory, kind, short = Memory(context, builder), signature.return_type, ir.IntType(16)
     first, length = cgutils.unpack_tuple(builder, values[0])
     room = cgutils.alloca_once(builder, short, MOST_NAMES)
-    found = _place(builder, I64(0))
+    found, met = _place(builder, I64(0)), _place(builder, I64(0))
     with cgutils.for_range(builder, length) as slot:
-        number = memory.load(kind.item, _item_at(memory, kind, first, slot.index), ITEM, False)
-        count, is_new = builder.load(found), _place(builder, cgutils.true_bit)
+        wide = memory.load(kind.item, _item_at(memory, kind, first, slot.index), ITEM, False)
+        count, number = builder.load(found), builder.trunc(wide, short)
         memory.refuse(builder.icmp_signed("==", count, I64(MOST_NAMES)))
-        number = builder.trunc(number, short)
-        with cgutils.for_range(builder, count) as earlier:
+        # Each of the first 64 numbers has a bit, which spares a search that ends who knows where.
+        is_low = builder.icmp_unsigned("<", wide, I64(64))
+        bit = builder.shl(builder.zext(is_low, I64), builder.and_(wide, I64(63)))
+        is_new = _place(builder, cgutils.is_null(builder, builder.and_(builder.load(met), bit)))
+        builder.store(builder.or_(builder.load(met), bit), met)
+        with cgutils.for_range(builder, builder.select(is_low, I64(0), count)) as earlier:
             other = builder.load(builder.gep(room, [earlier.index]))
             with builder.if_then(builder.icmp_signed("==", other, number)):
                 builder.store(cgutils.false_bit, is_new)
