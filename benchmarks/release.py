@@ -23,13 +23,14 @@ work = playing(sys.argv[1], sys.argv[2], int(sys.argv[3]))
 for _ in sys.stdin:
     print(rates(work, rounds=2)[0], flush=True)
 """
+# The game, its player, the games a round, and the least ratio.
 PLAYED = (
-    ("protege", "random", 5000),
-    ("protege", "greedy", 5000),
-    ("connect-four", "random", 40_000),
-    ("tic-tac-toe", "random", 200_000),
-    ("kuhn", "random", 250_000),
-    ("xcode", "greedy", 200),
+    ("protege", "random", 5000, 1.4),
+    ("protege", "greedy", 5000, 0.95),
+    ("connect-four", "random", 40_000, 0.95),
+    ("tic-tac-toe", "random", 200_000, 0.95),
+    ("kuhn", "random", 250_000, 0.95),
+    ("xcode", "greedy", 200, 2),
 )
 EDITED = "computer.chips + computer.smiths - computer.worms"
 
@@ -97,9 +98,9 @@ def measure() -> Iterator[Measured]:
     yield Measured(
         "figures after an edit, over the release", old / ours, at_least=2.5, detail=detail
     )
-    for game, player, games in PLAYED:
+    for game, player, games, least in PLAYED:
         ours, old = speeds(game, player, games)
         detail = f"{ours:,.0f} games a second"
         yield Measured(
-            f"{game}, {player}, over the release", ours / old, at_least=0.95, detail=detail
+            f"{game}, {player}, over the release", ours / old, at_least=least, detail=detail
         )

@@ -80,8 +80,8 @@ def apply(state: State, rules: Rules, move: Move) -> None:
     state.seats[state.to_move].staked += rules.bet * (calls | (move.kind == Kind.BET))
     if folds | calls | (move.kind == Kind.PASS) & (state.to_move == 1):
         lead = rules.cards[state.seats[0].hand.top].rank - rules.cards[state.seats[1].hand.top].rank
-        higher = int(lead < 0) if lead else NOBODY
-        award_pot(state, End.FOLD if folds else End.SHOWDOWN, state.next_seat if folds else higher)
+        lead = lead * (not folds) + (2 * state.to_move - 1) * folds  # Whoever folds is behind.
+        award_pot(state, End.FOLD if folds else End.SHOWDOWN, int(lead < 0) if lead else NOBODY)
     else:
         state.begin_turn(state.next_seat)
 

@@ -33,6 +33,7 @@ from simulate import (
 )
 
 MOST_COMPUTERS = 6
+MOST_CHIPS = 1_000_000
 
 
 class Effect(IntEnum):
@@ -50,6 +51,7 @@ class Effect(IntEnum):
 
 
 # Sets of effects, with a bit for each.
+EFFECTS = len(Effect)
 ATTACKS = 1 << Effect.SUBTRACT | 1 << Effect.VIRUS | 1 << Effect.WORM
 CURE_A_VIRUS = 1 << Effect.REBOOT | 1 << Effect.ANTIVIRUS
 KEPT_OFF_BY_ANTIVIRUS = 1 << Effect.VIRUS | 1 << Effect.WORM | 1 << Effect.ANTIVIRUS
@@ -73,7 +75,7 @@ class End(IntEnum):
 
 class Card(GameCard):
     effect: Effect
-    amount: int = column(0, "Chips, for add, subtract, worm and smith", 0, 1_000_000)
+    amount: int = column(0, "Chips, for add, subtract, worm and smith", 0, MOST_CHIPS)
 
     def check(self) -> None:
         counts_chips = self.effect in (Effect.ADD, Effect.SUBTRACT, Effect.WORM, Effect.SMITH)
@@ -82,7 +84,7 @@ class Card(GameCard):
 
 
 class Rules(GameRules):
-    target: int = stated(20, "Chips that solve a computer", 1, 1_000_000)
+    target: int = stated(20, "Chips that solve a computer", 1, MOST_CHIPS)
     computers: int = stated(2, "Computers for each seat", 1, MOST_COMPUTERS)
     hand_size: int = stated(3, "Cards dealt to each seat", 0, 2048)
     overshoot: Overshoot = interpreted(
@@ -154,7 +156,7 @@ def take_turns(state: State, rules: Rules, player: int) -> None:
         if state.over:
             return
         draw(state, seat, 1)
-        if any(can_be_played(state, rules, rules.cards[card]) for card in seat.hand):
+        if not is_stuck(state, rules, seat):
             return
         thrown_in = len(seat.hand)
         state.move_all(seat.hand, state.discards)
@@ -194,34 +196,55 @@ def aimed_at(state: State, effect: int) -> int:
     return state.to_move ^ (ATTACKS >> effect & 1)
 
 
-def fits(card: Card, computer: Computer, rules: Rules) -> bool:
-    """The effects that a computer takes are gathered as bits, which is quicker than branching."""
-    has_room = computer.chips + card.amount <= rules.target
-    takes = (
+def takes(computer: Computer) -> int:
+    """The effects that may go on a computer, gathered as bits, which is quicker than branching."""
+    effects = (
         1 << Effect.SMITH
-        | (has_room | (rules.overshoot != Overshoot.ILLEGAL)) << Effect.ADD
+        | 1 << Effect.ADD
         | (computer.chips > 0) << Effect.SUBTRACT
         | (computer.worms > 0) << Effect.DEBUG
         | (not computer.has_antivirus) * KEPT_OFF_BY_ANTIVIRUS
     )
-    takes = CURE_A_VIRUS if computer.has_virus else takes
-    return (takes >> card.effect & 1) > computer.solved
+    effects = effects * (not computer.has_virus) | CURE_A_VIRUS * computer.has_virus
+    return effects * (not computer.solved)
 
 
-def can_be_played(state: State, rules: Rules, card: Card) -> bool:
-    computers = state.seats[aimed_at(state, card.effect)].computers[: rules.computers]
-    return card.effect == Effect.BLANK or any(fits(card, one, rules) for one in computers)
+def playable_at(state: State, place: int) -> int:
+    """The effects that the seat to move may play at a place, on its own side or its rival's."""
+    own, rival = state.seats[state.to_move], state.seats[1 - state.to_move]
+    on_either = takes(own.computers[place]) & ~ATTACKS | takes(rival.computers[place]) & ATTACKS
+    return on_either | (place == 0) << Effect.BLANK
+
+
+def room_on(computer: Computer, rules: Rules) -> int:
+    """The most chips that a card may add."""
+    return rules.target - computer.chips if rules.overshoot == Overshoot.ILLEGAL else MOST_CHIPS
+
+
+def is_stuck(state: State, rules: Rules, seat: Seat) -> bool:
+    held, least_added = 0, MOST_CHIPS
+    for name in seat.hand:
+        card = rules.cards[name]
+        held |= 1 << card.effect
+        least_added = min(least_added, card.amount + MOST_CHIPS * (card.effect != Effect.ADD))
+    playable = 0
+    for place in range(rules.computers):
+        is_full = least_added > room_on(seat.computers[place], rules)
+        playable |= playable_at(state, place) & ~(is_full << Effect.ADD)
+    return not held & playable
 
 
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:
-    for name in state.seats[state.to_move].hand.names():
+    seat, playable = state.seats[state.to_move], 0
+    for place in range(rules.computers):
+        playable |= playable_at(state, place) << EFFECTS * place
+    for name in seat.hand.names():
         card = rules.cards[name]
-        if card.effect == Effect.BLANK:
-            moves.add(card.effect, name)
-            continue
-        computers = state.seats[aimed_at(state, card.effect)].computers
+        added, places = card.amount * (card.effect == Effect.ADD), playable >> card.effect
         for place in range(rules.computers):
-            moves.add_if(fits(card, computers[place], rules), card.effect, name, target=place)
+            has_room = added <= room_on(seat.computers[place], rules)
+            moves.add_if(places & has_room, card.effect, name, target=place)
+            places >>= EFFECTS
 
 
 def apply(state: State, rules: Rules, move: Move) -> None:

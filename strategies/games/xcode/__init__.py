@@ -14,6 +14,7 @@ from simulate.games.xcode.cards import (
     NAMES,
     TIME,
     answers,
+    arrow_of,
     symbol_of,
 )
 from simulate.games.xcode.play import can_draw
@@ -77,18 +78,35 @@ def may_disturb(view: State, rules: Rules, team: Team, other: int) -> bool:
     return free_by <= max(1.0, view.seconds) + slowest * every_move
 
 
+def weigh_answers(view: State, rules: Rules, team: Team, card: int) -> None:
+    """Once for all the offers that go the same way as this card."""
+    other, known = view.pointed_at(view.to_move, card), team.neighbours[arrow_of(card)]
+    known.is_weighed, known.is_free = True, may_disturb(view, rules, team, other)
+    best = second = 0.0 if team.unseen[other] else NEVER
+    best_symbol = -1
+    for reply in view.seats[other].hand:
+        if known.is_free & (reply < HIDDEN) & answers(reply, card):
+            gain = passing(view, rules, team, other, reply)
+            second = second if symbol_of(reply) == best_symbol else max(second, min(best, gain))
+            best, best_symbol = max(best, gain), symbol_of(reply) if gain > best else best_symbol
+    known.best, known.second, known.best_symbol = best, second, best_symbol
+
+
 def offering(view: State, rules: Rules, team: Team, card: int) -> float:
     """The gain from an offer, given the best answer that the neighbour is known to have."""
-    seat, other = view.to_move, view.pointed_at(view.to_move, card)
-    if not may_disturb(view, rules, team, other):
+    known = team.neighbours[arrow_of(card)]
+    if not known.is_weighed:
+        weigh_answers(view, rules, team, card)
+    if not known.is_free:
         return NEVER
-    answer = 0.0 if team.unseen[other] else NEVER
-    for reply in view.seats[other].hand:
-        if reply < HIDDEN and answers(reply, card):
-            answer = max(answer, swapping(view, rules, team, other, reply, card))
-    gain = passing(view, rules, team, seat, card) + answer
+    answer = known.second if known.best_symbol == symbol_of(card) else known.best
+    gain = passing(view, rules, team, view.to_move, card) + answer
     gain = gain if gain > TRIFLE else 0.0
     return max(gain, showing(view, rules, team, card))
+
+
+def squared(share: float) -> float:
+    return share * share  # Much quicker than a power.
 
 
 def showing(view: State, rules: Rules, team: Team, card: int) -> float:
@@ -99,12 +117,12 @@ def showing(view: State, rules: Rules, team: Team, card: int) -> float:
         if hand[slot] == card and view.is_public(hand, slot):
             return 0.0
     if symbol != TIME:
-        lateness = (view.symbols_solved / CODES) ** 2
+        lateness = squared(view.symbols_solved / CODES)
         gathering = (holds(team, seat, symbol) - 1) / rules.set_size
         return 0.0 if view.is_solved(symbol) else SHOWING * max(lateness, gathering)
     if is_time_set_in_hand(rules, team):
         return 0.0
-    return SHOWING_TIME * team.time_set * (holds(team, seat, TIME) / rules.set_size) ** 2
+    return SHOWING_TIME * team.time_set * squared(holds(team, seat, TIME) / rules.set_size)
 
 
 def should_lay(view: State, rules: Rules, team: Team, move: Move) -> bool:
@@ -165,7 +183,7 @@ def acting(view: State, rules: Rules, team: Team, move: Move, rng: Stream) -> fl
             return SURE - move.amount if should_lay(view, rules, team, move) else NEVER
         case Kind.OFFER:
             gain = offering(view, rules, team, move.card)
-            gain = gain * ease_of_swaps(rules) * team.impatience - SWAP_BEFORE_WAIT
+            gain = gain * team.ease * team.impatience - SWAP_BEFORE_WAIT
             return min(gain, SURE / 2) if gain > 0 else NEVER
     if move.kind == Kind.DRAW and strands(view, 1, 0):
         return NEVER
@@ -217,7 +235,10 @@ def greedy(
     survey(view, rules, workspace)
     if memory.laid != len(view.laid):
         memory.laid, memory.laid_at = len(view.laid), view.turns
-    workspace.impatience = 1 + ((view.turns - memory.laid_at) / PATIENT_TURNS) ** 2
+    workspace.impatience = 1 + squared((view.turns - memory.laid_at) / PATIENT_TURNS)
+    workspace.ease = ease_of_swaps(rules)
+    for neighbour in workspace.neighbours:
+        neighbour.is_weighed = False
     choice, best = 0, -math.inf
     for index, move in enumerate(moves):
         if move.kind == Kind.OFFER and view.turns < memory.again_at[move.card]:

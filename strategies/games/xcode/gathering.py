@@ -51,6 +51,16 @@ class Remembered(Record):
     nearest: float
 
 
+class Neighbour(Record):
+    """The gains from the two best answers that a seat is known to have to an offer."""
+
+    is_weighed: bool
+    is_free: bool
+    best_symbol: int
+    best: float
+    second: float
+
+
 class Team(Record):
     """What the seat to move knows of the hands."""
 
@@ -62,9 +72,12 @@ class Team(Record):
     code_set: float  # What a whole set of each kind is worth just now.
     time_set: float
     impatience: float
+    ease: float  # Of swaps.
+    neighbours: Annotated[Array[Neighbour], 2]  # By the arrow that points at each.
     # Each card's gain from being passed, and a bit for each that has been worked out.
     gains: Annotated[Array[Array[float]], MOST_SEATS, NAMES]
     has_gain: Annotated[Array[int], MOST_SEATS]
+    costs: Annotated[Array[float], NAMES]  # Of discarding each card.
     # The same few spreads of a symbol over the hands come up in game after game.
     keys: Annotated[Array[int], TIME + 2]  # `held` for each symbol and the jokers, as one number.
     keys_fit: bool
@@ -230,15 +243,20 @@ def discarding(view: State, rules: Rules, team: Team, card: int) -> float:
 
 def cheapest_discards(view: State, rules: Rules, team: Team) -> float:
     """The loss from the three cards that the seat would pick."""
-    seat, loss, picks = view.to_move, 0.0, 0
+    seat, loss, picks, costed = view.to_move, 0.0, 0, 0
     for _ in range(DISCARDED):
         pick, least = 0, math.inf
         for card in view.seats[seat].hand:
             if team.held[seat][card]:
-                cost = discarding(view, rules, team, card)
+                if not costed >> card & 1:
+                    team.costs[card] = discarding(view, rules, team, card)
+                    costed |= 1 << card
+                cost = team.costs[card]
                 is_cheapest = (cost < least) | (cost == least) & (card < pick)
                 pick, least = card if is_cheapest else pick, min(least, cost)
         add(team, seat, pick, -1)
+        # A joker counts towards every set, and is kept for a time set.
+        costed &= ~(0b11 << card_of(symbol_of(pick), LEFT) | 1 << JOKER) * (pick != JOKER)
         loss, picks = loss + least, NAMES * picks + pick
     for _ in range(DISCARDED):
         add(team, seat, picks % NAMES, 1)
