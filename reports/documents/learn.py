@@ -169,7 +169,7 @@ def _table(style: Style, choices: list[Choice], caption: str = "") -> DataTable:
         [
             _name(one),
             round(style.times(one.taken), 2),
-            Number(one.taken.share(), "share"),
+            Number(style.share(one.taken), "share"),
             *(
                 Number(Estimate(*[taken.value] * 3), "share", 0) if taken.x else None
                 for taken in one.by_stage

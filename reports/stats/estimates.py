@@ -151,6 +151,18 @@ class Ratio:
         low, high = min(each.low for each in intervals), max(each.high for each in intervals)
         return Estimate(value, max(low, 0.0), min(high, 1.0))
 
+    def share_by_blocks(self, deals: int) -> Estimate:
+        """The same from sums over blocks of so many deals in all. It never has zero width."""
+        if not self.deals:
+            return Estimate()
+        value, units = min(self.value, 1.0), min(self.x, deals)
+        if 0 < value < 1 and self.error > 0:
+            # As many independent trials as would leave the same doubt.
+            widening = critical(ALPHA, self.deals - 1) / critical()
+            units = value * (1 - value) / (self.error * widening) ** 2
+        found = wilson(value * units, units)
+        return Estimate(value, found.low, found.high)
+
     def filled(self, result: float, deals: int, each: int) -> "Ratio":
         """The ratio if all `deals` had `each` results, the missing ones being `result`."""
         missing = deals * each - self.x

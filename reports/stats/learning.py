@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reports.stats.estimates import Ratio
+from reports.stats.estimates import Estimate, Ratio
 
 STAGES = ("early", "middle", "late")
 FAVOURED = 1.15  # Times as often as a random player would take it.
@@ -63,6 +63,10 @@ class Style:
     def times(self, taken: Ratio) -> float:
         """In one seat's game."""
         return taken.y / self.seats_played
+
+    def share(self, taken: Ratio) -> Estimate:
+        """Of the times that it was offered."""
+        return taken.share_by_blocks(self.seats_played)
 
     def favoured(self, stage: int) -> list[Choice]:
         """What it takes clearly more often than by chance, the furthest ahead first."""

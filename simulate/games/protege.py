@@ -243,7 +243,7 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
         added, places = card.amount * (card.effect == Effect.ADD), playable >> card.effect
         for place in range(rules.computers):
             has_room = added <= room_on(seat.computers[place], rules)
-            moves.add_if(places & has_room, card.effect, name, target=place)
+            moves.add_if(bool(places & has_room), card.effect, name, target=place)
             places >>= EFFECTS
 
 

@@ -28,7 +28,6 @@ from reports.stats.cards.strength import (
     flagged,
     is_never,
     ranked,
-    share_by_blocks,
 )
 from reports.stats.estimates import Estimate, Ratio
 from reports.text.phrases import players_text
@@ -241,7 +240,7 @@ class _Weighing:
         sums = group.counts[:, list(subject.cards)].sum(axis=1).T.astype(np.float64)
 
         def share(hits: Count, trials: Count, parts: int = 1) -> Estimate:
-            return share_by_blocks(sums[hits] / parts, sums[trials], self._records.deals)
+            return Ratio.of(sums[hits] / parts, sums[trials]).share_by_blocks(self._records.deals)
 
         held = Ratio.of(sums[Count.TURNS_HELD], sums[Count.STAYS]).mean()
         is_for_play = self._is_for_play[subject.cards[0]]

@@ -80,10 +80,10 @@ class Learn(Result):
                 "kind": one.kind,
                 "card": one.card,
                 "offered": int(one.taken.x),
-                "taken": one.taken.share(),
+                "taken": style.share(one.taken),
                 "times_a_game": style.times(one.taken),
             }
-            | {stage: taken.share() for stage, taken in zip(STAGES, one.by_stage, strict=True)}
+            | dict(zip(STAGES, map(style.share, one.by_stage), strict=True))
             for one in style.choices
         ]
 

@@ -15,12 +15,9 @@ from reports.stats.estimates import (
     ALPHA,
     Estimate,
     Floats,
-    Ratio,
     around,
     corrected_alpha,
-    critical,
     p_value,
-    wilson,
 )
 from reports.stats.saved import Real
 
@@ -203,21 +200,6 @@ def draw_values(fit: Fit, cards: Sequence[int], copies: Floats, draws: Floats) -
         Effect(round(float(value), 10) + 0.0, round(float(error), 10), len(fit.replicates))
         for value, error in zip(weights @ fit.values[cards], errors, strict=True)
     ]
-
-
-def share_by_blocks(hits: Floats, trials: Floats, deals: int) -> Estimate:
-    """A share from its sums in each block of deals: inside 0 to 1, and never of zero width."""
-    ratio = Ratio.of(hits, trials)
-    if not ratio.deals:
-        return Estimate()
-    value, error = min(ratio.value, 1.0), ratio.error
-    units = min(ratio.x, deals)
-    if 0 < value < 1 and error > 0:
-        # As many independent trials as would leave the same doubt.
-        widening = critical(ALPHA, ratio.deals - 1) / critical()
-        units = value * (1 - value) / (error * widening) ** 2
-    found = wilson(value * units, units)
-    return Estimate(value, found.low, found.high)
 
 
 def is_seldom(offered: Estimate) -> bool:

@@ -14,7 +14,7 @@ from evenhand.studies.cards import arrays
 from evenhand.studies.cards.choices import watch_uses
 from evenhand.studies.cards.measuring import measure_cards
 from reports.stats.cards.luck import LuckSums, jackknife_error
-from reports.stats.cards.strength import share_by_blocks
+from reports.stats.estimates import Ratio
 from simulate.model.table import Table
 from simulate.watchers.card_records import CARD_WATCHER, CardRecorder, Count
 
@@ -74,7 +74,7 @@ def test_the_fit_is_least_squares_with_one_name_dropped_and_its_errors_a_jackkni
 def test_a_share_by_blocks_covers_the_truth_when_trials_come_in_pairs():
     rng = np.random.default_rng(2)
     shares = [
-        share_by_blocks(2.0 * rng.binomial(20, 0.3, 100), np.full(100, 40.0), 2000)
+        Ratio.of(2.0 * rng.binomial(20, 0.3, 100), np.full(100, 40.0)).share_by_blocks(2000)
         for _ in range(600)
     ]
     assert 0.925 < np.mean([share.low < 0.3 < share.high for share in shares]) < 0.975
