@@ -12,7 +12,7 @@ from simulate.model.variant import Variant
 
 PLAYOUTS = 1000
 SELF_PLAY_GAMES = 6
-STRENGTH_GAMES = 200
+STRENGTH_GAMES, TEAM_GAMES = 2000, 400  # A whole team of `search` is slow.
 
 
 def measure() -> Iterator[Measured]:
@@ -78,8 +78,9 @@ def strength() -> Iterator[Measured]:
     """One side of `search` at its default against a table of a rival, or whole teams."""
     for name in built_in_names():
         sides = len(set(Variant(load_game(name)).sides))
+        games = STRENGTH_GAMES if sides > 1 else TEAM_GAMES
         result = eh.tournament(
-            name, ["search", "random", "greedy"], games=STRENGTH_GAMES, seed=1, progress=False
+            name, ["search", "random", "greedy"], games=games, seed=1, progress=False
         ).to_dict()
         rows = result["matches"] or [
             {"player": "search", "rival": row["player"], "win": row["rating"]}
