@@ -15,7 +15,6 @@ from reports.stats.estimates import Estimate, Floats, around, corrected_alpha, p
 
 RIDGE = 1e-6
 FEWEST_ROWS = 30
-SATURATION = 2  # Win rates level off, so two cards seem to interact by about this times a * b.
 EXPLAINS = 4  # In standard errors. A synergy this clear is allowed for in judging the next.
 # Even cards that only add up show a trace of synergy, as each draw changes what is left to draw.
 TRACE = 0.15  # Of the two cards' own effects.
@@ -73,7 +72,10 @@ class Screen(NamedTuple):
         slopes = np.einsum("pij,pj->ip", inverse, with_wins[of_a, a[:, 0], of_b, b[:, 0]])
         rows, wins, squares = self.totals
         errors = np.sqrt(max(squares / rows - (wins / rows) ** 2, 1e-9) * abs(inverse[:, 3, 3]))
-        sizes = ((slopes[3] - SATURATION * abs(slopes[1] * slopes[2])) / errors).round(3)
+        # Win rates level off, so away from 50% cards that add up in the odds seem to interact.
+        usual = np.clip(slopes[0], 0.05, 0.95)
+        curved = slopes[1] * slopes[2] * (1 - 2 * usual) / (usual * (1 - usual))
+        sizes = ((slopes[3] - np.maximum(curved, 0)) / errors).round(3)
         # One card that only limits the harm of another makes no combination.
         sizes = np.where(slopes[1:3].min(axis=0) + slopes[3] > 0, sizes, np.minimum(sizes, 0))
         return [
