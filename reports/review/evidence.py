@@ -168,8 +168,8 @@ class Patch:
     """The run of the patched game, on fresh deals."""
     is_new_player: bool
     cards: Strengths | None = None
-    search: str = ""
-    """The command of the search for its changes, if there was one."""
+    searches: list[str] = field(default_factory=list)
+    """The commands that sought its changes, each from where the last left off."""
 
 
 @dataclass(frozen=True)

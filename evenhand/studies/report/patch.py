@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.cards import like, weigh
+from evenhand.studies.report.cards import deck_label, like, weigh
 from evenhand.studies.report.players import SECOND_TRAINING, learned_player
 from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
 from evenhand.studies.tune.study import find_patch
@@ -13,35 +13,46 @@ from reports.review.evidence import Evidence, Part, Patch, Reason
 from reports.review.findings.finding import Finding, Kind
 from reports.review.findings.players import weaker
 from reports.review.findings.ranking import findings_of
+from reports.review.findings.seats import is_uneven
+from reports.stats.aims import Tuning
 from reports.stats.cards.strength import CardRow
 from simulate.errors import InputError
 from simulate.values import plain
 
-MOST_REPRICED, MOST_TUNED = 2, 2
+MOST_REPRICED, MOST_TUNED = 3, 2
+SEARCHES = 2  # The players adapt between them.
 REACH = "+-2"
-GAMES_A_VALUE = 10_000  # What the search needs for each price or rule that it may change.
+GAMES_A_VALUE = 5000  # What a search needs for each price or rule that it may change.
 NEW_SEED, FRESH_DEALS = 3, 2
 Changes = dict[str, tuple[Any, Any]]
 
 
 def play_patch(reviewer: Reviewer, work: float) -> None:
-    """Mend the seats, then the worst prices, and then search for what evens the labels."""
+    """Mend the seats and the worst prices, and then search for what leaves the labels even."""
     evidence, plan = reviewer.evidence, reviewer.alike
     findings = findings_of(evidence)
-    changes = _seat_remedy(plan, findings) | _new_prices(evidence, findings)
+    prices = _new_prices(evidence, findings)
+    changes = _seat_remedy(plan, findings) | prices
     changes = {name: pair for name, pair in changes.items() if playable(plan, {name: pair[1]})}
     labels = {
         one.subjects["label"]: None
         for one in findings
         if one.kind in (Kind.LABEL_GAP, Kind.MATCHUP) and not one.subjects.get("chosen")
     }
-    search = ""
+    if prices and (label := deck_label(plan)):  # New prices can upset decks that were even.
+        labels[label] = None
+    searches: list[str] = []
     with reviewer.noting_errors(Part.PATCH, plan.command("check"), ""):
-        if labels:
-            tuned, search = _tuned(reviewer, _patched(plan, changes), list(labels), 0.65 * work)
-            changes |= {name: (changes.get(name, pair)[0], pair[1]) for name, pair in tuned.items()}
+        for _ in range(SEARCHES * bool(labels)):
+            each = 0.65 * work / SEARCHES
+            tuning = _tuned(reviewer, _patched(plan, changes), list(labels), prices, each)
+            if not (tuning and tuning.patch) or tuning.dropped:
+                break
+            searches.append(tuning.setting.command)
+            for name, (old, new) in tuning.patch.items():
+                changes[name] = (changes.get(name, [old])[0], new)
         if changes := {name: pair for name, pair in changes.items() if pair[0] != pair[1]}:
-            _confirm(reviewer, changes, search, work * (0.35 if labels else 1))
+            _confirm(reviewer, changes, searches, work * (0.35 if labels else 1))
         elif not any(one.part is Part.PATCH for one in evidence.unplayed):
             evidence.skipped[Part.PATCH] = Reason.NOTHING_TO_PATCH
 
@@ -64,12 +75,16 @@ def _new_prices(evidence: Evidence, findings: list[Finding]) -> Changes:
         return {}
     priced = evidence.prices.strengths
     rows = {row.name: row for row in priced.mispriced}
-    grave = (
-        one.cards[0] for one in findings if one.kind.topic == "cards" and one.severity != "low"
-    )
+    pairs = [{*one.cards} for one in findings if one.kind is Kind.PAIR]
+    names: list[str] = []
+    for one in (one for one in findings if one.kind.topic == "cards" and one.severity != "low"):
+        name = one.cards[0]
+        # Each price was found with the other as it is, so to change both of a pair overshoots.
+        if name in rows and not any({name, other} in pairs for other in names):
+            names.append(name)
     return {
         f"{name}.{priced.price}": (rows[name].price, _new_price(rows[name], priced.price_step))
-        for name in [name for name in grave if name in rows][:MOST_REPRICED]
+        for name in names[:MOST_REPRICED]
     }
 
 
@@ -81,26 +96,36 @@ def _new_price(row: CardRow, step: float) -> float:
     return int(price) if float(price).is_integer() else price
 
 
-def _tuned(reviewer: Reviewer, plan: Plan, labels: list[str], work: float) -> tuple[Changes, str]:
-    """The search's players do not adapt to each change. The one who confirms it does."""
+def _tuned(
+    reviewer: Reviewer, plan: Plan, labels: list[str], settled: Changes, work: float
+) -> Tuning | None:
+    """Its players adapt to the plan, but not to each change. The one who confirms it does."""
     budget, cards = reviewer.budget, reviewer.evidence.cards
+    rules = plan.game.declared_rules.items()
     if cards and cards.price_column:
         rows = [row for row in cards.strengths.rows if row.worth.known and not row.group]
         rows.sort(key=lambda row: -abs(row.worth.value))
-        names = [f"{row.name}.{cards.price_column}" for row in rows]
+        names = [name for name, rule in rules if rule.kind is int and rule.compensates]
+        names += [f"{row.name}.{cards.price_column}" for row in rows]
     else:
-        names = [name for name, rule in plan.game.declared_rules.items() if rule.kind is int]
-    aim = {f"{label}_*_win": 1 / len(plan.setting.teams) for label in labels}
+        names = [name for name, rule in rules if rule.kind is int]
+    names = [name for name in names if name not in settled]
+    even = 1 / len(plan.setting.teams)
+    aim = {f"{label}_*_win": even for label in labels}
+    if not is_uneven(reviewer.evidence.main.tally, reviewer.evidence.margin) or any(
+        rule.compensates for _, rule in rules
+    ):
+        aim["seat*_win"] = even
     price = budget.price(reviewer.alike)
     each = min(GAMES_A_VALUE, 4 * budget.most_games)
-    games = min(max(work - budget.training([plan]), 0) / price, 4 * each * len(names))
+    games = min(max(work - budget.training([plan]), 0) / price, 8 * each * len(names))
     if not (names := names[: int(games / each)]):
         aims = [f"{name}={value:.4g}" for name, value in aim.items()]
         if cards and cards.price_column:
             vary = f"*.{cards.price_column}={REACH}"
             command = plan.command("tune", vary=vary, aim=aims, max_changes=MOST_TUNED)
             reviewer.note_unplayed(Part.PATCH, command)
-        return {}, ""
+        return None
     budget.pay_for_training([plan])
     with suppress(InputError):  # The label has no figures, or no value may change.
         tuning = find_patch(
@@ -113,11 +138,11 @@ def _tuned(reviewer: Reviewer, plan: Plan, labels: list[str], work: float) -> tu
             margin=reviewer.evidence.margin,
         )
         budget.spent += tuning.total_games * price
-        return ({} if tuning.dropped else tuning.patch), tuning.setting.command
-    return {}, ""
+        return tuning
+    return None
 
 
-def _confirm(reviewer: Reviewer, changes: Changes, search: str, work: float) -> None:
+def _confirm(reviewer: Reviewer, changes: Changes, searches: list[str], work: float) -> None:
     evidence = reviewer.evidence
     learned = evidence.players and evidence.players.learned
     is_new = bool(learned) and learned not in weaker(evidence)
@@ -128,4 +153,4 @@ def _confirm(reviewer: Reviewer, changes: Changes, search: str, work: float) -> 
     cards = evidence.cards.strengths if evidence.cards and any("." in n for n in changes) else None
     if run := reviewer.run(Part.PATCH, plan, work * (0.35 if cards else 1)):
         after = cards and weigh(reviewer, plan, 0.65 * work, like(cards), cards)
-        evidence.patch = Patch(changes, run.number, is_new, after, search)
+        evidence.patch = Patch(changes, run.number, is_new, after, searches)

@@ -40,8 +40,8 @@ def patch_answers(evidence: Evidence) -> Iterator[Answer]:
         "as far from it, and leaves each card that it changes in play.",
         Command(str(evidence.runs[patch.run].command)),
     ]
-    if patch.search:
-        blocks += ["The search for changes that even the labels:", Command(patch.search)]
+    if patch.searches:
+        blocks += ["The search for changes that even the labels:", *map(Command, patch.searches)]
     yield Answer(QUESTION, line, [Section(QUESTION, blocks)])
 
 
