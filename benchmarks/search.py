@@ -77,19 +77,14 @@ def memory() -> Iterator[Measured]:
 def strength() -> Iterator[Measured]:
     """One side of `search` at its default against a table of a rival, or whole teams."""
     for name in built_in_names():
-        sides = len(set(Variant(load_game(name)).sides))
-        games = STRENGTH_GAMES if sides > 1 else TEAM_GAMES
-        result = eh.tournament(
-            name, ["search", "random", "greedy"], games=games, seed=1, progress=False
-        ).to_dict()
-        rows = result["matches"] or [
-            {"player": "search", "rival": row["player"], "win": row["rating"]}
-            for row in result["ratings"]
-        ]
-        for row in rows:
-            if row["player"] == "search":
-                win, rival = Estimate(**row["win"]), row["rival"]
-                what = f"{name}, against {rival}" if sides > 1 else f"{name}, a team of {rival}"
-                floor = round(100 / sides + 5) if sides > 1 and rival == "random" else None
-                interval = Number(win, "share").interval
-                yield Measured(what, 100 * win.value, "% wins", at_least=floor, detail=interval)
+        sides = Variant(load_game(name)).sides
+        rivals = len(set(sides)) - 1
+        for rival in ("random", "greedy") if rivals else ("search", "greedy", "random"):
+            players = [rival if side or not rivals else "search" for side in sides]
+            games = STRENGTH_GAMES if rivals else TEAM_GAMES
+            result = eh.run(name, players, games=games, seed=1, progress=False).to_dict()
+            win = Estimate(**result["players"][0]["win"])
+            what = f"{name}, against {rival}" if rivals else f"{name}, a team of {rival}"
+            floor = round(100 / (1 + rivals) + 5) if rivals and rival == "random" else None
+            interval = Number(win, "share").interval
+            yield Measured(what, 100 * win.value, "% wins", at_least=floor, detail=interval)
