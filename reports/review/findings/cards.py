@@ -88,12 +88,14 @@ def _is_telling(evidence: Evidence, cards: CardValues, row: CardRow) -> bool:
 
 
 def _outdoes_dearer(evidence: Evidence, cards: CardValues, row: CardRow) -> bool | None:
-    """Whether it is worth more than half of the dearer strong cards of its sort, if any are."""
+    """Whether it is worth more than half of the dearer cards of its sort, if there are any."""
     sheet, basic = evidence.setting.deck or (), basic_cards(evidence)
     price = {card["name"]: card.get(cards.price_column or "") or 0 for card in sheet}
+    found = cards.strengths
+    weighed = [one for one in found.rows if one.worth.known or one.flag == "never taken"]
     dearer = [
-        row.worth.low > one.worth.high
-        for one in cards.strengths.flagged("strong")
+        one.flag == "never taken" or row.worth.low > one.worth.high
+        for one in (found.flagged("strong") if row.scores_owned else weighed)
         if one.scores_owned == row.scores_owned
         and (one.scores_owned or one.name not in basic)
         and price.get(one.name, 0) > price.get(row.name, 0)

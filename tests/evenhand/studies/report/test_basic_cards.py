@@ -33,8 +33,8 @@ def findings(*more):
             name,
             10,
             {},
-            around(worth),
-            "strong" if worth > 0 else "weak",
+            around(worth) if worth else Estimate(),
+            "strong" if worth > 0 else "weak" if worth else "never taken",
             bought=True,
             scores_owned=bool(points),
             starting=name in ("Copper", "Estate"),
@@ -58,3 +58,8 @@ def test_money_that_matches_a_dearer_card_is_named():
 
 def test_a_card_that_dearer_ones_outdo_is_only_worth_knowing():
     assert findings(("Smithy", 4, 0, 0, "draw", 0.1))[("Smithy",)] == "low"
+
+
+def test_a_cheap_card_that_leaves_most_dearer_ones_untaken_is_too_strong():
+    untaken = [("Village", 3, 0, 0, "actions", 0), ("Smithy", 4, 0, 0, "draw", 0)]
+    assert findings(("Market", 2, 0, 0, "buys", 0.1), *untaken)[("Market",)] == "medium"
