@@ -54,11 +54,13 @@ def with_second_player(evidence: Evidence, finding: Finding) -> tuple[Skill, Est
     again = finding.figures.get("main") or (gauge.again(evidence.second) if gauge else Estimate())
     if gauge is None or not again.known:
         return "unchecked", Estimate()
-    if gauge.is_undone(first, again):
+    differs = apart(first, again) > evidence.margin
+    is_found_again = gauge.low <= again.low and again.high <= gauge.high
+    if gauge.is_undone(first, again) or (differs and not is_found_again):
         return "depends", again
     if again.low > gauge.neutral if first.value > gauge.neutral else again.high < gauge.neutral:
         return "holds", again
-    return "depends" if apart(first, again) > evidence.margin else "unchecked", again
+    return "depends" if differs else "unchecked", again
 
 
 def under_readings(
