@@ -76,9 +76,11 @@ def measure(variants: Sequence[int] = VARIANTS, quick: bool = False) -> Iterator
         game = load_game(EXAMPLES / f"{name}.py")
         sheet = pd.read_csv(EXAMPLES / f"{name}.csv", index_col="name")
         sheet = sheet.fillna({"text": "", "guard": ""})
-        flaws, began = plant(sheet, random.Random(variant)), time.process_time()
+        flaws, began = plant(sheet, random.Random(variant)), time.monotonic()
         planted = replace(game, verbs=[*game.verbs, verb])
-        report = eh.report(planted, deck=sheet.reset_index(), quick=quick, seed=1, progress=False)
+        report = eh.report(
+            planted, deck=sheet.reset_index(), quick=quick, seed=1, jobs=2, progress=False
+        )
         found = {kind: _is_named(kind, cards, report.findings) for kind, cards in flaws.items()}
         named += sum(found.values())
         detail = ", ".join(
@@ -87,8 +89,8 @@ def measure(variants: Sequence[int] = VARIANTS, quick: bool = False) -> Iterator
         )
         yield Measured(f"Variant {variant}, of {name}", sum(found.values()), "of 3", detail=detail)
         if name == "duel" and not quick:
-            minutes = (time.process_time() - began) / 120
-            yield Measured("Its processor time, over two cores", minutes, "minutes", at_most=10)
+            minutes = (time.monotonic() - began) / 60
+            yield Measured("Its time on two cores", minutes, "minutes", at_most=10)
     whole = len(variants) == len(VARIANTS) and not quick
     yield Measured("Flaws named", named, f"of {3 * len(variants)}", at_least=16 if whole else None)
 
