@@ -41,7 +41,11 @@ def list_moves(state: State, rules: GameRules, moves: Moves) -> None:
 
 
 def has_line(cells: int) -> bool:
-    return any(cells & line == line for line in LINES)
+    """Each shift brings the next cell of a line onto its first."""
+    rows = cells & cells >> 1 & cells >> 2 & COLUMNS[0]
+    columns = cells & cells >> 3 & cells >> 6
+    falling, rising = cells & cells >> 4 & cells >> 8, cells & cells >> 2 & cells >> 4 & 0b100
+    return rows | columns | falling | rising != 0
 
 
 def apply(state: State, rules: GameRules, move: Move) -> None:

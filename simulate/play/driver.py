@@ -65,7 +65,7 @@ def play_games(job: Job, referee: Referee, state: Table, moves: Moves) -> int:
         referee.answer_stop()
         players = begin_game(job, referee, state, has_views)
         while not state.over:
-            player = player_to_move(job, state, players)
+            player = player_to_move(referee, state, players)
             # Drawn early, so that the processor works it out while the moves are listed.
             luck = player.rng.bits() if player.plain else 0
             referee.list_moves(state, moves)
@@ -108,10 +108,10 @@ def begin_game(job: Job, referee: Referee, state: Table, has_views: bool = True)
     return players
 
 
-def player_to_move(job: Job, state: Table, players: Shared[Player]) -> Player:
-    if not (0 <= state.to_move < state.seat_count and 0 <= state.role < job.roles):
+def player_to_move(referee: Referee, state: Table, players: Shared[Player]) -> Player:
+    if not (0 <= state.to_move < referee.table_size() and 0 <= state.role < referee.ROLES):
         raise IndexError("the game gave the move to a seat or role that is not at the table")
-    return players[state.to_move * job.roles + state.role]
+    return players[state.to_move * referee.ROLES + state.role]
 
 
 def record_game(job: Job, referee: Referee, state: Table) -> None:

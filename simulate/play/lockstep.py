@@ -91,7 +91,7 @@ def _play_on(
     while not state.over:
         if not has_move:
             referee.list_moves(state, moves)
-            player = player_to_move(job, state, players)
+            player = player_to_move(referee, state, players)
             if not player.pauses:
                 move = moves[referee.ask(player, state, moves)]
             elif player.must_think(moves):

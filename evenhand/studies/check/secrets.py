@@ -180,7 +180,7 @@ def _same_choices(played: PlayedGames) -> None:
     while left > 0:
         players = begin_game(job, referee, state)
         while not state.over and left > 0:
-            chosen = _choice_either_way(played, worker, player_to_move(job, state, players))
+            chosen = _choice_either_way(played, worker, player_to_move(referee, state, players))
             referee.apply(state, worker.moves[chosen])
             job.made, left = job.made + 1, left - 1 - len(worker.moves) // SHORT_LIST
         job.row, left = job.row + 1, left - 1

@@ -70,7 +70,7 @@ class Sitting:
                     "Start afresh with --force."
                 )
             if not self.is_your_move:
-                self._ask(self.worker, player_to_move(self.worker.job, self.state, self._players))
+                self._ask(self.worker, player_to_move(self.worker.referee, self.state, self._players))
             self.make(move)
 
     def make(self, move: Move) -> None:
@@ -86,7 +86,7 @@ class Sitting:
     def let_bot_move(self) -> None:
         began = time.monotonic()
         self.make(
-            self._ask(self.worker, player_to_move(self.worker.job, self.state, self._players))
+            self._ask(self.worker, player_to_move(self.worker.referee, self.state, self._players))
         )
         if not self._is_compiled and time.monotonic() - began > SLOW_SECONDS:
             self._is_compiled = True
