@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, partial
 from typing import Any, Generic, Protocol, TypeVar, get_type_hints
 
 from evenhand.execution.dispatcher import NO_WATCHER
@@ -68,37 +68,36 @@ class Task(Generic[T]):
         return self.batch_size is not None or self.watcher != NO_WATCHER
 
 
-@dataclass(frozen=True, eq=False)
 class Batch:
     """Some deals under one plan. They are played when first read, so a fault is raised there."""
 
-    plan: Plan
-    deals: range
-    setting: Setting
-    """With this plan's seats, sides and players. Its rules may be another plan's."""
-    _play: Callable[[], tuple[Columns, Any]]
-
-    @cached_property
-    def _played(self) -> tuple[Columns, Any]:
-        return self._play()
+    def __init__(
+        self, plan: Plan, deals: range, setting: Setting, play: Callable[[], tuple[Columns, Any]]
+    ) -> None:
+        """`setting` has this plan's seats, sides and players. Its rules may be another plan's."""
+        self.plan, self.deals, self.setting = plan, deals, setting
+        # Not `cached_property`, whose one lock in Python 3.11 would let one thread play at a time.
+        self._played = played = cache(play)
+        self._tables = tables = cache(lambda: tables_of(plan.match, played()[0]))
+        self._parts = cache(lambda: per_deal(setting, *tables()))
 
     @property
     def columns(self) -> Columns:
         """Their `moves` are counted only in a task that has a `batch_size` or a watcher."""
-        return self._played[0]
+        return self._played()[0]
 
     @property
     def recorder(self) -> Any:
-        return self._played[1]
+        return self._played()[1]
 
-    @cached_property
+    @property
     def tables(self) -> Tables:
-        return tables_of(self.plan.match, self.columns)
+        return self._tables()
 
-    @cached_property
+    @property
     def parts(self) -> dict[str, Parts]:
         """Each figure's numerator and denominator in each deal."""
-        return per_deal(self.setting, *self.tables)
+        return self._parts()
 
 
 def added(left: T | None, right: T) -> T:

@@ -70,7 +70,9 @@ class Sitting:
                     "Start afresh with --force."
                 )
             if not self.is_your_move:
-                self._ask(self.worker, player_to_move(self.worker.referee, self.state, self._players))
+                self._ask(
+                    self.worker, player_to_move(self.worker.referee, self.state, self._players)
+                )
             self.make(move)
 
     def make(self, move: Move) -> None:
