@@ -154,11 +154,21 @@ def test_a_run_too_large_for_memory_keeps_summaries_and_says_so(monkeypatch):
 
 def test_ctrl_c_stops_a_run_and_leaves_only_its_checkpoint(tmp_path):
     command = [*EVENHAND, "run", "pig", "-p", "random", "-n", "10000000000", "--out", "results"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
-        assert "summaries" in process.stderr.readline()
-        time.sleep(0.5)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+    with subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        # Tests that a shell starts in the background ignore Ctrl-C, and would pass that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            assert "summaries" in process.stderr.readline()
+            time.sleep(0.5)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
         assert "Traceback" not in process.stderr.read()
     assert {path.name for path in tmp_path.glob("*/*")} <= {"checkpoint"}
 
