@@ -27,7 +27,7 @@ LEAD_SHARE = (0.5, 0.0)
 # Random moves in a game. Where no cards vary the games, it would meet too few positions without.
 STRAY_MOVES = (2.0, 0.0)
 MOST_STRAYS = 0.1  # Of its decisions.
-SHARP = 4.0
+SHARP, HALF_SHARP = 4.0, 2.0
 AVERAGED_FROM = 0.6  # Self-play goes round in circles, and their middle is the better player.
 
 FEWEST_GAMES_A_STEP, MOST_GAMES_A_STEP = 32, 1024
@@ -167,22 +167,27 @@ class Training:
             yield is_check
 
     def finish(self) -> LearnedPlayer:
-        """Sharpen the player, unless that gives a rival who learns its ways more than it gains."""
+        """The player, as sharp as it can safely be."""
         sharp, lesson = self.snapshot(), self.lesson
         if lesson.start:
             start = lesson.start
             return replace(sharp, sharpness=start.sharpness, still_improving=start.still_improving)
-        variant, plain = self._practice.variant, replace(sharp, sharpness=1.0)
-        if lesson.rival or self._sides == 1 or not _has_secrets(variant):
+        if lesson.rival or self._sides == 1 or not _has_secrets(self._practice.variant):
             return sharp
-        games = self.standing.games // 32
+        plain = replace(sharp, sharpness=1.0)
+        choices = (sharp, replace(sharp, sharpness=HALF_SHARP))
+        return next((one for one in choices if not self._is_too_sharp(one, plain)), plain)
+
+    def _is_too_sharp(self, sharp: LearnedPlayer, plain: LearnedPlayer) -> bool:
+        """Whether a rival who learns its ways gains more than it gains by being sharp."""
+        variant, games = self._practice.variant, self.standing.games // 32
         if games < FEWEST_GAMES_A_STEP:
-            return sharp
-        reply = replace(lesson, games=games, rival=sharp.bot(variant.game), start=plain)
+            return False
+        reply = replace(self.lesson, games=games, rival=sharp.bot(variant.game), start=plain)
         exploiter = Training(variant, reply, self._practice.host)
         list(exploiter.rounds())
         loss, gain = self._gain(exploiter.snapshot(), sharp), self._gain(sharp, plain)
-        return plain if loss.mean - gain.mean > 2 * math.hypot(loss.error, gain.error) else sharp
+        return loss.mean - gain.mean > 2 * math.hypot(loss.error, gain.error)
 
     def _play_round(self, learners: Learners) -> None:
         standing, lesson = self.standing, self.lesson

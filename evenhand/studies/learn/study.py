@@ -29,7 +29,7 @@ from simulate.play.columns import Columns
 from strategies.catalog import Entrant, strategies_of
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.saving import resume, training_bytes
-from strategies.learning.training import Goal, Lesson, Training
+from strategies.learning.training import SHARP, Goal, Lesson, Training
 
 GOALS = ("win", "score")
 STRENGTH_GAMES = 20_000
@@ -97,7 +97,7 @@ def learn(
             for_,
             target,
             player.still_improving,
-            player.sharpness == 1,
+            player.sharpness < SHARP,
             strength,
             curve,
             style,

@@ -222,3 +222,11 @@ def test_a_collapse_in_training_is_undone(monkeypatch):
         wins = runner.columns(make_plan(DOORS, "learned:games=8000", seed=1), 100).arrays["win"]
     assert ruined[0].standing.caution == 0.5
     assert wins.mean() > 0.95
+
+
+@pytest.mark.parametrize(("safe_up_to", "sharpness"), [(4, 4), (2, 2), (1, 1)])
+def test_it_mixes_its_moves_no_more_than_it_must(monkeypatch, few_games, safe_up_to, sharpness):
+    monkeypatch.setattr(Training, "_is_too_sharp", lambda _, one, __: one.sharpness > safe_up_to)
+    result = eh.learn(**KUHN)
+    assert result._player.sharpness == sharpness
+    assert ("mixes" in str(result)) == (sharpness < 4)
