@@ -15,7 +15,7 @@ def command(
         ),
     ],
     quick: Annotated[
-        bool, Option("--quick", help="A tenth of the budget: two minutes at most.")
+        bool, Option("--quick", help="A tenth of the budget: two or three minutes.")
     ] = False,
     games: Annotated[
         int | None,
