@@ -169,7 +169,8 @@ EXPRESSIONS = {
         {L}; {P}; s.code[1:]; s.guess[:{I} % 4]; s.queue; s.row""",
 }
 # Each statement is lines, with | between. `{a}` names a variable, which `{A}` is for later reading,
-# and `>` starts a block of further statements.
+# and `>` starts a block of further statements. A loop that its block could keep going must `say`
+# something each time round, so that it ends when `said` is full.
 STATEMENTS = """
     say(s, {I}); say(s, {I}); say(s, {F}); say(s, {F}); say(s, {B}); say(s, {B})
     {i} = {I} % 50; {i} = {I} % 50; {f} = {F}; {b} = {B}; {o} = {O}; {l} = {L}; {r} = {R}
@@ -191,7 +192,7 @@ STATEMENTS = """
     for {i} in range({I} % 9, -2, -2):| if {B}:|  continue|>
     for {i} in s.queue:| if {B}:|  s.queue.pop(0)|>
     for {i} in s.row:| s.move_slot(s.row, 0, s.deck)|>
-    while s.chance.below(3):|>; while s.queue and {B}:| s.queue.pop()|>
+    while s.chance.below(3):|>; while s.queue and {B}:| say(s, s.queue.pop())|>
     match {E}:| case Suit.CUPS:|  say(s, {I})| case Suit.COINS | Suit.WANDS if {B}:|  {i} = 1
     def inner(v):| return {V}|say(s, inner({I}))
 """

@@ -110,3 +110,12 @@ def test_random_programs_do_the_same_in_both_modes():
     assert findings.wrong == []
     assert findings.counts["compiled"] >= 54
     assert findings.counts["same answer"] > max(200, 20 * len(findings.replayed))
+
+
+def test_a_random_loop_that_refills_its_own_list_ends_alike_in_both_modes():
+    source = random_program(1126)
+    assert "while s.queue" in source
+    assert "s.queue.append" in source
+    findings = compare({1126: source}, is_draft=True)
+    assert findings.counts["same error"]
+    assert not findings.wrong
