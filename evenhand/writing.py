@@ -3,6 +3,7 @@
 from simulate import (
     HIDDEN,
     HIGHEST_SCORE,
+    LOWEST_SCORE,
     NO_CARD,
     NOBODY,
     UNFINISHED,
@@ -15,6 +16,7 @@ from simulate import (
     Game,
     GameCard,
     GameRules,
+    Goal,
     Hand,
     Holds,
     InPlay,
@@ -52,6 +54,7 @@ from strategies.search import tuned_search
 __all__ = [
     "HIDDEN",
     "HIGHEST_SCORE",
+    "LOWEST_SCORE",
     "NOBODY",
     "NO_CARD",
     "UNFINISHED",
@@ -64,6 +67,7 @@ __all__ = [
     "Game",
     "GameCard",
     "GameRules",
+    "Goal",
     "Hand",
     "Holds",
     "InPlay",

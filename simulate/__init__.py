@@ -3,6 +3,7 @@
 from simulate.model.card_text import CardText
 from simulate.model.cards import GameCard, column
 from simulate.model.game import Game
+from simulate.model.goals import Goal
 from simulate.model.measures import label, metric, series
 from simulate.model.moves import Move, Moves
 from simulate.model.pieces import InPlay, Piece, Supply
@@ -10,7 +11,7 @@ from simulate.model.piles import HIDDEN, NO_CARD, CardNumber, DrawPile, Hand, Ho
 from simulate.model.rules import GameRules, interpreted, invented, stated
 from simulate.model.strategy import Strategy
 from simulate.model.streams import Stream
-from simulate.model.table import HIGHEST_SCORE, NOBODY, UNFINISHED, Table
+from simulate.model.table import HIGHEST_SCORE, LOWEST_SCORE, NOBODY, UNFINISHED, Table
 from simulate.play.referee import Referee
 from simulate.records.declare import (
     Array,
@@ -29,6 +30,7 @@ from simulate.values import Between
 __all__ = [
     "HIDDEN",
     "HIGHEST_SCORE",
+    "LOWEST_SCORE",
     "NOBODY",
     "NO_CARD",
     "UNFINISHED",
@@ -41,6 +43,7 @@ __all__ = [
     "Game",
     "GameCard",
     "GameRules",
+    "Goal",
     "Hand",
     "Holds",
     "InPlay",

@@ -13,6 +13,7 @@ from simulate.errors import InputError
 from simulate.model.card_text import CardText, Language, TextColumn
 from simulate.model.cards import GameCard, schema_of
 from simulate.model.coroutines import derive
+from simulate.model.goals import Goal, Winner, winners_named
 from simulate.model.layout import Layout
 from simulate.model.lists import Lists, with_list_columns
 from simulate.model.moves import Move, Moves
@@ -44,6 +45,8 @@ class Game:
     seats: int | range = 2
     default_seats: int | None = None
     """By default the fewest."""
+    goal: Goal | None = None
+    """What a player seeks. By default to win, or a high score in a solitaire that is never lost."""
 
     # Compiled. Each takes the state and the rules first.
     play: Callable[[Any, Any], Awaitable[object]] | None = None
@@ -151,7 +154,18 @@ class Game:
                 "A game with cards needs a `deck`, and `cards: Shared[Card]` in its rules."
             )
         self._refuse_wrong_form()
+        self._refuse_wrong_goal()
         self._derive()
+
+    def _refuse_wrong_goal(self) -> None:
+        if self.goal is not None and self.goal not in list(Goal):
+            goals = ", ".join(f"eh.Goal.{goal.name}" for goal in Goal)
+            raise InputError(f"A game's `goal` must be one of {goals}, not {self.goal!r}.")
+        if self.goal not in (None, Goal.WIN) and self.score is None:
+            raise InputError(
+                "A game that is played for a score needs `score`, a function of "
+                "(state, rules, seat)."
+            )
 
     def _refuse_wrong_form(self) -> None:
         steps = (self.set_up, self.list_moves, self.apply)
@@ -219,6 +233,12 @@ class Game:
         """Where the game's file is. For a game in a notebook, the working folder."""
         file = Path(inspect.unwrap(self.play or self.set_up).__code__.co_filename)
         return file.parent if file.is_file() else Path()
+
+    @cached_property
+    def winners(self) -> frozenset[Winner]:
+        """The kinds of winner that the rules can name, as far as their source shows."""
+        written = self._as_written()
+        return winners_named([written[name] for name in ("play", *DERIVED)], list(self.verbs))
 
     @cached_property
     def declared_rules(self) -> dict[str, Rule]:

@@ -65,6 +65,7 @@ class SeatLabel(NamedTuple):
     meaning: str
     chosen: bool
     offsets: list[int]  # One for each seat.
+    side: bool = False
 
 
 class Series(NamedTuple):
@@ -110,6 +111,16 @@ class Layout:
         _refuse_repeats("series", [one.name for one in self.series])
         columns = [place for place in self.places if isinstance(place.default, Metric | Label)]
         _refuse_repeats("columns", [place.name for place in columns if place.owner in (NOBODY, 0)])
+        if len(sides := [name for name, label in self.labels.items() if label.side]) > 1:
+            raise InputError(
+                f"Only one label can say which side a seat is on, but `{sides[0]}` and "
+                f"`{sides[1]}` both have `side=True`."
+            )
+
+    @property
+    def side_label(self) -> SeatLabel | None:
+        """The label that says which side each seat is on, if sides are settled in play."""
+        return next((label for label in self.labels.values() if label.side), None)
 
     def _add_own_deck(self, place: Place) -> None:
         if place.owner == NOBODY or not place.is_own:
@@ -144,9 +155,9 @@ class Layout:
         elif not (number and number.enum) or place.owner == NOBODY or place.path.count("[") > 1:
             raise InputError(f"The label `{place.path}` must be an IntEnum field of a seat.")
         else:
-            declared = place.default
+            meaning, chosen, side = place.default.meaning, place.default.chosen, place.default.side
             values = {int(member): plain(member) for member in number.enum}
-            label = SeatLabel(place.name, values, declared.meaning, declared.chosen, [])
+            label = SeatLabel(place.name, values, meaning, chosen, [], side)
             self.labels.setdefault(place.name, label).offsets.append(place.offset)
 
     def _within(self, place: Place) -> Iterator[Place]:

@@ -14,6 +14,7 @@ class Metric:
 class Label:
     meaning: str
     chosen: bool
+    side: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,13 @@ def metric(meaning: str, *, missing: float | None = None) -> Any:
     return Metric(meaning, missing)
 
 
-def label(meaning: str = "", *, chosen: bool) -> Any:
-    """Give results by an enum field of each seat. `chosen` says that players pick it."""
-    return Label(meaning, chosen)
+def label(meaning: str = "", *, chosen: bool, side: bool = False) -> Any:
+    """Give results by an enum field of each seat. `chosen` says that players pick it.
+
+    With `side`, seats that have the same value are a side, and win as one. The value may be
+    secret, and may change in play: the one that a seat has at the end counts.
+    """
+    return Label(meaning, chosen, side)
 
 
 def series(meaning: str) -> Any:

@@ -15,6 +15,7 @@ from simulate.records.raw import int_at, longs_at, never_inline
 UNFINISHED = -1
 NOBODY = -1
 HIGHEST_SCORE = -2
+LOWEST_SCORE = -3
 NOT_IN_PLAY = "a choice is awaited only in the `async def` that a Game has as its `play`"
 
 
@@ -70,11 +71,11 @@ class Table(Record):
     def finish(self, end: int, winner: int = NOBODY) -> None:
         """End the game, unless it is over already.
 
-        The winner is a seat, whose whole side wins, or HIGHEST_SCORE. With NOBODY, rivals draw
-        and a co-operative team loses.
+        The winner is a seat, whose whole side wins, or HIGHEST_SCORE or LOWEST_SCORE. With NOBODY,
+        rivals draw and a co-operative team loses.
         """
         if not self.over:
-            if not HIGHEST_SCORE <= winner < self.seat_count:
+            if not LOWEST_SCORE <= winner < self.seat_count:
                 raise ValueError("the winner is not a seat at this table")
             self.over, self.end = True, end
             self._winners = 1 << winner if winner >= 0 else 0 if winner == NOBODY else winner

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from simulate.decks.schema import copies
 from simulate.errors import InputError, PlayError, located
 from simulate.model.cards import fields_of, schema_of
 from simulate.model.game import Game
+from simulate.model.goals import Goal, implied_goal, lowest_wins
 from simulate.model.layout import RESERVED, SeatLabel
 from simulate.model.lists import Brings, Lists, OwnDecks, filled_in, lists_in
 from simulate.model.memory import MemoryMap
@@ -63,6 +65,11 @@ class Variant:
         self._fill(**self._ask(game.prepare) or {})
         self.sides: tuple[int, ...] = self._sides()
         self.layout = game.layout(self.seats)
+        if game.sides and (label := self.layout.side_label):
+            raise InputError(
+                f"The game has `sides`, and the label `{label.name}` has `side=True`. Keep `sides` "
+                "if they are known before the deal, and otherwise the label."
+            )
         self.card_count = sum(copies(row) for row in self.rows)
         self.own_decks = self._own_decks(lists, brings, cells)
         self._sort_into_decks()
@@ -82,6 +89,20 @@ class Variant:
                 )
             offsets = [self.memory.lists_at + 8 * seat for seat in range(self.seats)]
             layout.labels[name] = SeatLabel(name, self.own_decks.in_play, "", False, offsets)
+
+    @cached_property
+    def goal(self) -> Goal:
+        game, has_rivals = self.game, len(set(self.sides)) > 1
+        if game.goal or has_rivals or not game.score:
+            return Goal(game.goal or Goal.WIN)
+        return implied_goal(game.winners)
+
+    @cached_property
+    def lower_is_better(self) -> bool:
+        """Whether a player wants a low score, for its own sake or because it wins."""
+        if self.goal is not Goal.WIN:
+            return self.goal is Goal.LOW_SCORE
+        return bool(self.game.score) and lowest_wins(self.game.winners)
 
     @property
     def lists(self) -> dict[str, list[int]]:

@@ -14,7 +14,7 @@ from simulate.model.table import HIGHEST_SCORE, UNFINISHED, Table
 from simulate.play.players import Player
 from simulate.play.views import Views
 from simulate.records.declare import Record, Ref, Shared
-from simulate.records.raw import copy_record, is_raised, longs_at, never_inline, record_at
+from simulate.records.raw import copy_record, int_at, is_raised, longs_at, never_inline, record_at
 
 # A game that averages more moves a turn than this is cut off, like one that runs out of turns.
 MOVES_A_TURN = 1000
@@ -47,8 +47,12 @@ class Referee(Views):
     trial_options: Ref[Moves]
     dealt: Ref[Any]  # Another spare state, for a fresh deal that several moves are tried on.
     seats: int
-    sides: Shared[int]  # For each seat, a bit for each seat on its side.
+    sides: Shared[int]  # For each seat, a bit for each seat fixed on its side. See `side`.
     cooperative: bool
+    # These two can depend on the table size, so they are not constants of the game.
+    seeks_score: bool  # Whether the goal is a score, and not the win.
+    lower_is_better: bool  # Of scores, whatever the goal.
+    _side_offsets: Shared[int]  # Of each seat's label, where that says its side.
     _laid: Ref[Any]  # The table before set-up, its decks in order.
     _stocked: Shared[int]
     _own_piles: Shared[OwnPile]
@@ -59,6 +63,7 @@ class Referee(Views):
     _stop: Ref[Flag]
 
     HAS_SCORE: ClassVar[bool]
+    HAS_DEALT_SIDES: ClassVar[bool]  # Whether a label says each seat's side.
     ONLY_SIZE: ClassVar[int]  # The seats, if the game has just one table size. Otherwise 0.
     ROLES: ClassVar[int]
     HAS_MEASURES: ClassVar[bool]  # Metrics or labels.
@@ -153,29 +158,57 @@ class Referee(Views):
             float(self._score(state, self.rules, seat)) if self.HAS_SCORE else self.win(state, seat)
         )
 
+    def merit(self, state: Table, seat: int) -> float:
+        """A seat's score, negated where a lower one is better, so that more is always better."""
+        score = self.score(state, seat)
+        return -score if self.lower_is_better else score
+
+    def result(self, state: Table, seat: int) -> float:
+        """What a seat got of the game's goal, in a game that is over. NaN if it was cut off.
+
+        More is always better. It is the seat's share of the win, or else its `merit`.
+        """
+        if self.HAS_SCORE and self.seeks_score and state.end != UNFINISHED:
+            return self.merit(state, seat)
+        return self.win(state, seat)
+
+    def side(self, state: Table, seat: int) -> int:
+        """A bit for each seat on this seat's side, as things stand.
+
+        Where sides are secret, ask it of a fresh deal and not of a view.
+        """
+        if not self.HAS_DEALT_SIDES:
+            return self.sides[seat]
+        own, members = int_at(state, self._side_offsets[seat]), 0
+        for other, offset in enumerate(self._side_offsets):
+            members |= (int_at(state, offset) == own) << other
+        return members
+
     def win(self, state: Table, seat: int) -> float:
         """A seat's share of the win in a game that is over. NaN if it was cut off."""
         if state.end == UNFINISHED:
             return math.nan
         winners = state._winners
         if winners > 0 and winners & winners - 1 == 0:
-            return float(winners & self.sides[seat] != 0)
+            return float(winners & self.side(state, seat) != 0)
         return self._share_of_win(state, seat)
 
     def _share_of_win(self, state: Table, seat: int) -> float:
         never_inline()
-        if state._winners == HIGHEST_SCORE:
-            state._winners = self._top_scorers(state)
-        winners = state._winners if state._winners or self.cooperative else -1
+        if state._winners < 0:
+            state._winners = self._top_scorers(state, 1 if state._winners == HIGHEST_SCORE else -1)
+        own, everyone = self.side(state, seat), (1 << self.table_size()) - 1
+        winners = state._winners if state._winners or own == everyone else everyone
         winning_sides = 0
-        for first, side in enumerate(self.sides):
+        for first in range(self.table_size()):
+            side = self.side(state, first)
             winning_sides += side & -side == 1 << first and side & winners != 0
-        return 1 / winning_sides if winners & self.sides[seat] else 0.0
+        return 1 / winning_sides if winners & own else 0.0
 
-    def _top_scorers(self, state: Table) -> int:
+    def _top_scorers(self, state: Table, sign: int) -> int:
         best, seats = -math.inf, 0
         for seat in range(self.table_size()):
-            score = float(self._score(state, self.rules, seat))
+            score = sign * float(self._score(state, self.rules, seat))
             if score >= best:
                 seats = 1 << seat | (seats if score == best else 0)
                 best = score

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from simulate.model.game import Game
+from simulate.model.goals import Goal
 from simulate.model.layout import Layout, Place
 from simulate.model.moves import Moves
 from simulate.model.piles import Pile
@@ -70,6 +71,7 @@ def referee_shape(game: Game) -> Any:
     extras = {
         "__annotations__": fields,
         "HAS_SCORE": game.score is not None,
+        "HAS_DEALT_SIDES": layout.side_label is not None,
         "ONLY_SIZE": game.usual_seats if len(game.table_sizes) == 1 else 0,
         "HAS_MEASURES": any([layout.metrics, layout.seat_metrics, layout.labels, layout.own_decks]),
         "ROLES": game.roles,
@@ -99,6 +101,9 @@ def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = Fa
         seats=variant.seats,
         sides=[bit_mask(seat for seat, side in enumerate(sides) if side == own) for own in sides],
         cooperative=len(set(sides)) == 1,
+        seeks_score=variant.goal is not Goal.WIN,
+        lower_is_better=variant.lower_is_better,
+        _side_offsets=layout.side_label.offsets if layout.side_label else [],
         _laid=laid,
         _pile=new(game.shape(Pile)),
         _piles=[pile.offset for pile in layout.piles],
