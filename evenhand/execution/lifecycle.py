@@ -27,7 +27,6 @@ from reports.stats.estimates import MARGIN
 from reports.stats.setting import Setting
 from simulate.errors import InputError, PlayError
 from simulate.model.strategy import Bot
-from simulate.play.program import digest
 from simulate.values import Between, checked
 from strategies.catalog import RANDOM, strategies_of
 from strategies.look_ahead import LOOK_AHEAD
@@ -109,7 +108,7 @@ class Study:
         self.plan = plan or self.plan
         self._setting, self._players = self.plan.setting, players or self.plan.entrants
         if players:
-            self._setting = replace(self._setting, digest=digest(self.plan.game, players))
+            self._setting = replace(self._setting, digest=self.plan.digest(players))
         request = Request(self.name, self._setting, asked)
         self.runner.checkpoint.claim(request, self.runner.progress.say)
         self.asked = dict(asked)

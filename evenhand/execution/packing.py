@@ -12,7 +12,7 @@ from typing import Any
 
 import cloudpickle
 
-from evenhand.version import __version__
+from evenhand.version import build
 from simulate.errors import InputError, is_engine_file
 from simulate.loading import OURS
 
@@ -80,15 +80,15 @@ def pack(thing: object) -> bytes:
         for file in sorted(files)
         if file.encode(errors="replace") in body and not is_engine_file(file)
     }
-    return pickle.dumps((__version__, sys.version_info[:2], sources, body))
+    return pickle.dumps((build(), sys.version_info[:2], sources, body))
 
 
 @lru_cache(maxsize=8)
 def unpack(packed: bytes) -> Any:
     version, python, sources, body = pickle.loads(packed)
-    if (version, python) != (__version__, sys.version_info[:2]):
+    if (version, python) != (build(), sys.version_info[:2]):
         raise InputError(
-            f"A worker has evenhand {__version__} on Python {sys.version_info[:2]}, but "
+            f"A worker has evenhand {build()} on Python {sys.version_info[:2]}, but "
             f"this study needs {version} on {python}. Install the same on every machine."
         )
     for file, lines in sources.items():

@@ -26,7 +26,10 @@ from reports.stats.setting import Setting
 from reports.stats.tally import BLOCK as LARGEST_BATCH
 from reports.stats.tally import Tally
 from simulate.errors import InputError, PlayError
+from simulate.model.strategy import Bot
 from simulate.play.columns import Columns
+from simulate.play.digests import code_digest
+from simulate.play.program import with_advisers
 
 T = TypeVar("T")
 Kind = TypeVar("Kind", bound=Total[Any])
@@ -43,6 +46,7 @@ class Runner(Dispatcher):
         super().__init__(*where, **how)
         self.checkpoint = Checkpoint()
         self._settings: dict[object, Setting] = {}
+        self._code_digests: dict[object, str] = {}
         self._keys = Counter[str]()
         self._batches_a_step = 1
 
@@ -115,7 +119,7 @@ class Runner(Dispatcher):
             raise ValueError("A task needs some deals.")
         key = ""
         if self.checkpoint.keeps:
-            plans = "+".join(map(identity, task.plans))
+            plans = "+".join(map(self._key_of, task.plans))
             key = f"{task.function.__name__}/{plans}/{task.deals.start}-{task.deals.stop}"
             # A study asks for the same tasks in the same order, which tells like ones apart.
             self._keys[key] += 1
@@ -124,6 +128,14 @@ class Runner(Dispatcher):
         total = kind(task, size, self.setting(task.plans[0]), self.checkpoint, key)
         self.progress.done += (len(task.deals) - len(total.left)) * task.rotations
         return total
+
+    def _key_of(self, plan: Plan) -> str:
+        """Its data and its code, since a study may seat players that it was not given."""
+        strategies = tuple(bot.strategy for bot in with_advisers(plan.entrants))
+        if (code := (plan.game, strategies)) not in self._code_digests:
+            untrained = [Bot(strategy.name, strategy) for strategy in strategies]
+            self._code_digests[code] = code_digest(plan.game, untrained)
+        return identity(plan) + self._code_digests[code][:8]
 
     def _batch_size(self, task: Task[Any]) -> int:
         """Fewer deals for slow play, so that little is ever at stake, and for many plans."""

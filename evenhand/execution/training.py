@@ -18,8 +18,9 @@ from simulate.compiler.cache import cache_folder
 from simulate.errors import InputError
 from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
+from simulate.play.digests import code_digest
 from simulate.play.match import Match
-from simulate.play.program import Watcher, digest, with_advisers
+from simulate.play.program import Watcher, with_advisers
 from simulate.play.worker import Worker
 from strategies import learning
 from strategies.learning import Learned
@@ -88,9 +89,9 @@ def _check_fit(plan: Plan, player: LearnedPlayer, name: str, dispatcher: Dispatc
     if player.inputs.seats != plan.variant.seats:
         raise player.refusal(plan.game, plan.variant.seats, name)
     is_users = any(bot.knowledge is player for bot in (plan.original or plan).entrants)
-    if is_users and player.variant_digest != variant_digest(plan.variant):
-        notice = f"{name} learned with other rules or cards, and plays as it was saved."
-        dispatcher.notify([f"{notice} -p learned would adapt to these."])
+    if is_users and not variant_digest(plan.variant).startswith(player.variant_digest):
+        notice = f"{name} learned with other rules or cards, or in another release of evenhand,"
+        dispatcher.notify([f"{notice} and plays as it was saved. -p learned would adapt to these."])
 
 
 def player_for(plan: Plan, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
@@ -167,7 +168,7 @@ class ShownAs:
 def cache_path(variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> Path:
     """Named by all that decides the player."""
     game = variant.game
-    code = digest(game, [Bot("learned", learning.learned_for(game))])
+    code = code_digest(game, [Bot("learned", learning.learned_for(game))])
     # Games that run as Python are given fewer games of training.
     effort = lesson.games or (lesson.effort, dispatcher._interpreted)
     start = lesson.start and lesson.start.digest

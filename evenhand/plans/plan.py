@@ -23,8 +23,8 @@ from simulate.model.rules import as_plain, settle
 from simulate.model.strategy import Bot
 from simulate.model.streams import LARGEST_SEED
 from simulate.model.variant import Variant
+from simulate.play.digests import code_digest, data_digest
 from simulate.play.match import Match
-from simulate.play.program import digest
 from simulate.values import Between, checked, plain
 from strategies.card_names import with_cards_found
 from strategies.catalog import Entrant, bot_for, default_strategy
@@ -126,6 +126,10 @@ class Plan:
         }
         return decoded(command_line(["evenhand", study, self.typed, *_words(shared | options)]))
 
+    def digest(self, players: Sequence[Bot]) -> str:
+        """A hash of the game's code and data, and of these players' code."""
+        return code_digest(self.game, players) + data_digest(self.variant)
+
     def setting_for(self, study: str, **options: object) -> Setting:
         """The setting, with the command that makes this study again."""
         return replace(self.setting, command=self.command(study, **options))
@@ -176,7 +180,7 @@ class Plan:
             score_name=game.score_name,
             seconds_per_turn=game.seconds_per_turn,
             clock=game.clock,
-            digest=digest(game, self.entrants),
+            digest=self.digest(self.entrants),
         )
 
 

@@ -11,8 +11,9 @@ from simulate.decks.cards import named
 from simulate.decks.changes import locate
 from simulate.decks.schema import NAME, Deck, Schema
 from simulate.errors import InputError, unknown
-from simulate.model.rules import as_plain, settle
+from simulate.model.rules import settle
 from simulate.model.variant import table_size
+from simulate.play.digests import data_digest
 from simulate.play.program import with_advisers
 from simulate.values import Between, plain
 from strategies.catalog import tuned
@@ -202,8 +203,8 @@ def varied(plan: Plan, values: Mapping[str, Any]) -> Plan:
 
 
 def identity(plan: Plan) -> str:
-    """A hash of all the data that decides a plan's games. `Setting.digest` covers the code."""
-    variant, prepare = plan.variant, plan.game.prepare
+    """A hash of all the data that decides a plan's games. `code_digest` covers the code."""
+    variant = plan.variant
     bots = [
         (bot.strategy.name, bot.mistakes, [bot.setting(name) for name in bot.strategy.parameters])
         for bot in with_advisers(plan.match.bots)
@@ -212,7 +213,5 @@ def identity(plan: Plan) -> str:
         (bot.habit, bot.knowledge and bot.knowledge.digest) for bot in with_advisers(plan.entrants)
     ]
     lists = (variant.lists, variant.own_decks and variant.own_decks.choices)
-    # What a game prepares may come from a file, such as a list of words.
-    prepared = prepare(variant.rules) if prepare else None
-    data = (plan.seed, as_plain(variant.values), variant.rows, variant.sides, plan.match.lineups)
-    return fingerprint(repr((data, bots, minds, lists)), prepared)[:24]
+    data = (plan.seed, data_digest(variant), variant.rows, plan.match.lineups)
+    return fingerprint(repr((data, bots, minds, lists)))[:24]

@@ -16,8 +16,9 @@ from typing import Any
 
 from evenhand.storage.loading import result_class
 from evenhand.storage.manifest import Request
-from evenhand.storage.saving import WAY_OUT, check_folder
+from evenhand.storage.saving import WAY_OUT, check_folder, explained, free_place
 from evenhand.storage.values import strict
+from evenhand.version import build
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.text.wording import listed
@@ -27,6 +28,8 @@ CHECKPOINT = Path("checkpoint", "ledger.jsonl")
 FORMAT_VERSION = 2
 SYNC_SECONDS = 5.0
 GO_ON = "The work done so far is kept: run the same command again to go on."
+# The key of a person's moves. They outlast a release, since each is checked as it is made again.
+MOVES = "moves"
 _STUDY, _FINISHED, _FILES = "study", "finished", "files"
 
 
@@ -61,37 +64,57 @@ class Checkpoint:
         self._request, folder, earlier = request, self._folder, self._earlier
         if folder is None:
             return
-        check_folder(
-            folder, request, self._force, result_class(request.name)._files(request.setting)
-        )
+        files = result_class(request.name)._files(request.setting)
+        sets_aside = check_folder(folder, request, self._force, files)
         path = folder / CHECKPOINT
         if path.parent.is_file():
             raise InputError(f"Cannot save in {folder}: {path.parent} is a file, not a folder.")
         if earlier is None and path.exists() and not self._force:
             raise InputError(f"{path} is not a checkpoint that this evenhand can read. {WAY_OUT}")
-        if earlier is None or not self._can_go_on(earlier, say):
-            self._entries, self._length, self._finished = {}, 0, False
+        if earlier is None or not self._can_go_on(folder, earlier, say):
+            self._forget()
+        if sets_aside:
+            say(
+                f"The game, a player or evenhand has changed since {folder} was saved. "
+                f"The earlier results will be kept in {free_place(folder)}."
+            )
 
-    def _can_go_on(self, earlier: Request, say: Callable[[str], object]) -> bool:
-        request, folder, seed = self._request, self._folder, earlier.setting.seed
+    def _forget(self) -> None:
+        self._entries, self._length, self._finished = {}, 0, False
+
+    def _can_go_on(self, folder: Path, earlier: Request, say: Callable[[str], object]) -> bool:
+        request, seed = self._request, earlier.setting.seed
         differences = request.differences(earlier)
         if not differences and (request.setting.seed != seed or (self._finished and self._force)):
             return False
-        if not differences and self._entries[_STUDY]["format_version"] < FORMAT_VERSION:
-            say(f"An earlier evenhand saved {folder}, so all is played again, with seed {seed}.")
-            return False
+        if not differences and self._entries[_STUDY].get("package_build") != build():
+            return self._take_over(folder, seed, say)
         if not differences and earlier.setting.digest == request.setting.digest:
             say(f"Going on from the work saved in {folder}, with seed {seed}.")
             return True
         if not (self._finished or self._force):
             raise InputError(
                 f"{folder} holds an unfinished {earlier.name} of {earlier.setting.game}, which "
-                f"differs in its {listed(differences or ['code'])}, so the two cannot be mixed. "
-                f"{WAY_OUT}"
+                f"differs in its {listed(differences or ['code or data'])}, so the two cannot be "
+                f"mixed. {WAY_OUT}"
             )
-        if not differences:
-            say(f"The code has changed since {folder} was saved, so all is played again.")
         return False
+
+    def _take_over(self, folder: Path, seed: int, say: Callable[[str], object]) -> bool:
+        """Set aside what another evenhand left unfinished. Only a person's moves can go on."""
+        moves, kept = self.get(MOVES), ""
+        if not self._finished:
+            with explained(folder):
+                (place := free_place(folder)).mkdir()
+                (folder / CHECKPOINT.parent).rename(place / CHECKPOINT.parent)
+            kept = f" Its unfinished work is kept in {place}."
+        self._forget()
+        if moves:
+            self.put(MOVES, moves)
+            self._entries[MOVES] = moves
+        what = "the game goes on from its moves" if moves else "all is played again"
+        say(f"Another release of evenhand saved {folder}, so {what}, with seed {seed}.{kept}")
+        return bool(moves)
 
     def get(self, key: str) -> Any:
         """What an earlier run left under this key, or None."""
@@ -148,7 +171,7 @@ class Checkpoint:
         try:
             if not self._length:
                 header = dict(vars(self._request), format_version=FORMAT_VERSION)
-                header["setting"] = dump(self._request.setting)
+                header |= {"setting": dump(self._request.setting), "package_build": build()}
                 _write_whole(folder / CHECKPOINT, line := _line(_STUDY, strict(header)))
                 self._length = len(line)
             yield folder / CHECKPOINT

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.storage.values import strict
-from evenhand.version import __version__
+from evenhand.version import __version__, build
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from simulate.errors import InputError
@@ -56,6 +56,7 @@ class Manifest:
             "format": _PRODUCT,
             "format_version": FORMAT_VERSION,
             "package_version": __version__,
+            "package_build": build(),
             "study": self.request.name,
             "options": self.request.options,
             **dump(self.request.setting),

@@ -24,17 +24,27 @@ from simulate.errors import InputError
 
 Folder = str | os.PathLike[str]
 REPORT, SUMMARY = "report.html", "summary.csv"
+EARLIER = "earlier"
 _STAGING = ".evenhand-saving"
 WAY_OUT = "Choose another folder, or overwrite with --force (force=True in Python)."
 
 
 def check_folder(
     folder: Folder, request: Request, force: bool = False, files: Iterable[str] = ()
-) -> None:
-    """Refuse, before anything is played, a folder that the result could not be saved in."""
+) -> bool:
+    """Refuse, before anything is played, a folder that the result could not be saved in.
+
+    Returns whether it holds results that saving will set aside.
+    """
     path = Path(folder).expanduser()
-    with _explained(path):
+    with explained(path):
         _check(path, request, files, force)
+        return not force and _holds_other_game(path, request)
+
+
+def free_place(folder: Path, stem: str = EARLIER) -> Path:
+    """The first of `stem-1`, `stem-2` and so on that the folder does not have."""
+    return next(path for n in count(1) if not os.path.lexists(path := folder / f"{stem}-{n}"))
 
 
 def save(
@@ -46,7 +56,7 @@ def save(
 ) -> Path:
     """Save the files that `write` makes in the folder that it is given, and their manifest."""
     path = Path(folder).expanduser()
-    with _explained(path), locked(path):
+    with explained(path), locked(path):
         _check(path, request, [], force)
         with _staging(path) as staging:
             write(staging)
@@ -54,8 +64,24 @@ def save(
             (staging / MANIFEST).write_text(Manifest(request, state, files).text(), "utf-8")
             outdated = _check(path, request, files, force)
             with _uninterrupted():
+                if not force and _holds_other_game(path, request):
+                    _set_aside(staging, path, [MANIFEST, *outdated])
                 _move_in(staging, path, [MANIFEST, *files], outdated)
     return path / REPORT
+
+
+def _holds_other_game(folder: Path, request: Request) -> bool:
+    """Whether its results came from code or data that has changed, so cannot be made again."""
+    has_results = (folder / MANIFEST).exists()
+    return has_results and read_manifest(folder).request.setting.digest != request.setting.digest
+
+
+def _set_aside(staging: Path, folder: Path, names: list[str]) -> None:
+    """Copy the earlier results to a subfolder, which appears whole or not at all."""
+    (copy := staging / "aside").mkdir()
+    for name in names:
+        shutil.copy2(folder / name, copy)
+    copy.rename(free_place(folder))
 
 
 def _move_in(staging: Path, folder: Path, names: list[str], outdated: list[str]) -> None:
@@ -72,7 +98,7 @@ def _move_in(staging: Path, folder: Path, names: list[str], outdated: list[str])
             (staging / name).replace(folder / name)
             moved.append(name)
     except OSError as error:
-        spare = next(path for n in count(1) if not (path := folder / f"new-results-{n}").exists())
+        spare = free_place(folder, "new-results")
         staging.rename(spare)
         for new in moved:
             shutil.move(folder / new, spare)
@@ -178,7 +204,7 @@ def _uninterrupted() -> Iterator[None]:
 
 
 @contextmanager
-def _explained(folder: Path) -> Iterator[None]:
+def explained(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

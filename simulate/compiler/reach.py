@@ -8,14 +8,16 @@ import dis
 import hashlib
 import inspect
 import linecache
+import random
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import is_dataclass
 from enum import Enum
 from functools import lru_cache
 from itertools import starmap
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -136,7 +138,8 @@ class _Walk:
             self._visit(self._waiting.pop())
 
     def _visit(self, thing: object) -> None:
-        if isinstance(thing, (FunctionType, ModuleType, type, Shape, list, dict)):
+        held = [] if self._only_used else _held_by(thing)
+        if held or isinstance(thing, (FunctionType, ModuleType, type, Shape, list, dict)):
             if id(thing) in self._seen:
                 self.words.append(f"again {self._seen[id(thing)][0]}")
                 return
@@ -147,7 +150,7 @@ class _Walk:
             self._names.update(names := names_in(thing.__code__))
             for name in names:
                 self._waiting += self._unused.pop(name, ())
-        for part in _parts(thing):
+        for part in [*_parts(thing), *held]:
             if type(part) in (str, bytes, int, bool):
                 self.words.append(ascii(part))
             elif type(part) is not _Member:
@@ -187,7 +190,8 @@ def _parts(thing: Any) -> Iterator[object]:
     elif isinstance(thing, set | frozenset):
         yield repr(sorted(map(repr, thing)))
     elif isinstance(thing, np.ndarray | np.generic):
-        yield from (repr((thing.dtype, thing.shape)), hashlib.sha256(thing.tobytes()).digest())
+        yield repr((thing.dtype, thing.shape))
+        yield thing.tolist() if thing.dtype.hasobject else hashlib.sha256(thing.tobytes()).digest()
     elif isinstance(thing, int | float | complex | range | str | bytes | slice):
         yield repr(thing)
     elif isinstance(thing, property | staticmethod):
@@ -196,6 +200,45 @@ def _parts(thing: Any) -> Iterator[object]:
         yield thing.py_func
     else:
         yield f"{getattr(thing, '__module__', '')}.{getattr(thing, '__name__', '')}"
+
+
+def _held_by(thing: Any) -> list[object]:
+    """What only Python can reach: an object's attributes, and a class's special methods."""
+    if isinstance(thing, type):
+        members = vars(thing).items() if _is_authors(thing) else ()
+        constants = () if issubclass(thing, Record) else inspect.get_annotations(thing)
+        return [
+            (name, member)
+            for name, member in members
+            if name in constants or isinstance(member, FunctionType | property)
+        ]
+    if isinstance(thing, FunctionType | ModuleType | Shape | Enum | np.ndarray | np.generic):
+        return []
+    if isinstance(thing, tuple | list | dict | set | frozenset | int | float | str | CodeType):
+        return []
+    if isinstance(thing, MethodType):
+        return [thing.__self__, thing.__func__]
+    if isinstance(thing, MappingProxyType):
+        return [dict(thing)]
+    kind = type(thing)
+    with suppress(Exception):  # Locks, open files and their like hold no rules.
+        if hasattr(thing, "__wrapped__"):
+            return [thing.__wrapped__]
+        if hasattr(kind, "__array__"):
+            return [np.asarray(thing), *(getattr(thing, "axes", ()) if thing.ndim > 1 else ())]
+        # What moves on with each use would never give the same hash twice.
+        moves_on = isinstance(thing, random.Random | Iterator)
+        is_standard = kind.__module__.partition(".")[0] in sys.stdlib_module_names
+        if not moves_on and (is_standard or is_dataclass(kind) or _is_authors(kind)):
+            parts = thing.__reduce_ex__(4)
+            return [list(part) if isinstance(part, Iterator) else part for part in parts]
+    return []
+
+
+def _is_authors(cls: type) -> bool:
+    home = sys.modules.get(cls.__module__)
+    file = getattr(home, "__file__", None)
+    return _is_our_class(cls) and not (file and is_engine_file(file))
 
 
 def _class_parts(cls: type) -> Iterator[object]:

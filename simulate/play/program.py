@@ -7,7 +7,6 @@ from typing import Any
 
 from simulate.compiler import CannotCompile, compiled
 from simulate.compiler.native import Draft
-from simulate.compiler.reach import fingerprint
 from simulate.errors import is_shipped
 from simulate.model.game import Game
 from simulate.model.moves import Moves
@@ -48,17 +47,6 @@ def with_advisers(bots: Sequence[Bot]) -> Iterator[Bot]:
 
 def loop_shapes(game: Game) -> tuple[Any, ...]:
     return game.shape(Job), referee_shape(game), game.shape(game.state), game.shape(Moves)
-
-
-def digest(game: Game, bots: Sequence[Bot]) -> str:
-    """A hash of all the code that decides the games, the same on every machine with this Python."""
-    strategies = [
-        (bot.strategy.function, bot.strategy.code, getattr(bot.strategy.function, "__dict__", None))
-        for bot in with_advisers(bots)
-    ]
-    hooks = (game.prepare, game.sides, game.kinds, game.ends, game.roles)
-    learned = [bot.knowledge.digest for bot in with_advisers(bots) if bot.knowledge]
-    return fingerprint(play_games, loop_shapes(game), hooks, strategies, *learned)[:16]
 
 
 class Program:

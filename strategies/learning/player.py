@@ -14,6 +14,7 @@ from simulate import Game, Move, Stream
 from simulate.errors import InputError
 from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
+from simulate.play.digests import data_digest
 from simulate.play.setup import new_moves, new_referee
 from simulate.records.live import new
 from simulate.records.shapes import shape_of
@@ -85,10 +86,11 @@ class LearnedPlayer:
 
 
 def variant_digest(variant: Variant) -> str:
+    """Hash the rules and cards by name, then all the data. Some files hold only the first."""
     rules = {name: getattr(value, "name", value) for name, value in variant.values.items()}
     rows, lists = [sorted(row.items()) for row in variant.rows], variant.lists.items()
     about = repr((variant.seats, rules, rows, {name: list(map(int, one)) for name, one in lists}))
-    return hashlib.sha256(about.encode()).hexdigest()[:16]
+    return hashlib.sha256(about.encode()).hexdigest()[:16] + data_digest(variant)
 
 
 @lru_cache(maxsize=8)

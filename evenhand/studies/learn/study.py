@@ -82,7 +82,7 @@ def learn(
         target = None if against is None else rivals[0].name
         names = [bot.name for bot in rivals]
         asked = {"games": study.games, "against": target, "for": for_, "rivals": names}
-        runner = study.start(asked, players=[*plan.entrants, *rivals[: bool(target)]])
+        runner = study.start(asked, players=[*plan.entrants, *rivals])
 
         rivals = [runner.ready(replace(plan, entrants=(bot,))).entrants[0] for bot in rivals]
         lesson = Lesson(study.games or 0, plan.seed, 1.0, for_, rivals[0] if target else None)

@@ -11,6 +11,7 @@ import pandas as pd
 from evenhand.execution.lifecycle import Study
 from evenhand.execution.transcript import MoveWriter, Transcript, chances_for
 from evenhand.plans.plan import GameName, Plan, Players, bots_for
+from evenhand.storage.checkpoint import MOVES
 from evenhand.storage.result import Result, Saved
 from evenhand.storage.saving import Folder
 from evenhand.studies.play.coaching import costly_moves
@@ -26,8 +27,6 @@ from simulate.model.moves import Move
 from simulate.model.table import UNFINISHED as CUT_OFF
 from simulate.values import Between, checked, plain
 from strategies.catalog import RANDOM, strategies_of
-
-MOVES = "moves"  # In the checkpoint: each as its kind, card, target and amount.
 
 
 def play(
