@@ -5,7 +5,7 @@ from simulate.model.cards import GameCard, column
 from simulate.model.game import Game
 from simulate.model.goals import Goal
 from simulate.model.measures import label, metric, series
-from simulate.model.moves import Move, Moves
+from simulate.model.moves import NO_MOVE, Move, Moves
 from simulate.model.pieces import InPlay, Piece, Supply
 from simulate.model.piles import HIDDEN, NO_CARD, CardNumber, DrawPile, Hand, Holds, OwnDeck, Pile
 from simulate.model.rules import GameRules, interpreted, invented, stated
@@ -33,6 +33,7 @@ __all__ = [
     "LOWEST_SCORE",
     "NOBODY",
     "NO_CARD",
+    "NO_MOVE",
     "UNFINISHED",
     "Array",
     "Between",

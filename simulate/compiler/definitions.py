@@ -28,10 +28,13 @@ def definition_of(function: FunctionType) -> Definition | None:
     ):
         return copy.deepcopy(tree)  # type: ignore[no-any-return]
     source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    nodes, codes = _parsed(source, code.co_filename)
-    # The file may have been edited since it was imported.
-    plain = code.replace(co_flags=code.co_flags & ~_FUTURE)
-    if not any(plain == other.replace(co_flags=other.co_flags & ~_FUTURE) for other in codes):
+    # The file may have been edited since it was imported, so the bytecode must match.
+    # IPython compiles each statement alone, and bytecode depends on the imports compiled with it.
+    for one_by_one in (False, True):
+        nodes, codes = _parsed(source, code.co_filename, code.co_flags & _FUTURE, one_by_one)
+        if code in codes:
+            break
+    else:
         return None
     found = [
         node
@@ -89,10 +92,18 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
 
 
 @lru_cache(maxsize=32)
-def _parsed(source: str, file: str) -> tuple[list[Definition], list[CodeType]]:
+def _parsed(
+    source: str, file: str, flags: int, one_by_one: bool
+) -> tuple[list[Definition], list[CodeType]]:
     try:
         tree = ast.parse(source)
-        codes = list(codes_in(compile(tree, file, "exec", dont_inherit=True)))
+        modules = [ast.Module([one], []) for one in tree.body] if one_by_one else [tree]
+        flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        codes = [
+            code
+            for module in modules
+            for code in codes_in(compile(module, file, "exec", flags, dont_inherit=True))
+        ]
     except SyntaxError:
         return [], []
     return [node for node in ast.walk(tree) if isinstance(node, Definition)], codes

@@ -18,6 +18,9 @@ class Move(NamedTuple):
     amount: Int32 = 0
 
 
+NO_MOVE = Move(-1)  # That of a seat that sits out of `choose_at_once`.
+
+
 class Moves(List[Move]):
     LIMIT = MOST_MOVES
 

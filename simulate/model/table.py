@@ -1,22 +1,20 @@
 """What the state of every game starts with: whose move it is, how it ended, and moving cards."""
 
-from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
-from simulate.model.moves import Move
+from simulate.model.choices import Choices
 from simulate.model.pieces import Supply
 from simulate.model.piles import EVERYONE, NO_CARD, SHORT_PILE, Pile
 from simulate.model.pools import BOX, Pools
 from simulate.model.streams import Stream
-from simulate.records.declare import Int32, Record, Seats, Seen
+from simulate.records.declare import Int32, Record, Seen
 from simulate.records.raw import int_at, longs_at, never_inline
 
 UNFINISHED = -1
 NOBODY = -1
 HIGHEST_SCORE = -2
 LOWEST_SCORE = -3
-NOT_IN_PLAY = "a choice is awaited only in the `async def` that a Game has as its `play`"
 
 
 class Event(IntEnum):
@@ -35,7 +33,7 @@ LOG_LENGTH = 1 << 21
 NO_PILE = -1
 
 
-class Table(Record):
+class Table(Choices, Record):
     """The base of a game's state."""
 
     to_move: int
@@ -53,6 +51,8 @@ class Table(Record):
     _lists_at: Int32  # Zero unless seats bring their own decks.
     _log_at: Annotated[Int32, Seen.BY_NOBODY]  # Zero unless a study wants the log.
     _logged: Annotated[Int32, Seen.BY_NOBODY]
+
+    HAS_SEALED: ClassVar[bool] = False  # Whether the rules have a `choose_at_once`.
 
     @property
     def next_seat(self) -> int:
@@ -190,34 +190,23 @@ class Table(Record):
         for slot in range(len(pile)):
             self.show(pile, slot, seat)
 
-    # In a game with `play`, `coroutines` writes what these three do in place of each `await`.
-    async def choose(self, seat: int | Record, *options: Any) -> Move:
-        """Ask a seat for one of some moves. An option may be a kind, a Move, None or several."""
-        raise RuntimeError(NOT_IN_PLAY)
-
-    async def pick(
-        self,
-        seat: int | Record,
-        kind: int,
-        cards: Iterable[int],
-        or_else: int | None = None,
-        *,
-        if_any: bool = False,
-    ) -> int:
-        """Ask a seat for one of some cards. NO_CARD if it makes a move of the kind `or_else`.
-
-        With `or_else` or `if_any`, a seat that has no card to pick is not asked.
-        """
-        raise RuntimeError(NOT_IN_PLAY)
-
-    async def choose_at_once(self, options: Callable[[int], Any]) -> Seats[Move]:
-        """Ask every seat for one of `options(seat)`, with none knowing another's choice."""
-        raise RuntimeError(NOT_IN_PLAY)
-
     if TYPE_CHECKING:
 
         def resolve(self, rules: Any, card: int, *given: Any, when: int = 0) -> Any:
             """Carry out a card's text. A game with `verbs` is given this method."""
+
+    @property
+    def _is_sealed(self) -> bool:
+        """Whether the choice that waits is part of a `choose_at_once`."""
+        return False
+
+    @property
+    def _sealed_so_far(self) -> int:
+        """The seats that have already chosen in it. In a view 0, as who sat out may be secret."""
+        return 0
+
+    def _follow_card(self, card: int, pile: Pile, to: Pile) -> None:
+        """Before a card is moved. A game that keeps a secret card in a local notes where it is."""
 
     def _hide_locals(self, seat: int) -> None:
         """In a view. Only the seat that is asked sees the locals of a game that waits."""
@@ -251,6 +240,7 @@ class Table(Record):
         after = to._seen_by if to._seen_by else before
         if self._pools._tracked & ~to._seen_by:
             self._pools.note_move(pile._place, to, before)
+        self._follow_card(card, pile, to)
         self._put(card, to, after)
         if self._log_at:
             self._log(event, card, pile._number, to._number, before, after)

@@ -15,7 +15,7 @@ from simulate.model.coroutines.frames import PAUSED, paused_record
 from simulate.model.coroutines.inference import Findings
 from simulate.model.coroutines.syntax import define
 from simulate.model.coroutines.writer import WAITING, Writer
-from simulate.model.moves import Move
+from simulate.model.moves import NO_MOVE, Move
 from simulate.records.raw import clear_bytes
 
 FILE = "<evenhand play>"
@@ -44,11 +44,19 @@ def _hide_locals(state, seat):
 _GUESSING = """
 def _guess_sealed(state, rules, rng):
     label, lottery = state.{paused}._choice + 0, state.{paused}._lottery
+    lottery.chosen = 0
     for seat in range(state.to_move if label in {labels} else 0):
         lottery.rng.restart(rng.bits(), 0)
-        lottery.count = 0
+        lottery.count, lottery.move = 0, NO_MOVE
 {listings}
         state.{paused}._sealed[seat] = lottery.move
+        lottery.chosen += lottery.count > 0
+
+def _is_sealed(state):
+    return state.{paused}._choice + 0 in {labels}
+
+def _sealed_so_far(state):
+    return state.{paused}._lottery.chosen
 """
 
 
@@ -90,7 +98,7 @@ def derive(
         any(writer.recursive for writer in each),
     )
     scope = {"Move": Move, "clear_bytes": clear_bytes, "before": set_up or _nothing}
-    scope = scope | {"__name__": __name__}
+    scope = scope | {"__name__": __name__, "NO_MOVE": NO_MOVE}
 
     def calling(line: str, depth: int, functions: Mapping[Writer, Any]) -> str:
         names = {f"function_{len(scope) + at}": one for at, one in enumerate(functions.values())}
@@ -119,6 +127,9 @@ def derive(
     made = {tree.name: define(tree, scope, FILE) for tree in ast.parse(text).body}  # type: ignore[attr-defined, arg-type]
     scope.update(made)
     members: dict[str, Any] = {name: one for name, one in made.items() if name.startswith("_")}
+    if guesses:
+        members |= {name: property(made[name]) for name in ("_is_sealed", "_sealed_so_far")}
+        members["HAS_SEALED"] = True
     members["__annotations__"] = {PAUSED: paused}
 
     def is_outdated() -> bool:

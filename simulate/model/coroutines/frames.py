@@ -26,6 +26,7 @@ class Lottery(Record):
 
     rng: Stream
     count: int
+    chosen: int
     move: Move
 
     def add(self, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0) -> None:

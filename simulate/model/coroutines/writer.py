@@ -14,7 +14,7 @@ from simulate.model.coroutines.frames import PAUSED, SEATS, STACK_BYTES, Cell, F
 from simulate.model.coroutines.options import Body, Options, naming_in
 from simulate.model.coroutines.syntax import define, expression, read_in, set_in, statements
 from simulate.model.coroutines.values import Constant, Locals, Value
-from simulate.model.moves import Move
+from simulate.model.moves import NO_MOVE, Move
 from simulate.model.piles import NO_CARD
 from simulate.records import raw
 from simulate.records.declare import Seats
@@ -196,6 +196,8 @@ class Writer:
             return body + self._call(wait, site, self._writers[site.callee])
         label, seat = wait.to.label, self._seat(site.arguments.get("seat"), wait)
         body += self._go(wait.to, wait, "_paused._turn_seat = _state.to_move")
+        if site.choice == "choose_at_once":
+            return body + statements(f"_paused._choice = 0; return {label}", wait)
         ask = f"_state.to_move = SEAT; _paused._choice = {label}; return {WAITING}"
         if not _may_be_skipped(site):
             return body + statements(ask, wait, SEAT=seat)
@@ -262,9 +264,18 @@ class Writer:
         if site.choice == "choose_at_once":
             field, size = self.revealed[wait], self._calls.findings.shape(SEATS[Move]).size
             lines = [
-                "_paused._sealed[_state.to_move] = _move",
-                "if _state.to_move + 1 < _state.seat_count:",
-                f"  _state.to_move += 1; return {WAITING}",
+                "_first = 0",
+                "if _paused._choice:",
+                "  _paused._sealed[_state.to_move] = _move; _first = _state.to_move + 1",
+                "  _paused._lottery.chosen += 1; _state.to_move = _paused._turn_seat",
+                "for _seat in range(_first, _state.seat_count):",
+                "  _paused._lottery.count = 0",
+                f"  {self._name_for(self.listing([wait], must_have=False))}"
+                f"(_state, _rules, _label, _paused._lottery, _seat)",
+                "  if _paused._lottery.count:",
+                f"    _state.to_move = _seat; _paused._choice = _label; return {WAITING}",
+                f"  _paused._sealed[_seat] = {self._name_for(NO_MOVE)}",
+                "_paused._lottery.chosen = 0",
                 f"_copy_record(_paused._sealed, _paused.{field}); {answer} = _paused.{field}",
                 f"_clear_bytes(_paused._sealed, 8, {size - 8})",
             ]

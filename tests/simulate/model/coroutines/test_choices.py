@@ -144,6 +144,25 @@ def test_a_fresh_deal_imagines_any_choice_that_earlier_seats_could_have_made(wri
     assert imagined == [set(range(9)), set(range(1, 10))]
 
 
+SOME_SEATS = """
+moves = await state.choose_at_once(lambda seat: (Kind.PLAY, Kind.PASS) if seat in {} else None)
+for number, seat in enumerate(state.seats):
+    seat.coins = moves[number].kind
+"""
+
+
+@pytest.mark.parametrize("seats", [(), (0,), (2,), (0, 2), (1, 2)])
+def test_a_seat_with_no_options_sits_out(written, seats):
+    table, asked = Tabletop(written(SOME_SEATS.format(seats))), []
+    while not table.state.over:
+        assert (table.state._is_sealed, table.state._sealed_so_far) == (True, len(asked))
+        asked.append(table.state.to_move)
+        table.play(2)
+    assert tuple(asked) == seats
+    kinds = [2 if seat in seats else eh.NO_MOVE.kind for seat in range(3)]
+    assert [seat.coins for seat in table.state.seats] == kinds
+
+
 def test_a_seat_may_keep_its_own_card_in_a_local_and_no_other_view_shows_it(written):
     body = "card = me.hand.top + 7\nawait ask(state, me)\nme.coins = card"
     table = Tabletop(written(body))
