@@ -14,7 +14,7 @@ from simulate.decks.schema import copies
 from simulate.errors import InputError, PlayError, located
 from simulate.model.cards import fields_of, schema_of
 from simulate.model.game import Game
-from simulate.model.goals import Goal, implied_goal, lowest_wins
+from simulate.model.goals import Goal, Winner, implied_goal, lowest_wins
 from simulate.model.layout import RESERVED, SeatLabel
 from simulate.model.lists import Brings, Lists, OwnDecks, filled_in, lists_in
 from simulate.model.memory import MemoryMap
@@ -98,11 +98,17 @@ class Variant:
         return implied_goal(game.winners)
 
     @cached_property
-    def lower_is_better(self) -> bool:
-        """Whether a player wants a low score, for its own sake or because it wins."""
+    def lower_is_better(self) -> bool | None:
+        """Whether a player wants a low score, for its own sake or because it wins.
+
+        It is None where the rules pick the winners themselves, until a `Worker` has found out.
+        """
         if self.goal is not Goal.WIN:
             return self.goal is Goal.LOW_SCORE
-        return bool(self.game.score) and lowest_wins(self.game.winners)
+        if not self.game.score or lowest_wins(self.game.winners):
+            return bool(self.game.score)
+        is_open = Winner.UNKNOWN in self.game.winners and len(set(self.sides)) > 1
+        return None if is_open else False
 
     @property
     def lists(self) -> dict[str, list[int]]:

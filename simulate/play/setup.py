@@ -102,7 +102,7 @@ def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = Fa
         sides=[bit_mask(seat for seat, side in enumerate(sides) if side == own) for own in sides],
         cooperative=len(set(sides)) == 1,
         seeks_score=variant.goal is not Goal.WIN,
-        lower_is_better=variant.lower_is_better,
+        lower_is_better=bool(variant.lower_is_better),
         _side_offsets=layout.side_label.offsets if layout.side_label else [],
         _laid=laid,
         _pile=new(game.shape(Pile)),

@@ -3,23 +3,25 @@
 import copy
 import time
 import weakref
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from types import FunctionType
 from typing import Any
 
 from simulate.errors import EndlessLoop, PlayError, located
-from simulate.model.strategy import Bot, IllegalMove, legal
+from simulate.model.strategy import Bot, IllegalMove, Strategy, legal
+from simulate.model.variant import Variant
 from simulate.play.batches import Batches
 from simulate.play.columns import Columns
 from simulate.play.driver import play_games
 from simulate.play.match import Match
-from simulate.play.program import Program
+from simulate.play.program import Program, Watcher
 from simulate.play.referee import Flag, Stopped
 from simulate.play.seating import entry_point, new_player
 from simulate.play.setup import new_job, new_moves, new_referee
+from simulate.play.trials import TRIAL_GAMES, lowest_score_wins
 from simulate.play.watchdog import watching
 from simulate.records.live import new, set_fields
 from simulate.records.routine import NativeFault, NativeOverdue, Routine
@@ -35,6 +37,8 @@ class Worker:
     def __init__(self, match: Match, program: Program, stop: Flag | None = None) -> None:
         variant, game, watcher = match.variant, match.variant.game, program.watcher
         self.match, self.program = match, program
+        if any(bot.strategy.function for bot in match.bots) and variant.lower_is_better is None:
+            variant.lower_is_better = lowest_score_wins(_random_games(variant, program))
         self.referee = new_referee(variant, stop, logged=watcher.logged)
         self.state, self.moves = variant.new_state(logged=watcher.logged), new_moves(game)
         self.notes = new(game.shape(watcher.notes))
@@ -187,6 +191,18 @@ class Worker:
             return error
         finally:
             replay.end()
+
+
+def _random_games(variant: Variant, program: Program) -> Iterator[Columns]:
+    """A few games, one at a time, that are the same for every seed. They stop at a fault."""
+    unwatched = copy.copy(program)
+    unwatched.watcher, unwatched.lockstep = Watcher(), None
+    bot = Bot("random", Strategy(None, "random"))
+    worker = Worker(Match(variant, (bot,) * variant.seats, 0), unwatched)
+    with suppress(PlayError):  # If the user's own games meet it, they will say where.
+        for index in range(TRIAL_GAMES):
+            worker.play(game := Columns.empty(variant, index, 1))
+            yield game
 
 
 @dataclass
