@@ -176,6 +176,16 @@ class Convention(callconv.CPUCallConv):  # type: ignore[misc]
     def return_status_propagate(self, builder: Any, status: Any) -> None:
         builder.ret(status.code)
 
+    def call_function(
+        self, builder: Any, callee: Any, returns: Any, kinds: Any, *rest: Any, **named: Any
+    ) -> Any:
+        """Numba would give a generator a slot of its own, but ours must be handed on."""
+        status, value = super().call_function(builder, callee, returns, kinds, *rest, **named)
+        if kinds and isinstance(kinds[0], types.Generator):
+            call = status.code
+            call.replace_usage(call.args[1], builder.function.args[1])
+        return status, value
+
 
 class Target(cpu.CPUContext):  # type: ignore[misc]
     is_trusted = False

@@ -10,7 +10,7 @@ from numba.core.errors import TypingError
 
 from simulate.compiler import clock, guards
 from simulate.compiler.contexts import key_of
-from simulate.compiler.operations import borrowed
+from simulate.compiler.operations import borrowed, rows
 from simulate.compiler.operations.kinds import MethodType, RoutineType, certainly, is_narrow
 from simulate.compiler.operations.memory import I64, Memory
 
@@ -94,7 +94,10 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         source = step.value.value if getattr(step.value, "op", "") == "cast" else step.value
         if isinstance(source, ir.Var) and (given := self.typeof(source.name)) != wanted:
             self._check_fit(given, self.loadvar(source.name), wanted)
-        return super().lower_assign(wanted, step)
+        value = super().lower_assign(wanted, step)
+        if isinstance(source, ir.Arg) and rows.has_tables(wanted):
+            rows.use_tables_of(self.memory, wanted, value)
+        return value
 
     def _check_fit(self, given: Any, value: Any, wanted: Any) -> None:
         if types.unliteral(given) == types.int64:
@@ -187,7 +190,9 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         arguments += [(self.typeof(one.name), self.loadvar(one.name)) for _, one in expr.kws]
         kinds = tuple(kind for kind, _ in arguments)
         if found := self.context.typing.call_of(callee, kinds, [name for name, _ in expr.kws]):
-            this = [self.loadvar(expr.func.name)] * isinstance(callee, MethodType | RoutineType)
+            this = [self.loadvar(expr.func.name)] * isinstance(
+                callee, MethodType | RoutineType | types.IntEnumMember
+            )
             values = (self.memory.cast(one, kind, types.unliteral(kind)) for kind, one in arguments)
             return self._emit(found, [*this, *values])
         is_method = isinstance(callee, types.BoundFunction)

@@ -12,12 +12,14 @@ from numba.core.imputils import fix_returning_optional
 
 from simulate.compiler import cache, guards
 from simulate.compiler.contexts import Kinds, Target, Typing
+from simulate.compiler.operations.kinds import RowType
 from simulate.compiler.operations.memory import Memory
 from simulate.compiler.operations.registry import Operation
 from simulate.compiler.pipeline import ADDRESS, translate
 from simulate.compiler.reach import fingerprint
 from simulate.compiler.rewriting.generators import without_generators
 from simulate.errors import is_own_file
+from simulate.records.shapes import cells_of
 
 # The types that a stored function can be known to return.
 PLAIN = {str(kind): kind for kind in (types.none, types.boolean, types.int64, types.float64)}
@@ -191,6 +193,8 @@ def _bare(function: FunctionType) -> FunctionType:
 
 def _parts_of(kind: Any) -> object:
     """A type as what `fingerprint` takes: names, shapes, classes and functions."""
+    if isinstance(kind, RowType):
+        return cells_of(kind.table)
     if isinstance(kind, types.Type):
         is_plain = isinstance(kind, types.Number | types.Boolean | types.Function | types.Literal)
         return type(kind).__name__, str(kind) if is_plain else _parts_of(kind.key)

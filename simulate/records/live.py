@@ -12,10 +12,24 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from simulate.errors import suggest
+from simulate.records.components import Component, Rows, row_at, row_named, wrong_table
 from simulate.records.declare import Array, List, Slots
 from simulate.records.loops import live_items
 from simulate.records.routine import ROOTS
-from simulate.records.shapes import HEAD, Call, Field, Items, Number, Pointer, Shape, Struct, Text
+from simulate.records.shapes import (
+    HEAD,
+    Call,
+    EachItems,
+    Field,
+    Items,
+    Number,
+    PerRow,
+    Pointer,
+    RowNumber,
+    Shape,
+    Struct,
+    Text,
+)
 
 CTYPES: dict[str, Any] = {
     "b": ctypes.c_int8,
@@ -37,6 +51,7 @@ class Block:
         self.bytes = memoryview(memory).cast("B") if memory.size else memoryview(b"")
         self.start: int = memory.ctypes.data
         self.links: dict[int, Any] = {}
+        self.rows: Rows = {}  # What the numbers of rows in it are read as.
         # Weak, as each part holds its block, and a cycle would keep large memory alive.
         self.parts: WeakValueDictionary[tuple[Shape, int], Any] = WeakValueDictionary()
 
@@ -60,7 +75,8 @@ class Block:
         part = self.parts.get((shape, address))
         if part is None:
             if isinstance(shape, Items):
-                part = _sequence_class(shape.cls)(shape, self, address, shape.limit)
+                limit = _long_at(address) if isinstance(shape, EachItems) else shape.limit
+                part = _sequence_class(shape.cls)(shape, self, address, limit)
             else:
                 part = _record_class(shape).from_address(address)
                 vars(part).update(_block=self, _at=address)
@@ -68,14 +84,22 @@ class Block:
         return part
 
 
+def _long_at(address: int) -> int:
+    return ctypes.c_int64.from_address(address).value
+
+
 def new(shape: Any, extra: int = 0, /, **values: object) -> Any:
     """A record of defaults but for `values`, with `extra` bytes after it in its block."""
     block = Block.zeroed(shape.size + extra)
     record = ROOTS[block.start] = block.part(shape, block.start)
-    for offset, number, default in _defaults(shape):
-        write(number, block, block.start + offset, default)
+    write_defaults(shape, block, block.start)
     set_fields(record, **values)
     return record
+
+
+def write_defaults(shape: Shape, block: Block, address: int) -> None:
+    for offset, number, default in _defaults(shape):
+        write(number, block, address + offset, default)
 
 
 @cache
@@ -102,10 +126,14 @@ def set_fields(record: Any, /, **values: object) -> None:
 
 
 def read(shape: Shape, block: Block, address: int) -> Any:
+    if isinstance(shape, RowNumber):
+        return row_at(block.rows, shape.table, _long_at(address))
+    if isinstance(shape, PerRow) and address not in block.links:
+        return block.part(shape.target, address + _long_at(address))
     if isinstance(shape, Number):
         return _named(shape, CTYPES[shape.code].from_address(address).value)
     if isinstance(shape, Struct) and shape.is_tuple:
-        return _tuple_reader(shape)(block.bytes, address - block.start)
+        return _tuple_reader(shape)(block, address - block.start)
     if isinstance(shape, Struct) or (isinstance(shape, Items) and not shape.shared):
         return block.part(shape, address)
     return block.links.get(address, () if isinstance(shape, Items) else None)
@@ -127,6 +155,8 @@ def write(shape: Shape, block: Block, address: int, value: Any) -> None:
             write(shape.fields[name].shape, block, address + shape.fields[name].offset, item)
     elif isinstance(shape, Items):
         _write_items(shape, block, address, value)
+    elif isinstance(shape, PerRow):
+        _write_per_row(shape.target, block, address, value)
     else:
         block.links[address] = value
         if not isinstance(shape, Text):
@@ -145,7 +175,7 @@ def _write_items(shape: Items, block: Block, address: int, items: Any) -> None:
             items = ()
         else:
             home, count = Block.zeroed(len(items) * shape.item.size), len(items)
-        start = home.start
+        start, home.rows = home.start, block.rows
         block.links[address] = _sequence_class(shape.cls)(shape, home, start, count)
         block.cells(address, 2, "q")[0], block.cells(address, 2, "q")[1] = start, count
     elif len(items) > shape.limit:
@@ -154,6 +184,20 @@ def _write_items(shape: Items, block: Block, address: int, items: Any) -> None:
         ctypes.c_int64.from_address(address).value = len(items)
     for place, item in enumerate(items):
         write(shape.item, home, start + place * shape.item.size, item)
+
+
+def _write_per_row(shape: EachItems, block: Block, address: int, items: Any) -> None:
+    """Fill an Each of the rules, from a sequence or a mapping by row, in a block of its own."""
+    count = len(block.rows.get(shape.table, ()))
+    if len(items) != count:
+        raise IndexError(f"each {shape.table.__name__} needs an item: {count}, not {len(items)}")
+    home = Block.zeroed(HEAD + count * shape.item.size)
+    home.rows = block.rows
+    ctypes.c_int64.from_address(home.start).value = count
+    for row in range(count):
+        write(shape.item, home, home.start + HEAD + row * shape.item.size, items[row])
+    ctypes.c_int64.from_address(address).value = home.start - address
+    block.links[address] = home.part(shape, home.start)
 
 
 def _adopt(item: Shape, array: Any) -> tuple[Block, int]:
@@ -177,7 +221,19 @@ def _named(shape: Number, number: Any) -> Any:
     return _members(shape).get(number, number) if shape.enum else number
 
 
+def _check_table(table: type, value: object) -> None:
+    if isinstance(value, Component) and type(value) is not table:
+        raise TypeError(wrong_table(table, type(value)))
+
+
+def _is_plain(shape: Shape) -> bool:
+    """Whether it is read as a bare number, and not as a member or a row."""
+    return type(shape) is Number and not shape.enum
+
+
 def _checked(shape: Number, value: Any) -> Any:
+    if isinstance(shape, RowNumber):
+        _check_table(shape.table, value)
     if shape.code in "fd?":
         return value
     if (number := int(operator.index(value))) not in shape.bounds:
@@ -187,13 +243,16 @@ def _checked(shape: Number, value: Any) -> Any:
 
 
 @cache
-def _tuple_reader(shape: Struct) -> Callable[[memoryview, int], Any]:
+def _tuple_reader(shape: Struct) -> Callable[[Block, int], Any]:
     numbers: list[Any] = [field.shape for field in shape.members]
     unpack = struct.Struct("".join(number.code for number in numbers)).unpack_from
     enums = [(place, _members(number)) for place, number in enumerate(numbers) if number.enum]
+    rows = [(place, one.table) for place, one in enumerate(numbers) if isinstance(one, RowNumber)]
 
-    def read_tuple(memory: memoryview, start: int) -> Any:
-        values = list(unpack(memory, start))
+    def read_tuple(block: Block, start: int) -> Any:
+        values = list(unpack(block.bytes, start))
+        for place, table in rows:
+            values[place] = row_at(block.rows, table, values[place])
         for place, members in enums:
             values[place] = members.get(values[place], values[place])
         return tuple.__new__(shape.cls, values)
@@ -236,6 +295,8 @@ def _getter(field: Field) -> Any:
     def get(record: Any) -> Any:
         return read(field.shape, record._block, record._at + field.offset)
 
+    if isinstance(field.shape, RowNumber):
+        return property(get)
     if isinstance(field.shape, Number):
         raw, members = operator.attrgetter(f"_raw_{field.name}"), _members(field.shape)
         return property(lambda record: members.get(number := raw(record), number))
@@ -250,7 +311,7 @@ def _record_class(shape: Struct) -> Any:
         body["__repr__"] = _show
     layout, end = [], 0
     for field in shape.members:
-        is_plain = isinstance(field.shape, Number) and not field.shape.enum
+        is_plain = _is_plain(field.shape)
         if isinstance(field.shape, Number):
             if field.offset > end:
                 layout.append((f"_before_{field.name}", ctypes.c_uint8 * (field.offset - end)))
@@ -281,13 +342,15 @@ class _Sequence:
         )
         self._parts: dict[object, Any] = {}
         item = shape.item
-        plain = isinstance(item, Number) and not item.enum
+        plain = _is_plain(item)
         self._cells = block.cells(self._first, limit, item.code) if plain else None  # type: ignore[attr-defined]
 
     def __len__(self) -> int:
         return self._length.value
 
     def _place(self, index: int) -> int:
+        if isinstance(self._shape, EachItems):
+            _check_table(self._shape.table, index)
         length = self._length.value
         place = index + length if index < 0 and self._shape.grows else index
         if not 0 <= place < length:
@@ -306,6 +369,8 @@ class _Sequence:
     def __getitem__(self, index: Any) -> Any:
         if type(index) is int and 0 <= index < self._length.value:
             return self._item(index)
+        if isinstance(index, str) and isinstance(self._shape.item, RowNumber):
+            return row_named(self, index)
         if not isinstance(index, slice):
             return self._item(self._place(index))
         if self._shape.copies_slices or index == slice(None):

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 ROOTS: WeakValueDictionary[int, Any] = WeakValueDictionary()
 # What a routine gives as its status, unless all is well.
 FAILED, OVERDUE = 1, 2
+_TwoWords = ctypes.c_int64 * 2
 
 
 class NativeFault(Exception):
@@ -23,7 +24,8 @@ class NativeOverdue(NativeFault):
 
 @cache
 def _prototype(arity: int) -> Any:
-    # Numba's convention: a status, then places for the result and for the depth of recursion.
+    # Numba's convention: a status, then places for the result and for what every function
+    # is handed: the depth of recursion, and the tables in play.
     pointer = ctypes.c_void_p
     return ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, *[pointer] * arity)
 
@@ -45,9 +47,9 @@ class Routine:
         function = _prototype(arity)(address)
 
         def call(*records: Any) -> int:
-            result, depth = ctypes.c_int64(), ctypes.c_int64()
+            result, handed = ctypes.c_int64(), _TwoWords()
             addresses = [record._at for record in records]
-            if status := function(ctypes.byref(result), ctypes.byref(depth), *addresses):
+            if status := function(ctypes.byref(result), handed, *addresses):
                 raise NativeOverdue if status == OVERDUE else NativeFault
             return result.value
 

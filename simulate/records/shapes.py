@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import Annotated, Any, ClassVar, NamedTuple, get_args, get_origin, get_type_hints
 
 from simulate.errors import InputError
+from simulate.records.components import Component, Each, is_component
 from simulate.records.declare import Array, Frozen, List, Outside, Record, Seats, Shared, Stored
 from simulate.records.routine import Routine
 
@@ -38,6 +39,13 @@ class Number(Shape):
 
 
 @dataclass(eq=False)
+class RowNumber(Number):
+    """A row of a table of components."""
+
+    table: type[Component]
+
+
+@dataclass(eq=False)
 class Text(Shape):
     """A string. Only Python can read it."""
 
@@ -62,7 +70,7 @@ class Items(Shape):
     frozen: bool
 
     def __post_init__(self) -> None:
-        self.grows = issubclass(self.cls, List | Seats)
+        self.grows = issubclass(self.cls, List | Seats | Each)
         self.shared = issubclass(self.cls, Shared)
         if self.shared:
             self.size = 16
@@ -76,6 +84,20 @@ class Items(Shape):
         """Whether a slice is a list of its own, as the items may move. If not, it is a view."""
         is_value = isinstance(self.item, Number) or getattr(self.item, "is_tuple", False)
         return issubclass(self.cls, List) and is_value
+
+
+@dataclass(eq=False)
+class EachItems(Items):
+    """A length, and an item for each row of a table. Only the length says how many."""
+
+    table: type[Component]
+
+
+@dataclass(eq=False)
+class PerRow(Pointer):
+    """An Each: how many bytes further on its items lie, so that their number is not fixed."""
+
+    target: EachItems
 
 
 class Field(NamedTuple):
@@ -120,6 +142,13 @@ def shape_of(annotation: Any, context: Context = Context()) -> Any:
     return _resolve(annotation, (), context)[0]
 
 
+@cache
+def cells_of(table: type[Component]) -> Struct:
+    """How the cells of one row are laid out."""
+    cells: Struct = _struct(table, Context(frozen=True))
+    return cells
+
+
 def hints_of(cls: type) -> dict[str, Any]:
     """A class's fields and their annotations, those of its bases first."""
     try:
@@ -148,6 +177,9 @@ def _resolve(
         return interned(Pointer, shape_of(hint, replace(context, frozen=False))), ()
     if not isinstance(cls, type):
         raise _Unusable(f"{hint} is not a type that a record can hold")
+    if cls is Each:
+        shape, inner = _per_row(hint, lengths, context)
+        return shape, inner + marks
     if issubclass(cls, Array):
         shape, inner = _items(hint, cls, lengths, context)
         return shape, inner + marks
@@ -155,6 +187,8 @@ def _resolve(
 
 
 def _single(cls: Any, marks: tuple[Any, ...], context: Context) -> Any:
+    if is_component(cls):
+        return interned(RowNumber, "q", None, cls)
     if cls in CODES or issubclass(cls, IntEnum):
         codes = [mark.code for mark in marks if isinstance(mark, Stored)]
         enum = context.kinds if "kind" in codes else None if cls in CODES else cls
@@ -176,7 +210,7 @@ def _items(
     hint: Any, cls: type, lengths: tuple[int, ...], context: Context
 ) -> tuple[Shape, tuple[Any, ...]]:
     arguments = get_args(hint) or get_args(getattr(cls, "__orig_bases__", [None])[0])
-    if cls is Seats or cls is Shared:
+    if cls is Seats or issubclass(cls, Shared):
         limit = context.seats if cls is Seats else 0
     elif hasattr(cls, "LIMIT"):
         limit = cls.LIMIT
@@ -188,6 +222,16 @@ def _items(
     if limit * item.size > LARGEST:
         raise _Unusable("it would take more than 4 GB")
     return interned(Items, cls, item, limit, context.frozen), marks
+
+
+def _per_row(
+    hint: Any, lengths: tuple[int, ...], context: Context
+) -> tuple[Shape, tuple[Any, ...]]:
+    table, item = get_args(hint) or (None, None)
+    if not is_component(table):
+        raise _Unusable("name a Component and what each of its rows has, as in Each[Route, int]")
+    shape, marks = _resolve(item, lengths, context)
+    return interned(PerRow, interned(EachItems, Each, shape, 0, context.frozen, table)), marks
 
 
 @cache

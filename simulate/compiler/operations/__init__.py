@@ -8,6 +8,7 @@ from simulate.compiler.operations import (  # noqa: F401
     mathematics,
     places,
     primitives,
+    rows,
     sequences,
     vectors,
 )

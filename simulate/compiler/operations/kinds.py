@@ -6,10 +6,11 @@ from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_constant
+from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
 
 from simulate.records.declare import Array, Slots
-from simulate.records.shapes import Call, Items, Number, Pointer, Shape, Struct, interned
+from simulate.records.shapes import Call, Items, Number, Pointer, RowNumber, Shape, Struct, interned
 
 SHORT: Number = interned(Number, "H", None)
 MOST_NAMES = 512  # Different cards in a pile, for a compiled loop over `names()`.
@@ -25,6 +26,25 @@ class Keyed(types.Type):  # type: ignore[misc]
     @property
     def key(self) -> tuple[object, ...]:
         return self.parts
+
+
+class RowType(types.Integer):  # type: ignore[misc]
+    """A row of a table: a whole number with its class's columns and methods."""
+
+    def __init__(self, table: type) -> None:
+        self.table = table
+        super().__init__(table.__name__, bitwidth=64, signed=True)
+
+    @property
+    def key(self) -> object:
+        return self.table
+
+    def cast_python_value(self, value: Any) -> int:
+        return int(value)
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        as_number = context.can_convert(types.int64, other)
+        return as_number and max(as_number, Conversion.safe)
 
 
 class Placed(Keyed):
@@ -182,6 +202,8 @@ def common(*kinds: Any) -> Any:
 
 def type_of(shape: Shape) -> Any:
     """The type of what is read from a field of this shape. Narrow numbers are read wide."""
+    if isinstance(shape, RowNumber):
+        return RowType(shape.table)
     if isinstance(shape, Number):
         if shape.enum:
             return types.IntEnumMember(shape.enum, types.int64)
@@ -233,6 +255,7 @@ class CopyCursorModel(models.StructModel):  # type: ignore[misc]
         super().__init__(manager, kind, [copy, ("length", types.int64), _PLACE])
 
 
+register_model(RowType)(models.IntegerModel)
 register_model(FunctionKind)(models.OpaqueModel)
 register_model(MethodType)(lambda manager, kind: manager[kind.this])
 lower_constant(FunctionKind)(lambda context, *_: context.get_dummy_value())

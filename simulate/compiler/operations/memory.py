@@ -7,8 +7,19 @@ from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
 
-from simulate.compiler.operations.kinds import is_real, is_whole, type_of
-from simulate.records.shapes import Call, Items, Number, Pointer, Shape, Struct, interned
+from simulate.compiler.operations.kinds import RowType, certainly, is_real, is_whole, type_of
+from simulate.records.components import wrong_table
+from simulate.records.shapes import (
+    Call,
+    Items,
+    Number,
+    PerRow,
+    Pointer,
+    RowNumber,
+    Shape,
+    Struct,
+    interned,
+)
 
 I64 = ir.IntType(64)
 WIDE: Number = interned(Number, "q", None)
@@ -107,6 +118,9 @@ class Memory:
             return self._widen(
                 shape, self._fetch(pointer, _stored(shape), name + shape.code, frozen)
             )
+        if isinstance(shape, PerRow):
+            # It may lead to another block, which an `inbounds` step must not.
+            return self.builder.gep(pointer, [self._fetch(pointer, I64, "link", frozen)])
         if isinstance(shape, Pointer | Call):
             return self._fetch(pointer, cgutils.voidptr_t, "link", True)
         if isinstance(shape, Struct) and shape.is_tuple:
@@ -152,6 +166,9 @@ class Memory:
             return builder.zext(self.apply(bool, (kind,), value), _stored(shape))
         if shape.code in "fd":
             return builder.fptrunc(self.real(kind, value), _stored(shape))
+        if isinstance(shape, RowNumber) and isinstance(row := certainly(kind), RowType):  # noqa: SIM102
+            if row.table is not shape.table:
+                raise TypingError(wrong_table(shape.table, row.table))
         wide = self.whole(kind, value)
         narrow = builder.trunc(wide, _stored(shape))
         if shape.size < 8:

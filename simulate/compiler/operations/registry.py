@@ -33,10 +33,13 @@ class _Entry(NamedTuple):
 _entries = defaultdict[object, list[_Entry]](list)
 
 
-def operation(*keys: object, takes_none: bool = False) -> Callable[[Finder], Finder]:
+def operation(
+    *keys: object, takes_none: bool = False, first: bool = False
+) -> Callable[[Finder], Finder]:
     """Register a finder. Unless it `takes_none`, a value that may be None is first made sure of.
 
     The key of an attribute is `(getattr, name)`, and its finder is registered for `getattr`.
+    A finder of special cases is asked `first`.
     """
 
     def register(finder: Finder) -> Finder:
@@ -44,7 +47,8 @@ def operation(*keys: object, takes_none: bool = False) -> Callable[[Finder], Fin
         least = code.co_argcount - 1 - len(finder.__defaults__ or ())
         stop = 256 if code.co_flags & inspect.CO_VARARGS else code.co_argcount
         for key in keys:
-            _entries[key].append(_Entry(finder, range(least, stop), takes_none))
+            place = 0 if first else len(_entries[key])
+            _entries[key].insert(place, _Entry(finder, range(least, stop), takes_none))
         return finder
 
     return register

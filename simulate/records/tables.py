@@ -1,0 +1,47 @@
+"""Puts the cells of a variant's tables in memory, for Python and for compiled code."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from simulate.errors import InputError
+from simulate.records.components import TABLE_SLOTS, table_key
+from simulate.records.live import Block, read, set_fields, write
+from simulate.records.raw import text_key
+from simulate.records.shapes import cells_of
+
+
+def load_tables(rules: Any, tables: Mapping[type, Sequence[Mapping[str, Any]]]) -> None:
+    """Give the rules these rows, each a mapping of its fields, and a directory of them.
+
+    The directory holds a shift, and then the address and the length of the table in each slot.
+    """
+    rows = {
+        table: tuple(int.__new__(table, number) for number in range(len(cells)))
+        for table, cells in tables.items()
+    }
+    rules._block.rows = rows
+    shift = _shift_that_parts(list(tables))
+    directory = np.zeros(1 + 2 * TABLE_SLOTS, np.int64)
+    directory[0] = shift
+    for table, cells in tables.items():
+        shape = cells_of(table)
+        block = Block.zeroed(shape.size * len(cells))
+        block.rows = rows
+        for row, fields in zip(rows[table], cells, strict=True):
+            start = block.start + row * shape.size
+            write(shape, block, start, {**fields, "_key": text_key(fields["name"])})
+            own = {name: read(inner, block, start + at) for name, inner, at, _ in shape.members}
+            vars(row).update(own, _cells=block)
+        slot = 1 + 2 * ((table_key(table) >> shift) % TABLE_SLOTS)
+        directory[slot : slot + 2] = block.start, len(cells)
+    set_fields(rules, _tables=directory)
+
+
+def _shift_that_parts(tables: list[type]) -> int:
+    """A shift of the tables' keys that gives each a slot of its own."""
+    for shift in range(56):
+        if len({(table_key(table) >> shift) % TABLE_SLOTS for table in tables}) == len(tables):
+            return shift
+    raise InputError(f"{len(tables)} tables are too many for one game.")
