@@ -46,6 +46,7 @@ class Referee(Views):
     trial: Ref[Any]
     trial_options: Ref[Moves]
     dealt: Ref[Any]  # Another spare state, for a fresh deal that several moves are tried on.
+    shown: Ref[Any]  # And another, for a view of where such a move leads.
     seats: int
     sides: Shared[int]  # For each seat, a bit for each seat fixed on its side. See `side`.
     cooperative: bool
@@ -53,6 +54,7 @@ class Referee(Views):
     seeks_score: bool  # Whether the goal is a score, and not the win.
     lower_is_better: bool  # Of scores, whatever the goal.
     _side_offsets: Shared[int]  # Of each seat's label, where that says its side.
+    _fields_size: int  # In bytes, of a state without its cards.
     _laid: Ref[Any]  # The table before set-up, its decks in order.
     _stocked: Shared[int]
     _own_piles: Shared[OwnPile]
@@ -63,6 +65,7 @@ class Referee(Views):
     _stop: Ref[Flag]
 
     HAS_SCORE: ClassVar[bool]
+    HAS_PROGRESS: ClassVar[bool]
     HAS_DEALT_SIDES: ClassVar[bool]  # Whether a label says each seat's side.
     ONLY_SIZE: ClassVar[int]  # The seats, if the game has just one table size. Otherwise 0.
     ROLES: ClassVar[int]
@@ -72,6 +75,7 @@ class Referee(Views):
     _apply: ClassVar[Callable[..., object]]
     _score: ClassVar[Callable[..., float]]
     _progress: ClassVar[Callable[..., float]]
+    _inputs: ClassVar[Callable[..., object]]
     _series: ClassVar[Callable[..., float]]
 
     def table_size(self) -> int:

@@ -32,6 +32,10 @@ def _nothing_to_guess(world: object, rules: object, seat: int, rng: object) -> N
     pass
 
 
+def _no_inputs(view: object, rules: object, numbers: object) -> None:
+    pass
+
+
 def _no_measure(state: object, rules: object, seat: int) -> float:
     return math.nan
 
@@ -61,17 +65,19 @@ def referee_shape(game: Game) -> Any:
         "_apply": game.apply,
         "_score": game.score or _no_measure,
         "_progress": game.progress or _no_measure,
+        "_inputs": game.inputs or _no_inputs,
         "_series": _series_reader(layout),
         "_hide": game.hide or _nothing_to_hide,
         "_guess": game.guess or _nothing_to_guess,
     }
-    states = ("view", "world", "kept_view", "trial", "dealt", "_laid")
+    states = ("view", "world", "kept_view", "trial", "dealt", "shown", "_laid")
     fields = {"rules": REF[game.rules]} | dict.fromkeys(states, REF[game.state])
     body = {name: staticmethod(hook) for name, hook in hooks.items()}
     extras = {
         "__annotations__": fields,
         "HAS_SCORE": game.score is not None,
         "HAS_DEALT_SIDES": layout.side_label is not None,
+        "HAS_PROGRESS": game.progress is not None,
         "ONLY_SIZE": game.usual_seats if len(game.table_sizes) == 1 else 0,
         "HAS_MEASURES": any([layout.metrics, layout.seat_metrics, layout.labels, layout.own_decks]),
         "ROLES": game.roles,
@@ -98,6 +104,8 @@ def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = Fa
         trial=variant.new_state(),
         trial_options=new_moves(game),
         dealt=variant.new_state(),
+        shown=variant.new_state(),
+        _fields_size=variant.memory.lists_at,
         seats=variant.seats,
         sides=[bit_mask(seat for seat, side in enumerate(sides) if side == own) for own in sides],
         cooperative=len(set(sides)) == 1,
