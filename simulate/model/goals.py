@@ -87,9 +87,14 @@ def _constant(node: ast.expr | None, scope: dict[str, object]) -> Any:
 
 def implied_goal(winners: frozenset[Winner]) -> Goal:
     """The goal of a game with a score and no rivals: the score, if it is always won or never."""
-    if Winner.UNKNOWN in winners or (Winner.NOBODY in winners and len(winners) > 1):
+    if may_win_or_lose(winners):
         return Goal.WIN
     return Goal.LOW_SCORE if lowest_wins(winners) else Goal.HIGH_SCORE
+
+
+def may_win_or_lose(winners: frozenset[Winner]) -> bool:
+    """Of a game with no rivals."""
+    return Winner.UNKNOWN in winners or (Winner.NOBODY in winners and len(winners) > 1)
 
 
 def lowest_wins(winners: frozenset[Winner]) -> bool:

@@ -14,7 +14,7 @@ from simulate.decks.schema import copies
 from simulate.errors import InputError, PlayError, located
 from simulate.model.cards import fields_of, schema_of
 from simulate.model.game import Game
-from simulate.model.goals import Goal, Winner, implied_goal, lowest_wins
+from simulate.model.goals import Goal, Winner, implied_goal, lowest_wins, may_win_or_lose
 from simulate.model.layout import RESERVED, SeatLabel
 from simulate.model.lists import Brings, Lists, OwnDecks, filled_in, lists_in
 from simulate.model.memory import MemoryMap
@@ -97,11 +97,19 @@ class Variant:
             return Goal(game.goal or Goal.WIN)
         return implied_goal(game.winners)
 
+    @property
+    def has_winners(self) -> bool:
+        """False in a game for score that nobody wins, or that has no rivals and is never lost."""
+        if self.goal is Goal.WIN:
+            return True
+        has_rivals, winners = len(set(self.sides)) > 1, self.game.winners
+        return bool(winners - {Winner.NOBODY}) if has_rivals else may_win_or_lose(winners)
+
     @cached_property
     def lower_is_better(self) -> bool | None:
         """Whether a player wants a low score, for its own sake or because it wins.
 
-        It is None where the rules pick the winners themselves, until a `Worker` has found out.
+        It is None where the rules pick the winners themselves. A `Worker` then finds out.
         """
         if self.goal is not Goal.WIN:
             return self.goal is Goal.LOW_SCORE

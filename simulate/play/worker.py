@@ -31,15 +31,18 @@ REPLAYED = (
     "Python's answer: first in the game of index {index}, at move {move}. The usual causes are a "
     "whole number to a power below 0, a number beyond 64 bits, and recursion over 200 calls deep."
 )
+_LOWEST_WINS = weakref.WeakKeyDictionary[Variant, bool]()
 
 
 class Worker:
     def __init__(self, match: Match, program: Program, stop: Flag | None = None) -> None:
         variant, game, watcher = match.variant, match.variant.game, program.watcher
         self.match, self.program = match, program
-        if any(bot.strategy.function for bot in match.bots) and variant.lower_is_better is None:
-            variant.lower_is_better = lowest_score_wins(_random_games(variant, program))
         self.referee = new_referee(variant, stop, logged=watcher.logged)
+        if variant.lower_is_better is None and any(bot.strategy.function for bot in match.bots):
+            if variant not in _LOWEST_WINS:
+                _LOWEST_WINS[variant] = lowest_score_wins(_random_games(variant, program))
+            set_fields(self.referee, lower_is_better=_LOWEST_WINS[variant])
         self.state, self.moves = variant.new_state(logged=watcher.logged), new_moves(game)
         self.notes = new(game.shape(watcher.notes))
         self._faults: list[BaseException] = []

@@ -50,9 +50,8 @@ def before_move(job: Job, referee: Referee, state: Table, moves: Moves, course: 
 def after_game(job: Job, referee: Referee, state: Table, moves: Moves, course: Course) -> int:
     if state.end == UNFINISHED or job.made == 0:
         return 0
-    wins = job.win[job.row * referee.seats : (job.row + 1) * referee.seats]
     for seat in range(referee.seats):
-        if wins[seat] == 1:
+        if _first_place(referee, state, seat) == 1:
             _note_lead(course, seat)
             course.deficits[job.row] = course.behind[seat]
             break
@@ -61,8 +60,21 @@ def after_game(job: Job, referee: Referee, state: Table, moves: Moves, course: C
         rounds = min((stage + 1) * state.turns // ((STAGES + 1) * referee.seats), course.rounds - 1)
         leader = course.leaders[rounds // course.stride] if rounds >= 0 else NOBODY
         if leader != NOBODY:
-            course.leader_wins[job.row * STAGES + stage] = wins[leader]
+            course.leader_wins[job.row * STAGES + stage] = _first_place(referee, state, leader)
     return 0
+
+
+def _first_place(referee: Referee, state: Table, seat: int) -> float:
+    """A seat's share of the win. Where the goal is a score, the best score takes its place."""
+    if not referee.seeks_score:
+        return referee.win(state, seat)
+    own, sharing = referee.result(state, seat), 1
+    for other in range(referee.seats):
+        if not referee.side(state, seat) >> other & 1:
+            if referee.result(state, other) > own:
+                return 0.0
+            sharing += referee.result(state, other) == own
+    return 1 / sharing
 
 
 def _begin(course: Course) -> None:
@@ -76,7 +88,7 @@ def _look(referee: Referee, state: Table, course: Course) -> int:
     standing.fill(-math.inf)
     for seat in range(referee.seats):
         first = 0
-        while not referee.sides[seat] >> first & 1:
+        while not referee.side(state, seat) >> first & 1:
             first += 1
         standing[first] = max(standing[first], referee.progress(state, seat))
     best, second, leader = -math.inf, -math.inf, NOBODY
