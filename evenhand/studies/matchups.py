@@ -24,6 +24,7 @@ from reports.documents.document import Document
 from reports.stats.cards.luck import BLOCKS
 from reports.stats.cards.matchups import MatchupGrid, standings
 from reports.stats.estimates import MARGIN
+from reports.stats.figures import in_mirror
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.text.phrases import players_text
@@ -148,21 +149,28 @@ def play_matchups(
 
 
 def _meetings(*batches: Batch, by: Grouping, blocks: int) -> dict[int, Packed]:
-    """By entrant and rival in one number: wins, games and unfinished games, by block and side."""
+    """By entrant and rival in one number: wins, games and unfinished games, by block and side.
+
+    With itself as the rival, an entrant has all its games that are not mirror matches.
+    """
     found: dict[int, Packed] = {}
     for batch in batches:
         captains = [team[0] for team in batch.setting.teams]
-        entrants, wins = by.groups(batch)[..., captains] - 1, by_seat(batch, "win")
+        values, wins = by.groups(batch) - 1, by_seat(batch, "win")
+        entrants = values[..., captains]
         unfinished = np.isnan(batch.columns.arrays["win"]).reshape(wins.shape)
         parts = np.stack([wins, np.ones_like(wins), unfinished])[..., captains]
         places = np.array(batch.deals)[:, None, None] % blocks * len(captains)
         places = np.broadcast_to(places + np.arange(len(captains)), entrants.shape)
-        for rival in np.unique(entrants[entrants >= 0]).tolist():
-            is_there = (entrants == rival).any(axis=2, keepdims=True) & (entrants != rival)
+        meetings = {None: ~in_mirror(values, batch.setting.teams)[..., captains]} | {
+            rival: (entrants == rival).any(axis=2, keepdims=True) & (entrants != rival)
+            for rival in np.unique(entrants[entrants >= 0]).tolist()
+        }
+        for rival, is_there in meetings.items():
             for entrant in np.unique(entrants[is_there & (entrants >= 0)]).tolist():
                 met = is_there & (entrants == entrant)
                 sums = [np.bincount(places[met], one[met], blocks * len(captains)) for one in parts]
-                cell = entrant * len(by.values) + rival
+                cell = entrant * len(by.values) + (entrant if rival is None else rival)
                 found[cell] = added(found.get(cell), np.reshape(sums, (3, blocks, -1)))
     return found
 

@@ -6,7 +6,7 @@ from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from reports.stats.saved import Floats as Floats
 from reports.stats.saved import Real, SavedAs, real
@@ -221,30 +221,6 @@ class Paired:
     def difference(self, alpha: float = ALPHA) -> Estimate:
         """Changed less base."""
         return around(self.value, self.error, self.deals, alpha)
-
-
-def p_value(value: float, error: float) -> float:
-    """The two-sided chance of a value this far from zero, if the truth is zero."""
-    if error == 0:
-        return float(value == 0)
-    return math.erfc(abs(value) / error / math.sqrt(2))
-
-
-def discoveries(p_values: ArrayLike, alpha: float = ALPHA) -> NDArray[np.bool_]:
-    """Which results stand after Benjamini-Hochberg control. NaNs are not part of the family."""
-    from scipy.stats import false_discovery_control
-
-    chances = np.asarray(p_values, np.float64)
-    tested = ~np.isnan(chances)
-    found = np.zeros(chances.shape, np.bool_)
-    found[tested] = false_discovery_control(chances[tested]) <= alpha
-    return found
-
-
-def corrected_alpha(p_values: ArrayLike, alpha: float = ALPHA) -> float:
-    """The level at which a family's intervals exclude zero for its discoveries alone."""
-    tested = np.count_nonzero(~np.isnan(np.asarray(p_values, np.float64)))
-    return alpha * max(int(discoveries(p_values, alpha).sum()), 1) / max(int(tested), 1)
 
 
 def _dot(left: Floats, right: Floats) -> float:

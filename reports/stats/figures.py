@@ -1,5 +1,6 @@
 """The named figures of a game (`seat0_win`, `turns`, ...), and their parts in each deal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -118,6 +119,25 @@ def per_deal(
     return parts
 
 
+def in_mirror(codes: NDArray[Any], teams: Sequence[Sequence[int]]) -> NDArray[np.bool_]:
+    """Whether every side has a seat's value of a label. The last axis of `codes` is the seat.
+
+    Such a game is won and lost by the same value, so it says nothing of how good that value is.
+    """
+    found = (codes >= 0) & (len(teams) > 1)
+    for team in teams:
+        found &= np.logical_or.reduce([codes == codes[..., [seat]] for seat in team])
+    return found
+
+
+def mirrored_seats(setting: Setting, seats: pd.DataFrame, label: str) -> NDArray[np.bool_]:
+    """The rows that a label's win rates leave out. Seats that share a dealt side are no rivals."""
+    if any(one["name"] == label and one.get("side") for one in setting.labels):
+        return np.zeros(len(seats), np.bool_)
+    codes = seats[label].cat.codes.to_numpy().reshape(-1, setting.seats)
+    return in_mirror(codes, setting.teams).ravel()
+
+
 def _label_parts(setting: Setting, seats: pd.DataFrame) -> dict[str, Parts]:
     figures, each = label_figures(setting), setting.rotations * setting.seats
     by_value: dict[tuple[str, str], Parts] = {}
@@ -125,7 +145,8 @@ def _label_parts(setting: Setting, seats: pd.DataFrame) -> dict[str, Parts]:
         values, deals = seats[label].cat.categories, len(seats) // each
         # A seat that has none of the values has the code -1, and goes in a first row of its own.
         codes = seats[label].cat.codes.to_numpy(np.int64) + 1
-        cells, win = codes * deals + np.arange(len(seats)) // each, seats["win"].to_numpy()
+        cells = codes * deals + np.arange(len(seats)) // each
+        win = np.where(mirrored_seats(setting, seats, label), np.nan, seats["win"])
         won, finished = (
             np.bincount(cells, part, (len(values) + 1) * deals).reshape(-1, deals)[1:]
             for part in (np.nan_to_num(win), ~np.isnan(win))

@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from reports.stats.estimates import Estimate, Floats, Ratio, around, corrected_alpha
+from reports.stats.claims import corrected_alpha
+from reports.stats.estimates import Estimate, Floats, Ratio, around
 
 _NO_DEALS = Ratio()
 # Deals that all came out alike do not prove that the next one would.
@@ -89,11 +90,7 @@ def _difference(sums: Ratio, alpha: float = 0.05) -> Estimate:
 
 def _corrected(family: Sequence[Ratio], margin: float) -> list[Estimate]:
     """Intervals that lie above the margin for just the discoveries of Benjamini and Hochberg."""
-    from scipy.special import stdtr
-
-    # Tested against the margin, not zero: most habits plainly lose, and would excuse the rest.
-    tails = [stdtr(sums.deals - 1, (margin - sums.value) / _error(sums)) for sums in family]
-    alpha = corrected_alpha([min(1.0, 2 * float(tail)) for tail in tails])
+    alpha = corrected_alpha(family, lambda sums, level: _difference(sums, level).low > margin)
     return [_difference(sums, alpha) for sums in family]
 
 

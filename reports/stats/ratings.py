@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from reports.stats.estimates import ALPHA, Estimate, Floats, Ratio, around, discoveries
+from reports.stats.claims import discoveries, is_beyond
+from reports.stats.estimates import ALPHA, Estimate, Floats, Ratio, around
 
 ELO = 400 / math.log(10)
 GROUPS = 100
@@ -100,23 +101,18 @@ class League:
         order = sorted(players, key=lambda player: tuple(-merit[player]))
         return [Standing(player, ratings[player]) for player in order]
 
-    def edge(self, player: int, rival: int) -> Estimate:
+    def edge(self, player: int, rival: int, alpha: float = ALPHA) -> Estimate:
         """A player's win rate against a rival, less the rival's against it."""
-        return around(*self._edge(player, rival), self._groups)
+        return around(*self._edge(player, rival), self._groups, alpha)
 
     @cached_property
     def beats(self) -> frozenset[tuple[int, int]]:
         """Each (winner, loser) that stands after false-discovery control over all pairs."""
-        from scipy.special import stdtr
-
         pairs = list(combinations(range(len(self.names)), 2))
-        edges, errors = np.array([self._edge(*pair) for pair in pairs]).T
-        if self._groups < 2:
-            return frozenset()
-        found = discoveries(2 * stdtr(self._groups - 1, -np.abs(edges) / errors))
+        found = discoveries(pairs, lambda pair, alpha: is_beyond(self.edge(*pair, alpha), 0))
         return frozenset(
-            pair if edge > 0 else (pair[1], pair[0])
-            for pair, edge, stands in zip(pairs, edges, found, strict=True)
+            pair if self.edge(*pair).value > 0 else (pair[1], pair[0])
+            for pair, stands in zip(pairs, found, strict=True)
             if stands
         )
 

@@ -15,6 +15,7 @@ from reports.stats.figures import (
     by_deal,
     label_figures,
     measures,
+    mirrored_seats,
     per_deal,
     player_figures,
 )
@@ -28,12 +29,15 @@ BLOCK = 32_768
 TOLERATED_UNFINISHED = 0.01
 
 Key = TypeVar("Key")
-Summed = TypeVar("Summed", Ratio, Lengths)
+Summed = TypeVar("Summed", Ratio, Lengths, int)
 
 
 @dataclass(frozen=True)
 class LabelResult:
-    """How the seats with one value of a label did, and their share of all seats."""
+    """How the seats with one value of a label did, and their share of all seats.
+
+    `win` leaves out mirror matches.
+    """
 
     label: str
     value: str
@@ -60,6 +64,8 @@ class Tally:
     """Of `turns`, and of the game's clock if it has one."""
     series: CurveSums = field(default_factory=dict)
     """Empty unless the games were watched for them."""
+    mirrored: dict[str, int] = field(default_factory=dict)
+    """By label, the seats that its win rates leave out for being in mirror matches."""
 
     @classmethod
     def of(cls, setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> "Tally":
@@ -81,6 +87,7 @@ class Tally:
             _merged_nested(self.label_scores, other.label_scores),
             _merged(self.lengths, other.lengths),
             _merged_nested(self.series, other.series),
+            _merged(self.mirrored, other.mirrored),
         )
 
     @property
@@ -201,14 +208,18 @@ def _block(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> Tally:
 
     wins: dict[str, dict[str, Ratio]] = {}
     scores: dict[str, dict[str, Ratio]] = {}
+    mirrored = {}
     for label in (label["name"] for label in setting.labels):
-        for value, won, scored in _by_label(seats, label, setting.rotations * setting.seats):
+        left_out = mirrored_seats(setting, seats, label)
+        mirrored[label] = int(left_out.sum())
+        counted = seats.assign(win=seats["win"].mask(left_out))
+        for value, won, scored in _by_label(counted, label, setting.rotations * setting.seats):
             wins.setdefault(label, {})[value] = won
             scores.setdefault(label, {})[value] = scored
     for name, (label, value) in label_figures(setting).items():
         ratios[name] = wins[label].get(value, Ratio())
     lengths = {name: Lengths.of(games[name]) for name in ("turns", setting.clock) if name}
-    return Tally(setting, len(games), ratios, ties, outrights, wins, scores, lengths)
+    return Tally(setting, len(games), ratios, ties, outrights, wins, scores, lengths, {}, mirrored)
 
 
 def _by_label(seats: pd.DataFrame, label: str, each: int) -> Iterator[tuple[str, Ratio, Ratio]]:

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import evenhand
-from evenhand.cli.options import GameArgument, plays
+from evenhand.cli.options import GameArgument, Margin, plays
 
 
 @plays
@@ -19,7 +19,10 @@ def command(
         list[str] | None,
         Option(metavar="COLUMN=A,B", help="Keep to the cards with these values. Repeatable."),
     ] = None,
+    margin: Margin = 0.02,
     **shared: Any,
 ) -> object:
     """What is the best deck against the game's own, or against those given with --list?"""
-    return evenhand.build(game, size=size, max_copies=max_copies, pool=pool, **shared)
+    return evenhand.build(
+        game, size=size, max_copies=max_copies, pool=pool, margin=margin, **shared
+    )

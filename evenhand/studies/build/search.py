@@ -33,7 +33,7 @@ class _Final(NamedTuple):
     against: dict[str, Ratio]
 
 
-def best_deck(runner: Runner, plan: Plan, limits: Limits, deals: int) -> Built:
+def best_deck(runner: Runner, plan: Plan, limits: Limits, deals: int, margin: float) -> Built:
     """Play about `deals` in all, and then the field's own lists for comparison."""
     table = _Table(runner, plan, limits)
     search = DeckSearch(len(limits.cards), limits.size, limits.max_copies, plan.seed)
@@ -60,7 +60,7 @@ def best_deck(runner: Runner, plan: Plan, limits: Limits, deals: int) -> Built:
     rivals = sorted(enumerate(limits.field, 1), key=lambda one: -final.wins[one[0]].value)
     gain = final.gains[rivals[0][0]]
     return Built(
-        search.pool(limits.cards, best),
+        search.pool(limits.cards, best, margin),
         final.wins[0].share(),
         {name: final.against[name].share() for name in limits.field if name in final.against},
         {name: final.wins[place].share() for place, name in rivals},

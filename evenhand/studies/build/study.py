@@ -17,6 +17,7 @@ from evenhand.studies.build.search import best_deck
 from reports.documents.cards.build import LIST_FILE, build_document
 from reports.documents.document import Document
 from reports.stats.cards.building import Built
+from reports.stats.estimates import MARGIN
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from simulate.decks import Deck, DeckSource, Schema, Sheets, write_deck
@@ -32,6 +33,7 @@ def build(
     size: int | None = None,
     max_copies: int | None = None,
     pool: Pool | None = None,
+    margin: float = MARGIN,
     games: int | None = None,
     seed: int | None = None,
     seats: int | None = None,
@@ -50,12 +52,13 @@ def build(
     """Seek the deck of `size` cards that wins most against `lists`, or against the game's own.
 
     `pool` keeps to some cards, as "faction=grave,neutral" does. `games` is for the whole search.
+    A card is only called wanted or unwanted if a copy surely gains or loses more than `margin`.
     """
     with Study("build", locals()) as study:
         limits = limits_of(study.plan, size, max_copies, pool)
         shape = {"size": limits.size, "max_copies": limits.max_copies}
         runner = study.start({"games": study.games, "pool": limits.cards, **shape})
-        built = best_deck(runner, study.plan, limits, study.deals(USUAL_GAMES))
+        built = best_deck(runner, study.plan, limits, study.deals(USUAL_GAMES), study.margin)
         typed = [
             text
             for column, values in conditions_of(pool)

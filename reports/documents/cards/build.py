@@ -56,8 +56,8 @@ def _verdicts(built: Built) -> list[str]:
 def _pool(built: Built) -> Section:
     cards = ends(sorted(built.cards, key=lambda card: -card.gain.value))
     title = f"A copy of {cards[0].name} does most for a deck"
-    if not cards[0].gain.low > 0:
-        title = "No card is shown to do more for a deck than the others"
+    if not any(card.verdict == "wanted" for card in built.cards):
+        title = "No card is shown to be one that every good deck wants"
 
     def draw() -> "Chart":
         from reports.charts.common import interval_plot

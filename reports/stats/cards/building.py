@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reports.stats.cards.luck import one_thread
-from reports.stats.estimates import Estimate, Floats, around
+from reports.stats.cards.strength import Effect
+from reports.stats.claims import discoveries, is_beyond
+from reports.stats.estimates import Estimate, Floats
 
 Counts = NDArray[np.int64]
 Verdict = Literal["wanted", "unwanted"]
@@ -116,21 +118,25 @@ class DeckSearch:
         lists = [*self._best_copies(self._weights[None]), *by_result, *self._ranked()]
         return list(dict.fromkeys(tuple(counts.tolist()) for counts in lists))[:most]
 
-    def pool(self, names: Sequence[str], best: Sequence[int]) -> list[PoolCard]:
-        """A verdict needs a clear gain or loss too, or a card could drift in or out by chance."""
+    def pool(self, names: Sequence[str], best: Sequence[int], margin: float) -> list[PoolCard]:
+        """Cards drift in and out of lists by chance, so a verdict needs a gain past the margin."""
         ranked = self._ranked()
         shares = (ranked[: max(1, int(GOOD_SHARE * len(ranked)))] > 0).mean(axis=0).tolist()
-        cards = []
-        for name, count, gain, share in zip(names, best, self._gains(), shares, strict=True):
+        effects, cards = self._gains(), []
+        clear = discoveries(effects, lambda gain, alpha: is_beyond(gain.estimate(alpha), margin))
+        for name, count, effect, is_clear, share in zip(
+            names, best, effects, clear, shares, strict=True
+        ):
+            gain = effect.estimate()
             verdict: Verdict | None = None
-            if count and share >= NEARLY_ALL and gain.low > 0:
+            if is_clear and gain.value > 0 and count and share >= NEARLY_ALL:
                 verdict = "wanted"
-            elif not count and share <= 1 - NEARLY_ALL and gain.high < 0:
+            elif is_clear and gain.value < 0 and not count and share <= 1 - NEARLY_ALL:
                 verdict = "unwanted"
             cards.append(PoolCard(name, count, gain, share, verdict))
         return sorted(cards, key=lambda card: (-card.count, -np.nan_to_num(card.gain.value)))
 
-    def _gains(self) -> list[Estimate]:
+    def _gains(self) -> list[Effect]:
         """By least squares within the rounds. As the size is fixed, the gains add up to zero."""
         games = np.concatenate([one.games for one in self.rounds])
         rows = [
@@ -144,7 +150,7 @@ class DeckSearch:
             squares = (results - counts @ gains) ** 2 * len(games) / max(freedom, 1)
             errors = np.sqrt(solver**2 @ squares)
         found = np.column_stack([gains, errors]).round(9).tolist()
-        return [around(gain + 0.0, error, freedom) for gain, error in found]
+        return [Effect(gain + 0.0, error, freedom) for gain, error in found]
 
 
 def _centred(rows: NDArray[np.number], games: Floats) -> Floats:

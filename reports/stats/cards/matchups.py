@@ -8,15 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reports.stats.cards.luck import jackknife_error
-from reports.stats.estimates import (
-    ALPHA,
-    Estimate,
-    Floats,
-    around,
-    corrected_alpha,
-    p_value,
-    wilson,
-)
+from reports.stats.claims import discoveries, is_beyond
+from reports.stats.estimates import ALPHA, Estimate, Floats, around, wilson
 from reports.stats.ratings import equilibrium
 
 
@@ -34,7 +27,7 @@ class Matchup(NamedTuple):
 class Entrant(NamedTuple):
     name: str
     win: Estimate
-    """The mean of its matchups, mirrors left out."""
+    """In all its games but mirror matches, with each seat counting alike."""
     mix: Estimate
     """Its share of the mix of decks that no deck beats."""
 
@@ -68,33 +61,35 @@ class MatchupGrid:
 def standings(
     names: Sequence[str], wins: Floats, games: Floats, margin: float
 ) -> tuple[list[Entrant], list[Matchup]]:
-    """From sums by block of deals, entrant, rival and the entrant's side."""
+    """From sums by block of deals, entrant, rival and the entrant's side.
+
+    An entrant's own place among its rivals has its games against them all.
+    """
     blocks, even = len(wins), 1 / wins.shape[3]
     played = games.sum(axis=0) * ~np.eye(len(names), dtype=np.bool_)[..., None]
     # The whole first, and then without each block.
     won, had = (np.concatenate([[part.sum(0)], part.sum(0) - part]) for part in (wins, games))
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # Some never met.
         rates = np.where(had > 0, won / had, won[0] / had[0])
-        grids = np.nanmean(np.where(played > 0, rates, np.nan), axis=3)
-        means = np.nanmean(grids, axis=2)
+        grids = np.nanmean(np.where(had[0] > 0, rates, np.nan), axis=3)
+    means = np.diagonal(grids, axis1=1, axis2=2)
     errors, met = jackknife_error(grids[1:]), np.argwhere(played.any(axis=2)).tolist()
-    chances = [p_value(grids[0, one, two] - even, errors[one, two]) for one, two in met]
-    alpha, matches = corrected_alpha(chances) if met else ALPHA, []
-    for one, two in met:
-        found = (grids[0, one, two], errors[one, two], played[one, two].max(), blocks)
-        sure = _share(*found, alpha)
-        is_uneven = sure.low > even + margin or sure.high < even - margin
-        sides = played[one, two]
-        matches.append(
-            Matchup(
-                names[one],
-                names[two],
-                _share(*found),
-                int(sides.sum()),
-                is_uneven,
-                bool(sides.all()),
-            )
+
+    def win(pair: Sequence[int], alpha: float = ALPHA) -> Estimate:
+        return _share(grids[0, *pair], errors[*pair], played[*pair].max(), blocks, alpha)
+
+    uneven = discoveries(met, lambda pair, alpha: is_beyond(win(pair, alpha), margin, even))
+    matches = [
+        Matchup(
+            names[pair[0]],
+            names[pair[1]],
+            win(pair),
+            int(played[*pair].sum()),
+            is_uneven,
+            bool(played[*pair].all()),
         )
+        for pair, is_uneven in zip(met, uneven, strict=True)
+    ]
     present = np.flatnonzero(played.any(axis=(1, 2)))
     mixes = _mixes(grids[:, present][:, :, present]) if met else []
     mean_errors = jackknife_error(means[1:])

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reports.stats.cards.luck import jackknife_error, one_thread
-from reports.stats.estimates import Estimate, Floats, around, corrected_alpha, p_value
+from reports.stats.claims import discoveries
+from reports.stats.estimates import Estimate, Floats, around
 
 RIDGE = 1e-6
 FEWEST_ROWS = 30
@@ -182,12 +183,10 @@ def judged(
 ) -> list[Pair]:
     """The pairs with their figures, the strongest first, under false-discovery control."""
     known = [(pair, one) for pair, one in named if np.isfinite(one.values[_WIN])]
-    if not known:
-        return []
-    alpha = corrected_alpha([p_value(one.values[_WIN], one.errors[_WIN]) for _, one in known])
+    measured = [one for _, one in known]
+    clear = discoveries(measured, lambda one, alpha: one.estimate(_WIN, alpha).low > margin)
     pairs = []
-    for pair, one in known:
-        is_clear = one.estimate(_WIN, alpha).low > margin
+    for (pair, one), is_clear in zip(known, clear, strict=True):
         reason = _doubt(one, [name in staples for name in pair.cards]) if is_clear else ""
         wins = tuple(_share(one.estimate(cell)) for cell in range(_BOTH + 1))
         pair = replace(pair, synergy=one.estimate(_WIN), wins=wins, reason=reason)

@@ -11,14 +11,8 @@ import pandas as pd
 from reports.stats.cards.luck import Fit, jackknife_error
 from reports.stats.cards.pairs import Pair
 from reports.stats.cards.prices import PricePoint
-from reports.stats.estimates import (
-    ALPHA,
-    Estimate,
-    Floats,
-    around,
-    corrected_alpha,
-    p_value,
-)
+from reports.stats.claims import corrected_alpha, is_beyond
+from reports.stats.estimates import ALPHA, Estimate, Floats, around
 from reports.stats.saved import Real
 
 Outcome = Literal["win", "score", "seconds"]
@@ -221,22 +215,26 @@ def flagged(
 
     `barred_costs` is what a seat that could play a drawn card lost by being barred from it.
     """
-
-    def at(alpha: float) -> list[CardRow]:
-        return [
-            replace(
-                row,
-                worth=worth.estimate(),
-                flag=_flag(row, worth.estimate(alpha), cost.estimate(), margin),
-            )
-            for row, worth, cost in zip(rows, worths, barred_costs, strict=True)
-        ]
-
-    # The corrected level lies between these two. If they agree, SciPy's slow import is spared.
-    loosest, strictest = at(ALPHA), at(ALPHA / max(len(worths), 1))
-    if [row.flag for row in loosest] == [row.flag for row in strictest]:
-        return loosest
-    return at(corrected_alpha([p_value(worth.value, worth.error) for worth in worths]))
+    worth_alpha = corrected_alpha(
+        [worth for worth in worths if not math.isnan(worth.value)],
+        lambda worth, alpha: is_beyond(worth.estimate(alpha), margin),
+    )
+    cost_alpha = corrected_alpha(
+        [
+            cost
+            for row, cost in zip(rows, barred_costs, strict=True)
+            if not (row.bought or math.isnan(cost.value))
+        ],
+        lambda cost, alpha: cost.estimate(alpha).high < margin,
+    )
+    return [
+        replace(
+            row,
+            worth=worth.estimate(),
+            flag=_flag(row, worth.estimate(worth_alpha), cost.estimate(cost_alpha), margin),
+        )
+        for row, worth, cost in zip(rows, worths, barred_costs, strict=True)
+    ]
 
 
 def _flag(row: CardRow, worth: Estimate, barred_cost: Estimate, margin: float) -> Flag | None:

@@ -42,6 +42,11 @@ def apply(state, rules, move):
     state.finish(End.DONE, 0 if state.chance.below(100) < rules.edge else winner)
 
 
+def first_paper_wins(state, rules, move):
+    signs = [state.draw(seat.library, seat.shown) for seat in state.seats]
+    state.finish(End.DONE, signs.index(max(signs)))
+
+
 GAME = eh.Game(
     name="signs",
     state=State,
@@ -105,6 +110,21 @@ def test_a_dealt_label_is_matched_with_each_order_of_seats_counting_alike():
 def test_at_a_larger_table_the_lists_are_dealt_and_even_is_a_third():
     result = match(replace(GAME, seats=3), games=1500, rules={"edge": 100})
     assert wins(result).win.tolist() == pytest.approx([1 / 3] * 6)
+
+
+@pytest.mark.parametrize(("seats", "expected"), [(2, 1), (3, 2 / 3)])
+def test_a_decks_win_rate_is_one_figure_in_every_study_and_leaves_out_mirrors(seats, expected):
+    """The first seat with paper wins. Among three, 6 tables are mixed, and hold 9 such seats."""
+    game = replace(GAME, seats=seats, apply=first_paper_wins)
+    options = {"lists": ["paper", "rock"], "games": 900, "seed": 1, "interpreted": True}
+    run, name = eh.run(game, "random", **options).to_dict(), "deck_paper_win"
+    (win,) = (one["win"] for one in run["labels"] if one["value"] == "paper")
+    assert win["low"] <= expected <= win["high"]
+    compared = eh.compare(game, "random", changes={"edge": 0}, **options).to_dict()
+    swept = eh.sweep(game, "random", vary={"edge": [0]}, **options).to_dict()
+    assert compared["figures"][name]["base"] == swept["points"][0]["figures"][name] == win
+    field = eh.matchups(game, "random", **options).table.set_index("entrant")
+    assert field.win["paper"] == pytest.approx(win["value"], abs=0.02)
 
 
 @pytest.mark.parametrize(

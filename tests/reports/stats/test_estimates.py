@@ -1,21 +1,16 @@
 import json
-import math
 
 import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from reports.stats.estimates import (
     Estimate,
     Paired,
     Ratio,
-    corrected_alpha,
     critical,
-    discoveries,
-    p_value,
 )
 from reports.stats.lengths import Lengths
 from reports.stats.saved import dump, restore
@@ -99,20 +94,6 @@ def test_paired_arms_that_finish_different_games_raise_false_alarms_one_time_in_
         ).difference()
         alarms += not difference.low <= 0 <= difference.high
     assert 30 <= alarms <= 70
-
-
-def test_discoveries_are_benjamini_and_hochbergs_and_skip_the_untested():
-    chances = [0.001, 0.012, 0.028, 0.045, 0.6]
-    expected = multipletests(chances, method="fdr_bh")[0]
-    assert list(discoveries([*chances, math.nan])) == [*expected, False]
-    assert corrected_alpha([*chances, math.nan]) == pytest.approx(0.05 * 3 / 5)
-    assert not discoveries([math.nan]).any()
-
-
-def test_families_with_nothing_to_find_stay_quiet():
-    scores = np.random.default_rng(1).normal(size=(400, 20))
-    assert np.mean([discoveries([p_value(z, 1) for z in row]).any() for row in scores]) < 0.075
-    assert p_value(1.959964, 1) == pytest.approx(0.05)
 
 
 @pytest.mark.parametrize("share", [0.05, 0.5, 0.95])

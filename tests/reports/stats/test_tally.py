@@ -6,7 +6,7 @@ import pytest
 
 from reports.stats import tally as tally_module
 from reports.stats.estimates import Ratio
-from reports.stats.figures import measures, per_deal
+from reports.stats.figures import in_mirror, measures, per_deal
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
@@ -60,9 +60,29 @@ def test_labels_leave_out_unlabelled_seats_and_unused_values():
     assert [result.value for result in results] == ["red", "blue", "green"]
     for result in results:
         own = ROWS.faction == result.value
-        assert same(result.win, clustered(ROWS[own], "win").share())
+        is_mirror = own.groupby(ROWS.game).transform("all")
+        assert is_mirror.any()
+        assert same(result.win, clustered(ROWS[own & ~is_mirror], "win").share())
         assert same(result.score, clustered(ROWS[own], "score").mean())
         assert same(result.share, clustered(ROWS.assign(own=own), "own").share())
+
+
+@pytest.mark.parametrize(
+    ("sides", "values", "expected"),
+    [
+        ((0, 1), (0, 0), (1, 1)),
+        ((0, 1), (0, 1), (0, 0)),
+        ((0, 1), (-1, -1), (0, 0)),
+        ((0, 1, 2), (2, 2, 2), (1, 1, 1)),
+        ((0, 1, 2), (2, 2, 0), (0, 0, 0)),
+        ((0, 1, 0, 1), (0, 1, 0, 1), (0, 0, 0, 0)),
+        ((0, 1, 0, 1), (0, 1, 2, 0), (1, 0, 0, 1)),
+        ((0, 0), (1, 1), (0, 0)),
+    ],
+)
+def test_a_mirror_match_is_one_in_which_every_side_has_the_value(sides, values, expected):
+    teams = made_up.setting(seats=len(sides), sides=sides).teams
+    assert tuple(in_mirror(np.array([values]), teams)[0]) == expected
 
 
 def test_outright_wins_are_told_from_shared_ones():
