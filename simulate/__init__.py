@@ -4,6 +4,7 @@ from simulate.model.card_text import CardText
 from simulate.model.cards import GameCard, column
 from simulate.model.game import Game
 from simulate.model.goals import Goal
+from simulate.model.kinds import Kinds, SeatNumber, names
 from simulate.model.measures import label, metric, series
 from simulate.model.moves import NO_MOVE, Move, Moves
 from simulate.model.pieces import InPlay, Piece, Supply
@@ -51,6 +52,7 @@ __all__ = [
     "Int8",
     "Int16",
     "Int32",
+    "Kinds",
     "List",
     "Move",
     "Moves",
@@ -59,6 +61,7 @@ __all__ = [
     "Pile",
     "Record",
     "Referee",
+    "SeatNumber",
     "Seats",
     "Seen",
     "Shared",
@@ -71,6 +74,7 @@ __all__ = [
     "invented",
     "label",
     "metric",
+    "names",
     "series",
     "stated",
 ]

@@ -1,16 +1,17 @@
-"""Cards that a bot's habits and parameters name, as the rows that they have in one deck."""
+"""What a bot's habits and parameters name, as the numbers that they have in one variant."""
 
 from dataclasses import replace
 
 from simulate.decks.cards import named
 from simulate.errors import InputError, unknown
-from simulate.model.strategy import Bot
+from simulate.model.naming import find_named
+from simulate.model.strategy import Bot, OptionHabit
 from simulate.model.variant import Variant
 from simulate.values import Between, allowed
 
 
 def with_cards_found(bot: Bot, variant: Variant) -> Bot:
-    """The bot, ready to play this variant. A card that the deck lacks is refused."""
+    """The bot, ready to play this variant. A name that the variant lacks is refused."""
     parameters = bot.strategy.parameters
     by_name = {
         name: value
@@ -18,7 +19,7 @@ def with_cards_found(bot: Bot, variant: Variant) -> Bot:
         if parameters[name].kind is int and isinstance(value := bot.setting(name), str)
     }
     adviser = bot.adviser and with_cards_found(bot.adviser, variant)
-    if not (by_name or bot.habit.cards or adviser is not bot.adviser):
+    if not (by_name or bot.habit.options or adviser is not bot.adviser):
         return bot
     names = [str(row["name"]) for row in variant.rows]
 
@@ -28,10 +29,6 @@ def with_cards_found(bot: Bot, variant: Variant) -> Bot:
             raise InputError(f"{place} {cause}")
         return names.index(name)
 
-    cards = tuple(
-        one._replace(card=row_of(one.name, f"The habit of {bot.name} names a card."))
-        for one in bot.habit.cards
-    )
     rows = {
         name: row_of(
             word,
@@ -40,5 +37,15 @@ def with_cards_found(bot: Bot, variant: Variant) -> Bot:
         )
         for name, word in by_name.items()
     }
-    habit = replace(bot.habit, cards=cards)
+    habit = replace(
+        bot.habit, options=tuple(_found(one, bot, variant) for one in bot.habit.options)
+    )
     return replace(bot, habit=habit, settings={**bot.settings, **rows}, adviser=adviser)
+
+
+def _found(habit: OptionHabit, bot: Bot, variant: Variant) -> OptionHabit:
+    try:
+        found = find_named(variant, habit.kind, habit.name)
+    except InputError as cause:
+        raise InputError(f"The habit of {bot.name} cannot be followed. {cause}") from None
+    return habit._replace(wanted=tuple((*thing, copies) for thing, copies in found.items()))

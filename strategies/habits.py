@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from simulate.errors import InputError, unknown
 from simulate.model.game import Game
-from simulate.model.strategy import MOST_CARD_HABITS, Bot, CardHabit, Habit
+from simulate.model.kinds import things_of
+from simulate.model.strategy import Bot, Habit, OptionHabit
 from simulate.values import plain
 
 MANNERS = ("always", "never")
@@ -22,19 +23,20 @@ def _tidy(kind: str) -> str:
 
 
 def _moves_named(game: Game, text: str) -> list[tuple[int, str]]:
-    """Each kind of move in the text, with the name of its card or else ""."""
+    """Each kind of move in the text, with what it names or else ""."""
     known, moves = kinds_of(game), list[tuple[int, str | None]]()
     for part in text.split("+"):
         kind, colon, card = part.partition(":")
         if _tidy(kind) in known:
             moves.append((known[_tidy(kind)], card if colon else None))
-        elif moves and moves[-1][1] is not None:  # The plus sign was part of a card's name.
+        elif moves and moves[-1][1] is not None:  # The plus sign was part of a name.
             moves[-1] = (moves[-1][0], f"{moves[-1][1]}+{part}")
         else:
-            hint = " A card comes after its kind of move and a colon." * bool(game.schema)
+            thing = "name" if any(map(things_of, game.kinds)) else "card" * bool(game.schema)
+            hint = f" A {thing} comes after its kind of move and a colon." * bool(thing)
             raise InputError(f"{unknown(f'{game.name} move', _tidy(kind), known)}{hint}")
     if any(card is not None and not card.strip() for _, card in moves):
-        raise InputError(f"In {text!r}, a card's name must follow the colon.")
+        raise InputError(f"In {text!r}, a name must follow the colon.")
     return [(kind, (card or "").strip()) for kind, card in moves]
 
 
@@ -44,16 +46,14 @@ def _habit(game: Game, name: str, typed: Mapping[str, str]) -> Habit:
         if (kind, card.casefold()) in [(kind, card.casefold()) for kind, card in never]:
             move = plain(game.kinds(kind)) + f":{card}" * bool(card)
             raise InputError(f"In {name!r}, {move} cannot be both always and never.")
-    cards = [
-        CardHabit(moves is always, kind, card)
+    options = [
+        OptionHabit(moves is always, kind, card)
         for moves in (always, never)
         for kind, card in moves
         if card
     ]
-    if len(cards) > MOST_CARD_HABITS:
-        raise InputError(f"{name!r} names {len(cards)} cards. The most is {MOST_CARD_HABITS}.")
     liked, avoided = (frozenset(kind for kind, card in one if not card) for one in (always, never))
-    return Habit(liked, avoided, cards=tuple(cards))
+    return Habit(liked, avoided, options=tuple(options))
 
 
 def with_habit(game: Game, bot: Bot, settings: Mapping[str, str]) -> tuple[Bot, dict[str, str]]:

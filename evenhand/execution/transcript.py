@@ -1,7 +1,7 @@
 """One game, move by move, in the game's own words."""
 
 import inspect
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,12 +13,13 @@ from evenhand.plans.plan import Plan
 from simulate.errors import EndlessLoop, InputError, PlayError, located
 from simulate.model.game import Game
 from simulate.model.moves import Move
-from simulate.model.piles import NO_CARD
+from simulate.model.naming import move_words
 from simulate.model.strategy import IllegalMove
 from simulate.model.variant import Variant
 from simulate.play.columns import Columns
 from simulate.play.program import Watcher, with_advisers
 from simulate.play.watchdog import watching
+from simulate.records.typed import use_rows_of
 from simulate.values import plain
 from strategies.learning.player import Adviser
 
@@ -41,21 +42,14 @@ class Transcript:
     score: list[float]
 
 
-def in_plain_words(variant: Variant, move: Move, zeros: Collection[str] = ()) -> str:
-    """A move by its parts, without the game's `describe`. Only `zeros` are told when they are 0."""
-    card = [] if move.card == NO_CARD else [str(variant.rows[move.card]["name"])]
-    numbers = [
-        f"{name} {value}"
-        for name, value in zip(move._fields[2:], move[2:], strict=True)
-        if value or name in zeros
-    ]
-    return " ".join([str(plain(variant.game.kinds(move.kind))), *card, *numbers])
+in_plain_words = move_words
 
 
 def in_words(variant: Variant, before: Any, move: Move, after: Any) -> str:
     describe = variant.game.describe
     if describe is None:
         return in_plain_words(variant, move)
+    use_rows_of(variant.rules)
     return str(describe(before, variant.rules, move, *[after] * _takes_after(describe)))
 
 

@@ -22,6 +22,7 @@ from simulate.compiler.operations.kinds import (
     is_real,
 )
 from simulate.compiler.operations.loading import load_all
+from simulate.compiler.operations.moves import kinds_of, maker
 from simulate.compiler.operations.registry import Operation, find, is_known
 from simulate.compiler.reach import is_ours
 from simulate.records.routine import FAILED
@@ -114,6 +115,8 @@ class Typing(typing.Context):  # type: ignore[misc]
         key, kinds = key_of(callee), tuple(map(types.unliteral, kinds))
         if isinstance(callee, MethodType):
             return self.call(callee.function, (callee.this, *kinds), names)
+        if kinds_of(callee):
+            return self.call(maker(callee, kinds, names), (callee, *kinds))
         if is_ours(key) and not is_known(key):
             return self.call(key, kinds, names)
         return None if names else self.operation(key, kinds)

@@ -246,6 +246,7 @@ def _class_parts(cls: type) -> Iterator[object]:
     if issubclass(cls, Enum):
         yield repr([(name, member.value) for name, member in cls.__members__.items()])
         yield issubclass(cls, int)
+        yield from getattr(cls, "_compiled_parts", list)()
     elif issubclass(cls, tuple):
         yield (getattr(cls, "_fields", ()), getattr(cls, "_field_defaults", None))
     if not issubclass(cls, Enum) and (issubclass(cls, Record | Array) or _is_our_class(cls)):

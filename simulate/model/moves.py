@@ -1,6 +1,6 @@
 """A move, and the list of those that a seat may choose among."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simulate.model.piles import NO_CARD
 from simulate.records.declare import Int32, List, MoveKind, UInt16
@@ -10,12 +10,18 @@ MOST_MOVES = 65_536
 
 
 class Move(NamedTuple):
-    """One choice by one seat. What `target` and `amount` stand for is up to the game."""
+    """One choice by one seat. What `target` and `amount` stand for is up to its kind."""
 
     kind: MoveKind
     card: UInt16 = NO_CARD
     target: Int32 = 0
     amount: Int32 = 0
+
+    def __getattr__(self, name: str) -> Any:
+        """A thing that its kind names, where the game's kinds are `Kinds`."""
+        if name.startswith("_") or not hasattr(self[0], "_read"):
+            raise AttributeError(f"this move has no `{name}`")
+        return self[0]._read(self, name)  # type: ignore[attr-defined]
 
 
 NO_MOVE = Move(-1)  # That of a seat that sits out of `choose_at_once`.

@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Protocol, get_args, get_origin
 
 from simulate.errors import InputError, PlayError, located
+from simulate.model.packing import Slot
 from simulate.model.piles import NO_CARD
 from simulate.values import Between, choices_of
 
 # What a strategy may ask for by name, after its view, moves and random stream.
 PROVIDED = ("rules", "referee", "memory", "workspace", "adviser")
-MOST_CARD_HABITS = 32
 
 
 class Parameter(NamedTuple):
@@ -119,14 +119,14 @@ class Strategy:
         return found
 
 
-class CardHabit(NamedTuple):
-    """A kind of move with one card, which is made whenever possible or else only when forced."""
+class OptionHabit(NamedTuple):
+    """A kind of move with what it names, which is made whenever possible or only when forced."""
 
     always: bool
     kind: int
     name: str
-    card: int = NO_CARD
-    """Its row, once the deck is known."""
+    wanted: tuple[tuple[Slot, int, int], ...] = ()
+    """Each thing's slot, number and copies, once the deck and the tables are known."""
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,7 @@ class Habit:
     card: int = NO_CARD
     """A card that is not played, by any of `card_kinds`, unless forced."""
     card_kinds: frozenset[int] = frozenset()
-    cards: tuple[CardHabit, ...] = ()
+    options: tuple[OptionHabit, ...] = ()
     """These come before what is said of a whole kind."""
 
 

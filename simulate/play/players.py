@@ -1,19 +1,31 @@
 """A bot at the table: its random stream, its memory and its habits, for one seat and role."""
 
-from typing import Annotated
-
 from simulate.model.moves import Move, Moves
-from simulate.model.strategy import MOST_CARD_HABITS
+from simulate.model.packing import Slot, copies_in
 from simulate.model.streams import Stream
-from simulate.records.declare import List, Record, Ref
+from simulate.records.declare import Record, Ref, Shared
 from simulate.records.raw import copy_bytes, resize
 from simulate.records.routine import Routine
 
 
-class CardLiking(Record):
+class Wanted(Record):
+    slot: Slot
+    number: int
+    copies: int
+
+
+class Liking(Record):
+    """A habit about the moves of one kind that name all that is `wanted`."""
+
     kind: int
-    card: int
+    wanted: Shared[Wanted]
     always: bool
+
+    def fits(self, move: Move) -> bool:
+        for wanted in self.wanted:
+            if copies_in(move, wanted.slot, wanted.number) < wanted.copies:
+                return False
+        return True
 
 
 class Player(Record):
@@ -30,7 +42,7 @@ class Player(Record):
     never: int
     barred_card: int
     barred_kinds: int
-    card_likings: Annotated[List[CardLiking], MOST_CARD_HABITS]
+    likings: Shared[Liking]
     memory_size: int
     _workspace: Ref[Record]  # For a strategy that this one advises.
     _memory: Ref[Record]
@@ -65,8 +77,8 @@ class Player(Record):
         resize(moves, kept)
 
     def _liking(self, move: Move) -> int:
-        for liking in self.card_likings:
-            if liking.card == move.card and liking.kind == move.kind + 0:
+        for liking in self.likings:
+            if liking.kind == move.kind + 0 and liking.fits(move):
                 return 3 if liking.always else 0
         kind = 1 << move.kind + 0
         if self.never & kind or (move.card == self.barred_card and self.barred_kinds & kind):

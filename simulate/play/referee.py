@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from simulate.model.moves import Move, Moves
+from simulate.model.packing import drop_repeats
 from simulate.model.piles import EVERYONE
 from simulate.model.streams import CHANCE, LISTS, SHUFFLES
 from simulate.model.table import HIGHEST_SCORE, UNFINISHED, Table
@@ -15,6 +16,7 @@ from simulate.play.players import Player
 from simulate.play.views import Views
 from simulate.records.declare import Record, Ref, Shared
 from simulate.records.raw import copy_record, int_at, is_raised, longs_at, never_inline, record_at
+from simulate.records.typed import use_rows_of
 
 # A game that averages more moves a turn than this is cut off, like one that runs out of turns.
 MOVES_A_TURN = 1000
@@ -69,6 +71,7 @@ class Referee(Views):
     HAS_DEALT_SIDES: ClassVar[bool]  # Whether a label says each seat's side.
     ONLY_SIZE: ClassVar[int]  # The seats, if the game has just one table size. Otherwise 0.
     ROLES: ClassVar[int]
+    LIST_KINDS: ClassVar[int]  # A bit for each kind of move that names a list.
     HAS_MEASURES: ClassVar[bool]  # Metrics or labels.
     _set_up: ClassVar[Callable[..., object]]
     _list_moves: ClassVar[Callable[..., object]]
@@ -118,11 +121,15 @@ class Referee(Views):
 
     def list_moves(self, state: Table, moves: Moves) -> None:
         moves.clear()
+        use_rows_of(self.rules)
         self._list_moves(state, self.rules, moves)
+        if self.LIST_KINDS:
+            drop_repeats(moves, self.LIST_KINDS)
         if not moves:
             raise RuntimeError("the game is not over, but the seat to move has no move")
 
     def apply(self, state: Table, move: Move) -> None:
+        use_rows_of(self.rules)
         self._apply(state, self.rules, move)
 
     def keep_watch(self, state: Table, made: int) -> None:

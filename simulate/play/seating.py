@@ -82,7 +82,7 @@ def new_player(variant: Variant, bot: Bot, routine_for: Callable[[Bot], Routine 
         never=bit_mask(habit.never),
         barred_card=habit.card,
         barred_kinds=bit_mask(habit.card_kinds),
-        card_likings=[(one.kind, one.card, one.always) for one in habit.cards],
+        likings=[(one.kind, one.wanted, one.always) for one in habit.options],
         **{f"own_{name}": value for name, value in own.items()},
     )
     if "memory" in own:

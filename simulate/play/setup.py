@@ -9,6 +9,7 @@ import numpy as np
 
 from simulate.model.game import Game
 from simulate.model.goals import Goal
+from simulate.model.kinds import things_of
 from simulate.model.layout import Layout, Place
 from simulate.model.moves import Moves
 from simulate.model.piles import Pile
@@ -80,6 +81,9 @@ def referee_shape(game: Game) -> Any:
         "HAS_PROGRESS": game.progress is not None,
         "ONLY_SIZE": game.usual_seats if len(game.table_sizes) == 1 else 0,
         "HAS_MEASURES": any([layout.metrics, layout.seat_metrics, layout.labels, layout.own_decks]),
+        "LIST_KINDS": bit_mask(
+            kind for kind in game.kinds if any(thing.is_list for thing in things_of(kind))
+        ),
         "ROLES": game.roles,
         "HAS_CARDS": game.card is not None,
     }

@@ -25,6 +25,7 @@ from simulate.play.trials import TRIAL_GAMES, lowest_score_wins
 from simulate.play.watchdog import watching
 from simulate.records.live import new, set_fields
 from simulate.records.routine import NativeFault, NativeOverdue, Routine
+from simulate.records.typed import use_rows_of
 
 REPLAYED = (
     "Some games are played as Python, at least 100 times slower, as compiled code could not give "
@@ -110,6 +111,7 @@ class Worker:
             set_fields(self.job, first_game=columns.first_game, **columns.arrays)
         job, stop_row = self.job, len(columns) if stop_row is None else stop_row
         job.row, job.stop_row, moves_before = first_row, stop_row, job.all_moves
+        use_rows_of(self.referee.rules)
         began = time.thread_time()
         while job.row < stop_row:
             try:

@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from simulate.model.coroutines.frames import PAUSED
+from simulate.model.kinds import things_of
 from simulate.model.moves import Move
+from simulate.model.naming import move_words
 from simulate.model.piles import HIDDEN, NO_CARD
 from simulate.model.pools import BOX
 from simulate.model.variant import Variant
@@ -98,6 +100,8 @@ def card_name(variant: Variant, card: int) -> str:
 
 def in_brief(variant: Variant, value: Any) -> str:
     """A fact or a move in a few words."""
+    if isinstance(value, Move) and things_of(value.kind):
+        return move_words(variant, value)
     if isinstance(value, Move):
         card = [] if value.card == NO_CARD else [card_name(variant, value.card)]
         numbers = [f"{name}={getattr(value, name)}" for name in ("target", "amount")]

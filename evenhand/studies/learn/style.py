@@ -12,9 +12,12 @@ from evenhand.plans.plan import Plan
 from reports.stats.estimates import Floats, Ratio
 from reports.stats.learning import STAGES, Choice, Style
 from reports.text.wording import spaced
+from simulate.model.kinds import things_of
+from simulate.model.moves import Move
+from simulate.model.naming import named_by, phrase
 from simulate.model.variant import Variant
 from simulate.values import plain
-from simulate.watchers.choices import CHOICE_WATCHER, ChoiceRecorder
+from simulate.watchers.choices import CHOICE_WATCHER, ChoiceRecorder, choices_of
 
 BATCHES = 40  # A game's choices are not independent, so intervals come from these.
 PILOT_DEALS = 100
@@ -24,7 +27,7 @@ MOST_OPENINGS = 8
 class Watched(NamedTuple):
     seats_played: int
     sums: Floats
-    """The fields of a `Ratio`, by stage and then the whole game, kind and card."""
+    """The fields of a `Ratio`, by stage and then the whole game, and choice."""
     by_chance: Floats
     openings: dict[str, int]
 
@@ -37,15 +40,14 @@ def style_of(runner: Runner, plan: Plan, deals: int) -> Style:
     watched = runner.sum(
         Task([plan], range(deals), _watched, size, CHOICE_WATCHER, partial(_recorder, ends))
     )
-    names = [*(str(row["name"]) for row in plan.variant.rows), None]
+    _, names = choices_of(plan.variant)
     choices = []
-    for kind, card in np.argwhere(watched.sums[0, -1]):
-        sums = watched.sums[:, :, kind, card].T.tolist()
+    for choice in np.flatnonzero(watched.sums[0, -1]):
+        kind, name = names[choice]
+        sums = watched.sums[:, :, choice].T.tolist()
         *by_stage, taken = (Ratio(int(units), *rest) for units, *rest in sums)
-        by_chance = watched.by_chance[:, kind, card].tolist()
-        choices.append(
-            Choice(plain(plan.game.kinds(kind)), names[card], taken, by_stage, by_chance)
-        )
+        by_chance = watched.by_chance[:, choice].tolist()
+        choices.append(Choice(plain(plan.game.kinds(kind)), name, taken, by_stage, by_chance))
     openings = sorted(watched.openings.items(), key=lambda pair: (-pair[1], pair[0]))
     return Style(watched.seats_played, ends, choices, openings[:MOST_OPENINGS])
 
@@ -70,6 +72,8 @@ def _watched(batch: Batch) -> Watched:
 
 def _in_words(variant: Variant, kind: int, card: int, target: int, amount: int) -> str:
     words = spaced(plain(variant.game.kinds(kind)))
+    if things_of(variant.game.kinds(kind)):
+        return " ".join([words, *map(phrase, named_by(variant, Move(kind, card, target, amount)))])
     if card < len(variant.rows):
         return f"{words} {variant.rows[card]['name']}"
     return words + f" {amount}" * bool(amount) + f" at {target}" * bool(target)

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import combinations
 from statistics import fmean
 from typing import Any
@@ -23,6 +24,9 @@ from evenhand.plans.plan import Plan
 from reports.stats.estimates import Floats, Ratio
 from reports.stats.probes import HabitSums, Probing, Trial
 from reports.text.wording import roughly
+from simulate.model.moves import Move
+from simulate.model.naming import subjects_of
+from simulate.model.packing import numbers_in
 from simulate.model.strategy import Bot
 from simulate.play.program import Watcher
 from simulate.values import plain
@@ -72,30 +76,40 @@ def _moves_a_game(runner: Runner, plan: Plan, manner: str, kind: str) -> float:
 
 
 def card_moves(runner: Runner, plan: Plan) -> list[str]:
-    """The moves with a card that honest players could choose, as `buy:Witch`.
+    """The moves with a card, a component or an enum that honest players could choose: `buy:Witch`.
 
-    Those on offer in the most games come first. A kind that names only one card is left out, as
-    the kind's own habit is the same.
+    Those on offer in the most games come first. A kind that names only one such thing is left
+    out, as the kind's own habit is the same.
     """
-    rows, offers = plan.variant.rows, Counter[tuple[int, int, int]]()
+    subjects, offers = subjects_of(plan.variant), Counter[tuple[int, int, int, int]]()
+
+    @cache
+    def named(move: Move) -> set[tuple[int, int, int]]:
+        return {
+            (kind, place, number)
+            for place, (kind, slot, names) in enumerate(subjects)
+            if kind == move.kind
+            for number in numbers_in(move, slot)
+            if number in names
+        } or {(int(move.kind), -1, 0)}
 
     def note(job: Any, referee: Any, state: Any, moves: Any, notes: Any) -> int:
-        if len(choices := {(int(move.kind), move.card) for move in moves}) > 1:
-            offers.update((kind, card, job.row) for kind, card in choices)
+        if len(choices := set().union(*map(named, moves))) > 1:
+            offers.update((*choice, job.row) for choice in choices)
         return 0
 
-    if rows:
+    if subjects:
         runner.progress.expect(WATCHED_DEALS)
         runner.columns(plan, WATCHED_DEALS, 0, Watcher(note, compiles=False))
-    games, times = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
-    for (kind, card, _), count in offers.items():
-        games[kind, card] += 1
-        times[kind, card] += count
-    cards = Counter(kind for kind, _ in games)
+    games, times = Counter[tuple[int, ...]](), Counter[tuple[int, ...]]()
+    for offer, count in offers.items():
+        games[offer[:-1]] += 1
+        times[offer[:-1]] += count
+    of_kind = Counter(kind for kind, *_ in games)
     return [
-        f"{plain(plan.game.kinds(kind))}:{rows[card]['name']}"
-        for kind, card in sorted(games, key=lambda move: (-games[move], -times[move], move))
-        if card < len(rows) and cards[kind] > 1
+        f"{plain(plan.game.kinds(kind))}:{subjects[place].names[number]}"
+        for kind, place, number in sorted(games, key=lambda one: (-games[one], -times[one], one))
+        if place >= 0 and of_kind[kind] > 1
     ]
 
 

@@ -28,7 +28,7 @@ def play_on(state, rules, label, move):
 
 def set_up(state, rules):
     before(state, rules)
-    play_on(state, rules, {first}, Move(0, 0, 0, 0))
+    play_on(state, rules, {first}, Move(ANY_KIND, 0, 0, 0))
 
 def apply(state, rules, move):
     play_on(state, rules, state.{paused}._choice + 0, move)
@@ -98,6 +98,7 @@ def derive(
         any(writer.recursive for writer in each),
     )
     scope = {"Move": Move, "clear_bytes": clear_bytes, "before": set_up or _nothing}
+    scope["ANY_KIND"] = next(iter(shape(Move).members[0].shape.enum), 0)
     scope = scope | {"__name__": __name__, "NO_MOVE": NO_MOVE}
 
     def calling(line: str, depth: int, functions: Mapping[Writer, Any]) -> str:

@@ -32,6 +32,8 @@ from simulate.model.coroutines.values import (
     secrets_of,
     widened,
 )
+from simulate.model.kinds import Kinds, hint_of
+from simulate.model.moves import Move
 from simulate.model.table import Table
 from simulate.records.declare import Seats, Seen, Slots
 from simulate.records.shapes import Items, Struct
@@ -183,6 +185,11 @@ class Expressions(ABC):
                 secrets |= {Secret(name, None)}
             is_owned = Value(shape).is_place and not issubclass(kind.cls, Table)
             return Value(shape, secrets, record.seat if is_owned else None)
+        if kind.cls is Move and (hint := hint_of(kind.members[0].shape.enum, name)):  # type: ignore[attr-defined]
+            item = replace(
+                self.findings.declared((*get_args(hint), hint)[0]), secrets=record.secrets
+            )
+            return Value(Many(item), record.secrets) if get_args(hint) else item
         member = inspect.getattr_static(kind.cls, name, None)
         if isinstance(member, property) and isinstance(member.fget, FunctionType):
             return self._result(member.fget, [record], {}, {})
@@ -207,6 +214,12 @@ class Expressions(ABC):
             raise self.source.refusal(call, f"{cause}.")
         given = [self.value(one, names) for one in arguments]
         named = {str(one.arg): self.value(one.value, names) for one in call.keywords}
+        is_lister = getattr(call.func, "attr", "") == "any_of"
+        called = self.value(call.func.value if is_lister else call.func, names)  # type: ignore[attr-defined]
+        if issubclass(getattr(called.kind, "enum", None) or int, Kinds):
+            secrets = secrets_of(map(self._all_in, [*given, *named.values()]))
+            move = Value(self.findings.shape(Move), secrets)
+            return Value(Many(move), secrets) if is_lister else move
         if isinstance(function, FunctionType):
             return self._result(function, given, named, names)
         if (
@@ -216,6 +229,10 @@ class Expressions(ABC):
         ):
             return replace(self.findings.declared(function), secrets=secrets_of(given))
         return self._built_in(function, given)
+
+    def _all_in(self, value: Value) -> Value:
+        """With the secrets of its items too, if it has any."""
+        return Value(None, value.known | self.item(value).known)
 
     def _built_in(self, function: Any, given: Sequence[Value]) -> Value:
         first = given[0] if given else Value()
