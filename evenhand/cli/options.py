@@ -35,7 +35,13 @@ Vary = Annotated[
     ),
 ]
 Force = Annotated[bool, Option("--force", help="Overwrite what is already in --out.")]
-Margin = Annotated[float, Option(help="A difference in win rate that is too small to matter.")]
+Margin = Annotated[
+    float | None,
+    Option(
+        help="A difference that is too small to matter: in win rate, by default 0.02, or in a game "
+        "for score in its score, by default a twentieth of the standard deviation."
+    ),
+]
 Interpreted = Annotated[bool, Option("--interpreted", help="Play in Python, for debugging.")]
 
 # By the names that the Python functions use.

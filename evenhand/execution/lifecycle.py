@@ -11,6 +11,7 @@ import inspect
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -24,14 +25,17 @@ from evenhand.storage.manifest import Request
 from evenhand.storage.result import Result
 from evenhand.storage.saving import locked
 from reports.stats.estimates import MARGIN
+from reports.stats.scores import usual_margin
 from reports.stats.setting import Setting
 from simulate.errors import InputError, PlayError
+from simulate.model.goals import Goal
 from simulate.model.strategy import Bot
 from simulate.values import Between, checked
 from strategies.catalog import RANDOM, strategies_of
 from strategies.look_ahead import LOOK_AHEAD
 
 R = TypeVar("R", bound=Result)
+MARGIN_GAMES, FEWEST_MARGIN_GAMES = 1000, 20
 
 
 class Study:
@@ -56,7 +60,11 @@ class Study:
         self.plan = make_plan(
             **{key: given[key] for key in known if key in given}, playable=playable
         )
-        self.margin: float = checked("margin", given.get("margin", MARGIN), float, Between(0, 0.5))
+        self.given_margin: float | None = None
+        if given.get("margin") is not None:
+            self.given_margin = checked("margin", given["margin"], float, Between(0))
+        if playable:
+            self._check_margin()
         self.games: int | None = given.get("games")
         """As asked for. In whole deals, if the plan is playable."""
         if self.games is not None:
@@ -106,6 +114,7 @@ class Study:
         if those are not the plan's.
         """
         self.plan = plan or self.plan
+        self._check_margin()
         self._setting, self._players = self.plan.setting, players or self.plan.entrants
         if players:
             self._setting = replace(self._setting, digest=self.plan.digest(players))
@@ -113,6 +122,25 @@ class Study:
         self.runner.checkpoint.claim(request, self.runner.progress.say)
         self.asked = dict(asked)
         return self._exits.enter_context(self.runner)
+
+    def _check_margin(self) -> None:
+        if self.given_margin is not None and self.plan.variant.goal is Goal.WIN:
+            checked("margin", self.given_margin, float, Between(0, 0.5))
+
+    @cached_property
+    def margin(self) -> float:
+        """The difference in results that is too small to matter, in the units of the goal.
+
+        The usual one for a score follows the spread of some games, so read it after `start`.
+        """
+        if self.given_margin is not None:
+            return self.given_margin
+        if self.plan.variant.goal is Goal.WIN:
+            return MARGIN
+        games = min(max(self.games or MARGIN_GAMES, FEWEST_MARGIN_GAMES), MARGIN_GAMES)
+        deals = self.runner.usual_deals(self.plan, games)
+        self.runner.progress.expect(deals * self.plan.match.rotations)
+        return usual_margin(self.runner.tally(self.plan, deals).scores)
 
     def deals(self, usual_games: int = USUAL_GAMES) -> int:
         """As many as were asked for, or else as suit the cost of the game."""
@@ -122,7 +150,8 @@ class Study:
 
     def setting(self, **options: object) -> Setting:
         """The plan's setting, with the command that makes this study again with these options."""
-        margin = self.margin != MARGIN and self.margin
+        is_usual = self.given_margin == MARGIN and not self._setting.for_score
+        margin = None if is_usual else self.given_margin
         command = (self.plan.original or self.plan).command(self.name, **options, margin=margin)
         return replace(self._setting, command=command)
 

@@ -13,6 +13,7 @@ from reports.stats.estimates import Ratio
 from reports.stats.figures import Parts, per_deal
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
+from reports.stats.winners import winner_counts
 from simulate.errors import PlayError
 from simulate.play.columns import Columns
 from simulate.play.program import Watcher
@@ -116,8 +117,9 @@ def added(left: T | None, right: T) -> T:
 
 
 def ratios(batch: Batch) -> dict[str, Ratio]:
-    """The summariser for every named figure."""
-    return {name: Ratio.of(*pair) for name, pair in batch.parts.items()}
+    """The summariser for every named figure, and for what a verdict needs besides."""
+    figures = {name: Ratio.of(*pair) for name, pair in batch.parts.items()}
+    return figures | winner_counts(batch.setting, batch.tables.seats)
 
 
 def tally(batch: Batch) -> Tally:

@@ -170,6 +170,7 @@ class Plan:
             labels=[
                 {"name": one.name, "meaning": one.meaning, "chosen": one.chosen}
                 | {"values": list(one.values.values())}
+                | ({"side": True} if one.side else {})
                 | ({"lists": lists} if lists and one.name == variant.list_label else {})
                 for one in layout.labels.values()
             ],
@@ -177,6 +178,8 @@ class Plan:
                 {"name": one.name, "meaning": one.meaning, "by_seat": one.by_seat}
                 for one in layout.series
             ],
+            goal=variant.goal.value,
+            has_winners=variant.has_winners,
             score_name=game.score_name,
             seconds_per_turn=game.seconds_per_turn,
             clock=game.clock,

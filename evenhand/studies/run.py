@@ -24,8 +24,10 @@ from reports.stats.estimates import MARGIN
 from reports.stats.fairness import Fairness, Verdict, judge
 from reports.stats.figures import player_figures
 from reports.stats.saved import dump, restore
+from reports.stats.scores import deviation, usual_margin
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
+from reports.text.answers import what_to_declare
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.model.lists import Lists
@@ -50,7 +52,7 @@ def run(
     lists: Lists | None = None,
     rotate: bool = True,
     precision: float | None = None,
-    margin: float = MARGIN,
+    margin: float | None = None,
     jobs: int | None = None,
     scheduler: object = None,
     out: Folder | None = None,
@@ -60,14 +62,15 @@ def run(
 ) -> Run:
     """Play many games, and say who wins, how, and how long it takes.
 
-    With `precision`, play goes on until every win rate is known that closely, or until `games`.
-    A seat within `margin` of an even share is fair. `interpreted` plays the same games in
-    Python, where a debugger can follow them.
+    With `precision`, play goes on until every result is known that closely, or until `games`.
+    A seat within `margin` of an even result is fair. Both are in win rate, or in score where that
+    is the goal. `interpreted` plays the same games in Python, where a debugger can follow them.
     """
     with Study("run", locals()) as study:
         plan, notes = study.plan, []
         if precision is not None:
-            precision = checked("precision", precision, float, Between(FINEST_PRECISION, 0.5))
+            bounds = Between(FINEST_PRECISION, None if plan.setting.for_score else 0.5)
+            precision = checked("precision", precision, float, bounds)
         runner = study.start({"games": study.games, "precision": precision})
         if precision is None:
             deals = study.deals()
@@ -78,13 +81,22 @@ def run(
             tables, tally = _play_until(runner, plan, precision, plan.deals(games or MOST_GAMES))
             deals = tally.deals
             if not tally.precision() <= precision:
-                notes.append(f"Play stopped before every win rate was known to ±{precision:g}.")
+                what = "mean score" if plan.setting.for_score else "win rate"
+                notes.append(f"Play stopped before every {what} was known to ±{precision:g}.")
         if tally and not tally.series:
             tally = replace(tally, series=sampled_series(runner, plan, deals))
         setting = study.setting(games=deals * plan.match.rotations)
         by_game, by_seat = tables or (None, None)
         return study.finish(
-            Run(setting, by_game, by_seat, study.margin, tally, notes + study.notes, study.asked)
+            Run(
+                setting,
+                by_game,
+                by_seat,
+                study.given_margin,
+                tally,
+                notes + study.notes,
+                study.asked,
+            )
         )
 
 
@@ -141,7 +153,7 @@ class Run(Result):
         setting: Setting,
         games: pd.DataFrame | None,
         seats: pd.DataFrame | None,
-        margin: float = MARGIN,
+        margin: float | None = None,
         tally: Tally | None = None,
         notes: Iterable[str] = (),
         options: Mapping[str, Any] | None = None,
@@ -191,7 +203,8 @@ class Run(Result):
 
     @cached_property
     def _fairness(self) -> Fairness | None:
-        return judge(self._tally, self._margin)
+        usual = usual_margin(self._tally.scores) if self._setting.for_score else MARGIN
+        return judge(self._tally, usual if self._margin is None else self._margin)
 
     def _kept(self, name: str) -> pd.DataFrame:
         if self._rows is None:
@@ -210,8 +223,14 @@ class Run(Result):
             return {"win": tally.figure(name), "win_bounds": bounds}
 
         metrics = [*setting.metrics, *setting.seat_metrics]
+        marks = [mark._asdict() for mark in tally.marks()]
+        advice = (
+            [what_to_declare(setting, tally.undeclared_teams)] if tally.undeclared_teams else []
+        )
         chosen = {label["name"]: bool(label.get("chosen")) for label in setting.labels}
+        scores = tally.scores.percentiles(tally.deals) | {"deviation": deviation(tally.scores)}
         return {
+            "goal": setting.goal,
             "games": tally.games,
             "deals": tally.deals,
             "verdict": self.verdict,
@@ -231,9 +250,10 @@ class Run(Result):
                 {
                     "player": player,
                     **win(name),
+                    **({"score": tally.players()[player]} if setting.for_score else {}),
                     "metrics": tally.metrics_of(name.removesuffix("_win")),
                 }
-                for player, name in player_figures(setting).items()
+                for player, name in player_figures(setting, "win").items()
             ],
             "ends": tally.ends(),
             "metrics": {name: tally.figure(name) for name in ("turns", *metrics)},
@@ -241,7 +261,8 @@ class Run(Result):
             "series": tally.series_rows(),
             "length": {name: tally.percentiles(name) for name in tally.lengths},
             "labels": [vars(each) | {"chosen": chosen[each.label]} for each in tally.labels()],
-            "notes": self._all_notes(),
+            **({"scores": scores, "marks": marks} if setting.for_score else {}),
+            "notes": self._all_notes() + advice,
         }
 
     def _document(self) -> Document:

@@ -168,8 +168,13 @@ def interval_plot(
     return figure
 
 
-def histogram(title: str, lengths: Lengths, axis_label: str) -> Chart:
-    """The share of games at each length, with the median and the middle 90% marked."""
+def histogram(
+    title: str, lengths: Lengths, axis_label: str, more: str = "longer", mark: float | None = None
+) -> Chart:
+    """The share of games at each length or score, with the median and the middle 90% marked.
+
+    `mark` is a score to show in place of the median.
+    """
     values, counts = lengths.arrays()
     shortest, median, longest = map(lengths.quantile, (0.05, 0.5, 0.95))
     # A few very long games would squeeze the rest into one bar.
@@ -190,12 +195,13 @@ def histogram(title: str, lengths: Lengths, axis_label: str) -> Chart:
         axes = figure.subplots()
         colours = [BLUE if middle else SKY for middle in inside]
         axes.bar(centres, shares / counts.sum(), width * 0.88, color=colours)
-        axes.axvline(median, color=INK, linewidth=1, linestyle=(0, (4, 3)))
-        top, text = ("data", "axes fraction"), f"median {median:,.0f}"
-        axes.annotate(text, (median, 1), (0, 4), top, "offset points", ha="center", size=9.5)
+        line, top = median if mark is None else mark, ("data", "axes fraction")
+        axes.axvline(line, color=INK, linewidth=1, linestyle=(0, (4, 3)))
+        text = "median " * (mark is None) + (f"{line:,.0f}" if abs(line) >= 10 else f"{line:.2g}")
+        axes.annotate(text, (line, 1), (0, 4), top, "offset points", ha="center", size=9.5)
         axis_label += " (dark: the middle 90% of games)"
         if beyond := int(counts[~shown].sum()):
-            axis_label += f"\nNot shown: {beyond:,} longer, up to {values[-1]:,.0f}"
+            axis_label += f"\nNot shown: {beyond:,} {more}, up to {values[-1]:,.0f}"
         axes.set(xlabel=axis_label, ylabel="Share of games")
         if len(shares) < 5:
             axes.set_xlim(centres[0] - 3 * width, centres[-1] + 3 * width)

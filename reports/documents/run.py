@@ -1,5 +1,6 @@
 """The document of a run: who wins, how, and how long it takes. Other studies reuse its sections."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -7,15 +8,16 @@ from typing import TYPE_CHECKING, Any
 from reports.charts.palette import BLUE, ORANGE
 from reports.documents.background import framed
 from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
+from reports.documents.scores import scores_section
 from reports.documents.series import series_plot_names, series_sections
 from reports.stats.estimates import Estimate
 from reports.stats.fairness import Fairness
-from reports.stats.figures import holders, player_figures, side_name
+from reports.stats.figures import dealt_teams, holders, player_figures, side_name
 from reports.stats.setting import UNFINISHED, Setting
 from reports.stats.tally import Tally
-from reports.text import answers
+from reports.text import answers, goals
 from reports.text.phrases import players_text
-from reports.text.wording import Number, capital, count, percent, points, spaced
+from reports.text.wording import Number, capital, count, percent, spaced
 
 if TYPE_CHECKING:
     from reports.charts.common import Chart
@@ -28,6 +30,7 @@ def run_document(tally: Tally, fairness: Fairness | None, notes: Sequence[str] =
     lead: list[Block]
     if fairness is None:
         headline, lead = f"{answers.team_answer(tally)}.", [_team_evidence(tally)]
+        headline += f" {answers.mark_answer(tally)}." if tally.scores.counts else ""
     else:
         headline = answers.verdict_headline(tally, fairness)
         lead = [answers.verdict_evidence(tally, fairness)]
@@ -37,6 +40,7 @@ def run_document(tally: Tally, fairness: Fairness | None, notes: Sequence[str] =
     sections = [
         seats_section(tally, fairness),
         players_section(tally),
+        *[scores_section(tally)] * (not setting.cooperative),
         length_section(tally),
         ends_section(tally),
         *(label_section(tally, index) for index in range(len(setting.labels))),
@@ -50,7 +54,8 @@ def plot_names(setting: Setting) -> list[str]:
     """The plots that a run of this setting may have."""
     labels = [f"label{index}" for index in range(len(setting.labels))]
     return [
-        "seats",
+        *["seats"] * (not (setting.for_score and setting.cooperative)),
+        *["scores"] * setting.for_score,
         *["players"] * setting.rivalry,
         "length",
         "endings",
@@ -60,28 +65,29 @@ def plot_names(setting: Setting) -> list[str]:
 
 
 def seats_section(tally: Tally, fairness: Fairness | None) -> Section:
+    """It opens with a plot. Where there are no rivals and the goal is a score, it is of scores."""
     setting = tally.setting
+    if setting.cooperative and setting.for_score:
+        return scores_section(tally)
     sides = {side_name(setting, team[0]): team[0] for team in setting.teams}
-    figures = {side: f"seat{seat}_win" for side, seat in sides.items()}
+    figures = {side: f"seat{seat}_{setting.result}" for side, seat in sides.items()}
     if fairness is None:
-        plot = _wins("seats", answers.team_answer(tally), tally, figures, limits=(0, 1))
+        plot = _results("seats", answers.team_answer(tally), tally, figures, limits=(0, 1))
     else:
-        band = f"even, ± {points(fairness.margin)}"
-        fair = {"fair": fairness.even, "fair_label": band, "margin": fairness.margin}
-        plot = _wins("seats", answers.edge(tally, fairness), tally, figures, **fair)
+        title = _seats_title(tally, fairness) if fairness.teams else answers.edge(tally, fairness)
+        plot = _results(
+            "seats", title, tally, figures, **_fair_band(tally, fairness, fairness.even)
+        )
 
     results = [
-        (
-            Number(tally.figure(f"seat{seat}_win"), "share"),
-            Number(tally.figure(f"seat{seat}_score")),
-        )
+        _win_and_score(setting, tally.figure(f"seat{seat}_win"), tally.figure(f"seat{seat}_score"))
         for seat in range(setting.seats)
     ]
     rows: list[list[Cell]] = [[str(seat), *result] for seat, result in enumerate(results)]
     if setting.cooperative and len(set(results)) == 1:
         rows = [["All", *results[0]]]
-    blocks: list[Block] = [plot, DataTable(["Seat", "Wins", capital(setting.score_name)], rows)]
-    if tally.shared().value > 0:
+    blocks: list[Block] = [plot, DataTable(["Seat", *_result_headings(setting)], rows)]
+    if tally.shared().value > 0 and not (setting.for_score or tally.undeclared_teams):
         rows = [
             [side, Number(tally.outright(seat), "share"), Number(tally.shared(seat), "share")]
             for side, seat in sides.items()
@@ -92,16 +98,40 @@ def seats_section(tally: Tally, fairness: Fairness | None) -> Section:
     return Section("The team" if setting.cooperative else "Seats", blocks)
 
 
+def _seats_title(tally: Tally, fairness: Fairness) -> str:
+    """The answer on the seats alone, where the verdict is on teams too."""
+    seats, margin = fairness.sides, goals.size(tally.setting, fairness.margin)
+    if fairness.furthest_of(seats).distance > fairness.margin:
+        return answers.edge(tally, replace(fairness, teams=()))
+    return f"No seat is shown to be over {margin} from the average seat"
+
+
+def _fair_band(tally: Tally, fairness: Fairness, even: float) -> dict[str, Any]:
+    if tally.undeclared_teams or not math.isfinite(even):
+        return {}
+    band = f"even, ± {goals.size(tally.setting, fairness.margin)}"
+    return {"fair": even, "fair_label": band, "margin": fairness.margin}
+
+
+def _result_headings(setting: Setting) -> list[str]:
+    return [*["Wins"] * setting.has_winners, capital(setting.score_name)]
+
+
+def _win_and_score(setting: Setting, win: Estimate, score: Estimate) -> tuple[Number, ...]:
+    return (*[Number(win, "share")] * setting.has_winners, Number(score))
+
+
 def players_section(tally: Tally) -> Section:
     setting = tally.setting
     if not setting.rivalry:
         return Section("Strategies", [])
-    figures = player_figures(setting)
-    title, even = answers.players_answer(tally), 1 / len(setting.teams)
-    rows: list[list[Cell]] = [[name, Number(win, "share")] for name, win in tally.players().items()]
+    figures, title = player_figures(setting), answers.players_answer(tally)
+    rows: list[list[Cell]] = [
+        [name, goals.result(setting, one)] for name, one in tally.players().items()
+    ]
     blocks: list[Block] = [
-        _wins("players", title, tally, figures, fair=even),
-        DataTable(["Strategy", "Wins, for each seat it holds"], rows),
+        _results("players", title, tally, figures, fair=tally.even()),
+        DataTable(["Strategy", f"{goals.result_heading(setting)}, for each seat it holds"], rows),
         *_bounds_table(tally, "Strategy", figures),
     ]
     if setting.rotations > 1:
@@ -161,23 +191,28 @@ def label_section(tally: Tally, index: int) -> Section:
         for result in tally.labels()
         if result.label == declared["name"]
     ]
-    if not results:
+    if not results or (tally.undeclared_teams and tally.undeclared_teams.label == declared["name"]):
         return Section(f"By {label}", [])
-    results.sort(key=lambda result: -result.win.value if result.win.known else 1)
+    figures: dict[str, Estimate] = {each.value: getattr(each, setting.result) for each in results}
+    merits = {value: setting.sign * one.value for value, one in figures.items() if one.known}
+    results.sort(key=lambda result: -merits.get(result.value, -math.inf))
     commonest = sorted(results, key=lambda result: -result.share.value)[:_MOST_ROWS]
-    wins = [(result.value, result.win) for result in results if result in commonest]
-    axis = "Win rate" + (f" of the {_MOST_ROWS} commonest" if len(results) > _MOST_ROWS else "")
-    even = None if setting.cooperative else 1 / len(setting.teams)
+    shown = [(result.value, figures[result.value]) for result in results if result in commonest]
+    axis = capital(goals.result_name(setting))
+    axis += f" of the {_MOST_ROWS} commonest" * (len(results) > _MOST_ROWS)
+    even = _even_for_label(tally, declared["name"])
     title = answers.label_answer(tally, declared["name"])
     rows: list[list[Cell]] = [
-        [each.value, Number(each.share, "share"), Number(each.win, "share"), Number(each.score)]
+        [each.value, Number(each.share, "share"), *_win_and_score(setting, each.win, each.score)]
         for each in results
     ]
     blocks: list[Block] = [
         *filter(None, [capital(declared.get("meaning", ""))]),
-        _intervals(f"label{index}", title, wins, axis, fair=even),
-        DataTable([capital(label), "Share of seats", "Wins", capital(setting.score_name)], rows),
+        _intervals(f"label{index}", title, shown, axis, fair=even, unit=goals.result_unit(setting)),
+        DataTable([capital(label), "Share of seats", *_result_headings(setting)], rows),
     ]
+    if declared.get("side"):
+        blocks.append(f"Seats of one {label} are a side, which wins as one.")
     if declared.get("chosen"):
         caveat = (
             f"Players chose their {label}, so this shows no cause: a choice may look good only "
@@ -185,6 +220,16 @@ def label_section(tally: Tally, index: int) -> Section:
         )
         blocks.append(Note(caveat))
     return Section(f"By {label}", blocks)
+
+
+def _even_for_label(tally: Tally, label: str) -> float | None:
+    """None where there are no rivals, or no one result is even for all of the label's values."""
+    setting = tally.setting
+    if setting.cooperative or tally.undeclared_teams:
+        return None
+    holders = dealt_teams(setting) if label == setting.side_label else ["seat0"]
+    evens = {round(even, 9) for even in map(tally.even, holders) if math.isfinite(even)}
+    return evens.pop() if len(evens) == 1 else None
 
 
 def metrics_section(tally: Tally) -> Section:
@@ -222,6 +267,10 @@ def _metrics_table(tally: Tally, meanings: Mapping[str, str], unit: str) -> list
 
 def _team_evidence(tally: Tally) -> str:
     setting, win = tally.setting, tally.figure("seat0_win")
+    if setting.for_score:
+        wins = f" It wins {Number(win, 'share')}." * (setting.has_winners and win.known)
+        gets = goals.gets(setting, Number(tally.result()))
+        return f"With {players_text(setting)}, {answers.the_team(setting)} {gets}.{wins}"
     scores = {tally.figure(f"seat{seat}_score") for seat in range(setting.seats)}
     result = f"wins {Number(win, 'share')}" if win.known else "never gets a result"
     text = f"With {players_text(setting)}, the team {result}."
@@ -232,7 +281,12 @@ def _team_evidence(tally: Tally) -> str:
 
 def _caveats(tally: Tally) -> list[str]:
     caveats = []
-    if tally.stalls:
+    if tally.stalls and tally.setting.for_score:
+        caveats.append(
+            f"{Number(tally.unfinished, 'share')} of games were cut off unfinished. Their scores "
+            "count as they stood."
+        )
+    elif tally.stalls:
         caveats.append(
             f"{Number(tally.unfinished, 'share')} of games were cut off unfinished, and win rates "
             "leave them out. The bounds show the rates had they all gone one way or the other"
@@ -259,13 +313,17 @@ def _intervals(
 
         return interval_plot(title, rows, axis, **options)
 
-    values = "; ".join(f"{row}: {Number(estimate, 'share')}" for row, estimate in rows)
+    unit = options.get("unit", "share")
+    values = "; ".join(f"{row}: {Number(estimate, unit)}" for row, estimate in rows)
     return Plot(name, f"{title}. {values}.", draw)
 
 
-def _wins(name: str, title: str, tally: Tally, figures: dict[str, str], **options: Any) -> Plot:
-    """A plot of win figures, given by the names to show, with their bounds if games stall."""
+def _results(name: str, title: str, tally: Tally, figures: dict[str, str], **options: Any) -> Plot:
+    """A plot of results, given by the names to show. Win rates have their bounds if games stall."""
     rows = [(row, tally.figure(figure)) for row, figure in figures.items()]
+    if tally.setting.for_score:
+        axis = f"Mean {tally.setting.score_name}, with its 95% interval"
+        return _intervals(name, title, rows, axis, unit="number", **options)
     if not tally.stalls:
         return _intervals(name, title, rows, "Win rate, with its 95% interval", **options)
     bounds = [(worst.value, best.value) for worst, best in map(tally.bounds, figures.values())]
@@ -274,7 +332,7 @@ def _wins(name: str, title: str, tally: Tally, figures: dict[str, str], **option
 
 
 def _bounds_table(tally: Tally, heading: str, figures: dict[str, str]) -> list[DataTable]:
-    if not tally.stalls:
+    if not tally.stalls or tally.setting.for_score:
         return []
     rows: list[list[Cell]] = [
         [row, *(Number(bound, "share") for bound in tally.bounds(figure))]

@@ -26,23 +26,32 @@ class Measure:
     telling: bool = True
     """False where it only repeats another figure, so that a summary can leave it out."""
     is_win: bool = False
+    is_score: bool = False
+    """Whether it is in units of the score."""
 
 
 def measures(setting: Setting) -> dict[str, Measure]:
     """Every figure of this setting, by name. `player2_win` is that of the third player given."""
-    found = {}
+    found, has_wins = {}, setting.has_winners
     for seat in range(setting.seats):
-        first = setting.sides.index(setting.sides[seat]) == seat
+        first = has_wins and setting.sides.index(setting.sides[seat]) == seat
         found[f"seat{seat}_win"] = Measure(
             f"{side_name(setting, seat)}: wins", "share", first, True
         )
     for seat in range(setting.seats):
-        found[f"seat{seat}_score"] = Measure(f"Seat {seat}: {setting.score_name}", "number")
+        found[f"seat{seat}_score"] = _score_measure(setting, f"Seat {seat}")
     for index, player in enumerate(setting.players):
         first = setting.rivalry and setting.players.index(player) == index
-        found[f"player{index}_win"] = Measure(f"{player}: wins", "share", first, True)
-    for name, (label, value) in label_figures(setting).items():
-        found[name] = Measure(f"{label.capitalize()} {value}: wins", "share", True, True)
+        found[f"player{index}_win"] = Measure(f"{player}: wins", "share", first and has_wins, True)
+        if setting.for_score:
+            found[f"player{index}_score"] = _score_measure(setting, player, first)
+    for name, (label, value) in label_figures(setting, "win").items():
+        found[name] = Measure(f"{label.capitalize()} {value}: wins", "share", has_wins, True)
+    for name, (label, value) in label_figures(setting).items() if setting.for_score else ():
+        found[name] = _score_measure(setting, f"{label.capitalize()} {value}")
+    for holder, words in _measured_against_even(setting).items():
+        words += ": better than even by"
+        found[f"{holder}_over_even"] = Measure(words, "number", False, is_score=setting.for_score)
     found["turns"] = Measure("Turns", "number")
     found |= {f"end_{end}": Measure(f"Ending: {end}", "share") for end in setting.ends}
     for metric in (*setting.metrics, *setting.seat_metrics):
@@ -54,13 +63,36 @@ def measures(setting: Setting) -> dict[str, Measure]:
     return found
 
 
-def label_figures(setting: Setting) -> dict[str, tuple[str, str]]:
+def _score_measure(setting: Setting, whose: str, telling: bool = True) -> Measure:
+    return Measure(f"{whose}: {setting.score_name}", "number", telling, is_score=True)
+
+
+def _measured_against_even(setting: Setting) -> dict[str, str]:
+    """Who has a figure such as `seat0_over_even`, each in words."""
+    if setting.cooperative or setting.has_even_share:
+        return {}
+    teams = {holder: value.capitalize() for holder, value in dealt_teams(setting).items()}
+    return holders(setting) | teams
+
+
+def dealt_teams(setting: Setting) -> dict[str, str]:
+    """The values of the label that says the sides, by names such as `team_crew`."""
+    figures = label_figures(setting, "win").items()
+    return {
+        name.removesuffix("_win"): value
+        for name, (label, value) in figures
+        if label == setting.side_label
+    }
+
+
+def label_figures(setting: Setting, column: str = "") -> dict[str, tuple[str, str]]:
     """The label and the value of each figure such as `faction_grave_win`.
 
+    They are of the `win` or the `score`, and by default of whichever is the goal.
     Only a dealt label has them: the win rate of a choice shows no cause.
     """
     found = {
-        f"{label['name']}_{value}_win": (label["name"], value)
+        f"{label['name']}_{value}_{column or setting.result}": (label["name"], value)
         for label in setting.labels
         if not label.get("chosen") and len(label.get("values", ())) <= MOST_LABEL_VALUES
         for value in label.get("values", ())
@@ -76,9 +108,10 @@ def holders(setting: Setting) -> dict[str, str]:
     return seats | {f"player{index}": player for index, player in players}
 
 
-def player_figures(setting: Setting) -> dict[str, str]:
-    """The name of each distinct strategy's win figure."""
-    return {player: f"player{setting.players.index(player)}_win" for player in setting.strategies}
+def player_figures(setting: Setting, column: str = "") -> dict[str, str]:
+    """The name of each distinct strategy's figure of `win` or `score`: by default, of the goal."""
+    players, column = setting.players, column or setting.result
+    return {player: f"player{players.index(player)}_{column}" for player in setting.strategies}
 
 
 def side_name(setting: Setting, seat: int) -> str:
@@ -109,10 +142,12 @@ def per_deal(
         )
         players[player] = by_deal(_row_sums(own) / held, each)
     parts |= {f"player{index}_win": players[name] for index, name in enumerate(setting.players)}
+    if not setting.has_even_share:
+        parts |= _goal_parts(setting, seats)
     parts["turns"] = by_deal(games["turns"].to_numpy(), each)
     parts |= {f"end_{end}": by_deal(_is(games["end"], end), each) for end in setting.ends}
     if labels:
-        parts |= _label_parts(setting, seats)
+        parts |= _label_parts(setting, seats, "win")
     for metric in (*setting.metrics, *setting.seat_metrics):
         made = _metric_parts(setting, metric, games, seats)
         parts |= {name: part for name, part in made.items() if name == metric or name not in parts}
@@ -132,24 +167,70 @@ def in_mirror(codes: NDArray[Any], teams: Sequence[Sequence[int]]) -> NDArray[np
 
 def mirrored_seats(setting: Setting, seats: pd.DataFrame, label: str) -> NDArray[np.bool_]:
     """The rows that a label's win rates leave out. Seats that share a dealt side are no rivals."""
-    if any(one["name"] == label and one.get("side") for one in setting.labels):
+    if label == setting.side_label:
         return np.zeros(len(seats), np.bool_)
     codes = seats[label].cat.codes.to_numpy().reshape(-1, setting.seats)
     return in_mirror(codes, setting.teams).ravel()
 
 
-def _label_parts(setting: Setting, seats: pd.DataFrame) -> dict[str, Parts]:
-    figures, each = label_figures(setting), setting.rotations * setting.seats
+def _goal_parts(setting: Setting, seats: pd.DataFrame) -> dict[str, Parts]:
+    """The figures that only a game for score has, or one whose sides are dealt."""
+    each, parts = setting.rotations, dict[str, Parts]()
+    results = seats[setting.result].to_numpy(np.float64).reshape(-1, setting.seats)
+    edges = over_even(setting, results)
+    for index, player in enumerate(setting.players):
+        is_own, held = (
+            _is(seats["player"], player).reshape(edges.shape),
+            setting.players.count(player),
+        )
+        parts[f"player{index}_{setting.result}"] = by_deal(_row_sums(results * is_own) / held, each)
+        if setting.rivalry:
+            parts[f"player{index}_over_even"] = by_deal(_row_sums(edges * is_own) / held, each)
+    if setting.for_score:
+        parts |= _label_parts(setting, seats, "score")
+    if setting.cooperative:
+        return parts
+    parts |= {f"seat{seat}_over_even": by_deal(own, each) for seat, own in enumerate(edges.T)}
+    if teams := dealt_teams(setting):
+        label = seats[str(setting.side_label)]
+        members = [_is(label, value).reshape(edges.shape) for value in teams.values()]
+        with np.errstate(invalid="ignore"):  # A team is not in every game.
+            means = np.array([_row_sums(results * own) / _row_sums(own) for own in members])
+            even = np.nansum(means, axis=0) / np.count_nonzero(~np.isnan(means), axis=0)
+        for team, own in zip(teams, means, strict=True):
+            parts[f"{team}_over_even"] = by_deal(setting.sign * (own - even), each)
+    return parts
+
+
+def over_even(setting: Setting, results: Floats) -> Floats:
+    """How much better each seat's side did than the average side. The last axis is the seats."""
+    sides = np.stack([results[..., list(team)].mean(axis=-1) for team in setting.teams], axis=-1)
+    edges: Floats = setting.sign * (sides - sides.mean(axis=-1, keepdims=True))
+    return edges[..., [list(dict.fromkeys(setting.sides)).index(side) for side in setting.sides]]
+
+
+def later_teammates(setting: Setting, seats: pd.DataFrame, label: str) -> NDArray[np.bool_]:
+    """Where the label is a side, all its seats but the first. A team's win counts only once."""
+    if label != setting.side_label:
+        return np.zeros(len(seats), np.bool_)
+    codes = seats[label].cat.codes.to_numpy().reshape(-1, setting.seats)
+    follows = [(codes[:, :seat] == codes[:, [seat]]).any(axis=1) for seat in range(setting.seats)]
+    return np.column_stack(follows).ravel()
+
+
+def _label_parts(setting: Setting, seats: pd.DataFrame, column: str) -> dict[str, Parts]:
+    figures, each = label_figures(setting, column), setting.rotations * setting.seats
     by_value: dict[tuple[str, str], Parts] = {}
     for label in dict.fromkeys(label for label, _ in figures.values()):
         values, deals = seats[label].cat.categories, len(seats) // each
         # A seat that has none of the values has the code -1, and goes in a first row of its own.
         codes = seats[label].cat.codes.to_numpy(np.int64) + 1
         cells = codes * deals + np.arange(len(seats)) // each
-        win = np.where(mirrored_seats(setting, seats, label), np.nan, seats["win"])
+        left_out = mirrored_seats(setting, seats, label) | later_teammates(setting, seats, label)
+        results = np.where(left_out & (column == "win"), np.nan, seats[column])
         won, finished = (
             np.bincount(cells, part, (len(values) + 1) * deals).reshape(-1, deals)[1:]
-            for part in (np.nan_to_num(win), ~np.isnan(win))
+            for part in (np.nan_to_num(results), ~np.isnan(results))
         )
         by_value |= {(label, value): (won[row], finished[row]) for row, value in enumerate(values)}
     nobody = np.zeros(len(seats) // each)

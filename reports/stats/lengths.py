@@ -1,4 +1,4 @@
-"""How long games last, as a histogram that adds up and does not grow with the games."""
+"""The lengths or the scores of games, as a histogram that adds up and does not grow with them."""
 
 import math
 from collections import Counter
@@ -18,7 +18,7 @@ _DROPPED_BITS = 12
 @SavedAs(lambda pairs, _: Lengths(dict(pairs)), lambda lengths, _: sorted(lengths.counts.items()))
 @dataclass(frozen=True)
 class Lengths:
-    """The number of games of each length."""
+    """The number of games of each length, or with each score."""
 
     counts: dict[float, int] = field(default_factory=dict)
 
@@ -34,6 +34,12 @@ class Lengths:
         used = np.flatnonzero(counts)
         starts = ((used + lowest).astype(np.int32) << _DROPPED_BITS).view(np.float32)
         return cls(dict(zip(starts.tolist(), counts[used].tolist(), strict=True)))
+
+    @classmethod
+    def signed(cls, values: Floats) -> Self:
+        """The same for scores, which may be below zero."""
+        below = cls.of(-values[values < 0]).counts
+        return cls({-value: games for value, games in below.items()} | cls.of(values).counts)
 
     def __add__(self, other: "Lengths") -> "Lengths":
         return Lengths(dict(Counter(self.counts) + Counter(other.counts)))

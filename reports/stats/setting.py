@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from reports.stats.saved import SavedAs
 
@@ -59,9 +59,16 @@ class Setting:
     optional_metrics: tuple[str, ...] = ()
     """Those of either kind that may not happen."""
     labels: list[dict[str, Any]] = field(default_factory=list)
-    """`{name, meaning, chosen, values}` for each label. One that players choose shows no cause."""
+    """`{name, meaning, chosen, values}` for each label. One that players choose shows no cause.
+
+    One that says each seat's side also has `side`.
+    """
     series: list[dict[str, Any]] = field(default_factory=list)
     """`{name, meaning, by_seat}` for each number that is followed by turn."""
+    goal: str = "win"
+    """What a player seeks: `win`, `high_score` or `low_score`."""
+    has_winners: bool = True
+    """False in a game for score whose wins say nothing: nobody ever wins, or nobody ever loses."""
     score_name: str = "score"
     seconds_per_turn: float | None = None
     clock: str | None = None
@@ -106,6 +113,30 @@ class Setting:
     @property
     def cooperative(self) -> bool:
         return len(set(self.sides)) == 1
+
+    @property
+    def for_score(self) -> bool:
+        return self.goal != "win"
+
+    @property
+    def result(self) -> Literal["win", "score"]:
+        """The column that holds what a seat got of the goal."""
+        return "score" if self.for_score else "win"
+
+    @property
+    def sign(self) -> int:
+        """A result times this is better the larger it is."""
+        return -1 if self.goal == "low_score" else 1
+
+    @property
+    def side_label(self) -> str | None:
+        """The label that says each seat's side, if the sides are settled in play."""
+        return next((label["name"] for label in self.labels if label.get("side")), None)
+
+    @property
+    def has_even_share(self) -> bool:
+        """Whether an even result is known before play. If not, it is the average at the table."""
+        return not (self.for_score or self.side_label)
 
     @property
     def rivalry(self) -> bool:

@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from reports.stats.estimates import ALPHA, Estimate, Ratio
+from reports.stats.estimates import ALPHA, Estimate, Ratio, wilson
 from reports.stats.figures import (
     Measure,
     by_deal,
     label_figures,
+    later_teammates,
     measures,
     mirrored_seats,
     per_deal,
@@ -21,8 +22,10 @@ from reports.stats.figures import (
 )
 from reports.stats.lengths import Lengths
 from reports.stats.saved import upgraded
+from reports.stats.scores import Mark, marks
 from reports.stats.series import CurveSums, curves
 from reports.stats.setting import UNFINISHED, Setting
+from reports.stats.winners import UndeclaredTeams, undeclared_teams, winner_counts
 
 BLOCK = 32_768
 """Deals summed at a time: few enough to stay in the processor's cache."""
@@ -66,6 +69,8 @@ class Tally:
     """Empty unless the games were watched for them."""
     mirrored: dict[str, int] = field(default_factory=dict)
     """By label, the seats that its win rates leave out for being in mirror matches."""
+    scores: Lengths = field(default_factory=Lengths)
+    """Where the goal is a score: each seat's, or in a co-operative game the first seat's."""
 
     @classmethod
     def of(cls, setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> "Tally":
@@ -88,6 +93,7 @@ class Tally:
             _merged(self.lengths, other.lengths),
             _merged_nested(self.series, other.series),
             _merged(self.mirrored, other.mirrored),
+            self.scores + other.scores,
         )
 
     @property
@@ -106,8 +112,38 @@ class Tally:
         return {name: self.figure(name) for name in self.measures}
 
     def players(self) -> dict[str, Estimate]:
-        """The win rate of each distinct strategy."""
+        """The win rate of each distinct strategy, or its score if that is the goal."""
         return {player: self.figure(name) for player, name in player_figures(self.setting).items()}
+
+    def result(self, holder: str = "seat0", alpha: float = ALPHA) -> Estimate:
+        """What `seat0`, `player1` or `team_crew` got of the goal: a win rate or a mean score."""
+        return self.figure(f"{holder}_{self.setting.result}", alpha)
+
+    def even(self, holder: str = "seat0") -> float:
+        """The result that it would have if it were no better placed than the others."""
+        if self.setting.has_even_share:
+            return 1 / len(self.setting.teams)
+        return self.result(holder).value - self.setting.sign * self.over_even(holder).value
+
+    def over_even(self, holder: str, alpha: float = ALPHA) -> Estimate:
+        """How much better than even it did. More is better, even where a lower score is."""
+        if self.setting.has_even_share:
+            return shifted(self.result(holder, alpha), -self.even())
+        ratio = self.ratios.get(f"{holder}_over_even", Ratio())
+        edge = ratio.mean(alpha)
+        if self.setting.for_score or not edge.known:
+            return edge
+        # However alike the deals were, a few could be of a kind not yet seen.
+        reach = float(np.fmax(edge.reach, wilson(0, ratio.deals, alpha).high))
+        return Estimate(edge.value, edge.value - reach, edge.value + reach)
+
+    def marks(self) -> list[Mark]:
+        return marks(self.scores, self.setting.sign, self.deals)
+
+    @cached_property
+    def undeclared_teams(self) -> UndeclaredTeams | None:
+        """What was seen, if wins are the goal and are shared by teams that the game leaves out."""
+        return None if self.setting.for_score else undeclared_teams(self.setting, self.ratios)
 
     def ends(self) -> dict[str, Estimate]:
         return {end: self.figure(f"end_{end}") for end in self.setting.ends}
@@ -182,15 +218,18 @@ class Tally:
         return figure, figure
 
     def precision(self) -> float:
-        """The furthest that any seat's or strategy's win interval reaches from its value."""
-        names = [f"{who}{i}_win" for who in ("seat", "player") for i in range(self.setting.seats)]
-        wins = [self.figure(name) for name in names]
-        return max(win.reach if win.known else np.inf for win in wins)
+        """The furthest that any seat's or strategy's result may be from its estimate."""
+        holders = [f"{who}{i}" for who in ("seat", "player") for i in range(self.setting.seats)]
+        return max(one.reach if one.reach >= 0 else np.inf for one in map(self.result, holders))
+
+
+def shifted(estimate: Estimate, by: float) -> Estimate:
+    return Estimate(estimate.value + by, estimate.low + by, estimate.high + by)
 
 
 def _block(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> Tally:
     parts = per_deal(setting, games, seats, labels=False)
-    ratios = {name: Ratio.of(*pair) for name, pair in parts.items()}
+    ratios = {name: Ratio.of(*pair) for name, pair in parts.items()} | winner_counts(setting, seats)
     win = seats["win"].to_numpy(np.float64).reshape(-1, setting.seats)
     tied, finished = (win > 0) & (win < 1), parts["seat0_win"][1]
 
@@ -212,14 +251,20 @@ def _block(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> Tally:
     for label in (label["name"] for label in setting.labels):
         left_out = mirrored_seats(setting, seats, label)
         mirrored[label] = int(left_out.sum())
-        counted = seats.assign(win=seats["win"].mask(left_out))
+        counted = seats.assign(
+            win=seats["win"].mask(left_out | later_teammates(setting, seats, label))
+        )
         for value, won, scored in _by_label(counted, label, setting.rotations * setting.seats):
             wins.setdefault(label, {})[value] = won
             scores.setdefault(label, {})[value] = scored
-    for name, (label, value) in label_figures(setting).items():
+    for name, (label, value) in label_figures(setting, "win").items():
         ratios[name] = wins[label].get(value, Ratio())
     lengths = {name: Lengths.of(games[name]) for name in ("turns", setting.clock) if name}
-    return Tally(setting, len(games), ratios, ties, outrights, wins, scores, lengths, {}, mirrored)
+    every = seats["score"].to_numpy()[:: setting.seats if setting.cooperative else 1]
+    spread = Lengths.signed(every) if setting.for_score else Lengths()
+    return Tally(
+        setting, len(games), ratios, ties, outrights, wins, scores, lengths, {}, mirrored, spread
+    )
 
 
 def _by_label(seats: pd.DataFrame, label: str, each: int) -> Iterator[tuple[str, Ratio, Ratio]]:

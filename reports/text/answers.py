@@ -1,31 +1,49 @@
 """A tally's answers, each as a sentence that a designer can act on."""
 
 from reports.stats.estimates import ALPHA
-from reports.stats.fairness import Fairness
-from reports.stats.figures import player_figures, side_name
+from reports.stats.fairness import Fairness, Side
+from reports.stats.figures import dealt_teams, player_figures, side_name
+from reports.stats.scores import Mark
+from reports.stats.setting import Setting
 from reports.stats.tally import Tally
+from reports.stats.winners import UndeclaredTeams
+from reports.text import goals
 from reports.text.phrases import players_text
-from reports.text.wording import Number, capital, count, duration, listed, percent, points, spaced
+from reports.text.wording import capital, count, duration, listed, percent, spaced
 
 NO_RESULT = "No game finished"
 
 
+def side_words(setting: Setting, side: Side) -> tuple[str, bool]:
+    """A side's name in mid-sentence, and whether that is a plural."""
+    if not side.seats:
+        return f"the {spaced(dealt_teams(setting)[side.holder])} side", False
+    return side_name(setting, side.seats[0]).lower(), len(side.seats) > 1
+
+
 def edge(tally: Tally, fairness: Fairness) -> str:
     """The seats' answer in a few words, fit for a plot's title."""
-    side = fairness.furthest
+    setting, side = tally.setting, fairness.furthest
+    what = "seats and sides" if fairness.teams else "seats"
+    if tally.undeclared_teams:
+        return "The seats win in teams that the game does not declare"
     if fairness.verdict == "fair":
-        return f"Every seat is within {points(fairness.margin)} of an even share"
+        even = "the average" if setting.for_score else "an even share"
+        who = "seat and side" if fairness.teams else "seat"
+        return f"Every {who} is within {goals.size(setting, fairness.margin)} of {even}"
     if fairness.verdict == "undecided":
-        if tally.unfinished.value == 1:
+        if tally.unfinished.value == 1 and not setting.for_score:
             return NO_RESULT
-        if fairness.games_needed is None:
-            return "Too many games are unfinished to judge the seats"
-        return "Too few games to judge the seats"
-    ahead = side.worst.value > fairness.even
-    size = points((side.worst if ahead else side.best).value - fairness.even)
+        if fairness.games_needed is None and fairness.on_bounds:
+            return f"Too many games are unfinished to judge the {what}"
+        return f"Too few games to judge the {what}"
+    size = goals.size(setting, (side.worst if side.is_above else side.best).value - side.even)
     size = f"at least {size}" if fairness.on_bounds else size
-    who = side_name(tally.setting, side.seats[0]) + (" have" if len(side.seats) > 1 else " has")
-    return f"{who} {'an edge' if ahead else 'a handicap'} of {size}"
+    (who, plural), lot = (
+        side_words(setting, side),
+        "an edge" if fairness.is_ahead(side) else "a handicap",
+    )
+    return f"{capital(who)} {'have' if plural else 'has'} {lot} of {size}"
 
 
 def verdict_headline(tally: Tally, fairness: Fairness) -> str:
@@ -36,44 +54,114 @@ def verdict_headline(tally: Tally, fairness: Fairness) -> str:
 def verdict_evidence(tally: Tally, fairness: Fairness) -> str:
     """How big, how sure and with which players, and what would settle an open verdict."""
     setting, side = tally.setting, fairness.furthest
-    win = tally.figure(f"seat{side.seats[0]}_win")
-    if not win.known:
+    if tally.undeclared_teams:
+        return what_to_declare(setting, tally.undeclared_teams)
+    result = tally.result(side.holder)
+    if not result.known:
         return f"With {players_text(setting)}, every game was cut off before it had a result."
-    who = side_name(setting, side.seats[0]).lower() + (" win" if len(side.seats) > 1 else " wins")
+    who, plural = side_words(setting, side)
+    gets = goals.gets(setting, goals.result(setting, result), plural=plural)
+    even = goals.level(setting, round(side.even, 9))
     text = (
-        f"With {players_text(setting)}, {who} {Number(win, 'share')} of "
-        f"{'finished games' if tally.unfinished.value else 'games'}. Fair is within "
-        f"{points(fairness.margin)} of {percent(fairness.even)}."
+        f"With {players_text(setting)}, {who} {gets}{_of_games(tally)}. Fair is within "
+        f"{goals.size(setting, fairness.margin)} of {even}"
     )
+    text += "." if setting.has_even_share or not side.seats else ", the average of all seats."
     if fairness.on_margin:
         text += " The estimate lies on the margin, so it cannot say how many games would settle it."
     elif fairness.games_needed:
         text += f" About {count(fairness.games_needed, 'more game')} should settle it."
-    elif fairness.verdict == "undecided":
+    elif fairness.verdict == "undecided" and fairness.on_bounds:
         text += " More games will not settle it while so many are unfinished."
     return text
 
 
-def team_answer(tally: Tally) -> str:
-    win = tally.figure("seat0_win")
+def _of_games(tally: Tally, whose: str = "") -> str:
+    """What follows a win rate. Nothing follows a score."""
     games = "finished games" if tally.unfinished.value else "games"
-    return f"The team wins {percent(win.value)} of its {games}" if win.known else NO_RESULT
+    return "" if tally.setting.for_score else f" of {whose}{games}"
+
+
+def what_to_declare(setting: Setting, teams: UndeclaredTeams) -> str:
+    split = "Each win is split as if it were a tie, so the win rates are too low to judge by."
+    if teams.label is None:
+        return (
+            f"Wins are shared in the way that teams share them. {split} If the sides are dealt or "
+            "change in play, give each seat a field such as `team: Team = eh.label(chosen=False, "
+            "side=True)`. If they are fixed, give the Game `sides`."
+        )
+    rates = listed(f"{spaced(value)} in {percent(share)}" for value, share in teams.wins.items())
+    return (
+        f"With {players_text(setting)}, the winners are always the seats of one "
+        f"{spaced(teams.label)}: {rates} of the games. {split} Add `side=True` to the label "
+        f"`{teams.label}`, and each side will win as one."
+    )
+
+
+def the_team(setting: Setting) -> str:
+    """Who plays a game that has no rivals."""
+    return "the player" if setting.for_score and setting.seats == 1 else "the team"
+
+
+def team_answer(tally: Tally) -> str:
+    setting, result = tally.setting, tally.result()
+    gets = goals.gets(setting, goals.level(setting, result.value) if result.known else "")
+    return (
+        capital(f"{the_team(setting)} {gets}{_of_games(tally, 'its ')}")
+        if result.known
+        else NO_RESULT
+    )
+
+
+def top_words(share: float) -> str:
+    names = {0.75: "three quarters", 0.5: "half", 0.25: "quarter", 0.1: "tenth"}
+    return names.get(share) or percent(share)
+
+
+def headline_mark(tally: Tally) -> Mark:
+    """That of the top quarter, or the nearest easier one that can be beaten at all."""
+    marks = [mark for mark in reversed(tally.marks()) if mark.top >= 0.25]
+    return next((mark for mark in marks if mark.beaten), marks[0])
+
+
+def mark_answer(tally: Tally) -> str:
+    """Such as "Beat 240 to be in the top quarter"."""
+    mark = headline_mark(tally)
+    score = f"{mark.score.value:z,.6g}".replace("-", "−")
+    if not mark.beaten:
+        best = (max if tally.setting.sign > 0 else min)(tally.scores.counts)
+        share = tally.scores.counts[best] / sum(tally.scores.counts.values())
+        return capital(f"{percent(share)} of games reach {score}, the best score seen")
+    verb = "Beat" if tally.setting.sign > 0 else "Score under"
+    return f"{verb} {score} to be in the top {top_words(mark.top)}"
+
+
+def scores_answer(tally: Tally) -> str:
+    low, high = (goals.digits(tally.scores.quantile(share)) for share in (0.05, 0.95))
+    return (
+        f"Nine scores in ten lie from {low} to {high}" if low != high else f"Most scores are {low}"
+    )
 
 
 def players_answer(tally: Tally) -> str:
     """Which strategy did best, if the intervals can tell."""
-    wins = tally.players()
-    best, second, *_ = sorted(wins, key=lambda player: -wins[player].value)
-    if not wins[best].known:
+    setting, results = tally.setting, tally.players()
+    best, second, *_ = sorted(results, key=lambda player: -setting.sign * results[player].value)
+    if not results[best].known:
         return NO_RESULT
-    figures = player_figures(tally.setting)
-    if tally.span(figures[best])[0].low <= tally.span(figures[second])[1].high:
+    figures = player_figures(setting)
+    if setting.has_even_share:
+        ahead, behind = tally.span(figures[best])[0], tally.span(figures[second])[1]
+    else:
+        ahead, behind = (
+            tally.over_even(f"player{setting.players.index(p)}") for p in (best, second)
+        )
+    if not ahead.low > behind.high:
         return f"These games cannot tell {best} from {second}"
-    games = "finished games" if tally.unfinished.value else "games"
-    rivals = listed(player for player in wins if player != best)
-    several = tally.setting.players.count(best) > 1
-    who = f"A seat playing {best}" if several else best
-    return f"{who} wins {percent(wins[best].value)} of {games} against {rivals}"
+    rivals = listed(player for player in results if player != best)
+    who = f"A seat playing {best}" if setting.players.count(best) > 1 else best
+    gets = goals.gets(setting, goals.level(setting, results[best].value))
+    return f"{who} {gets}{_of_games(tally)} against {rivals}"
 
 
 def length_measure(tally: Tally) -> str:
@@ -117,15 +205,17 @@ def ends_answer(tally: Tally) -> str:
 
 def label_answer(tally: Tally, label: str) -> str:
     """Whether the label's values differ, corrected for how many there are to pick from."""
-    corrected = tally.labels(ALPHA / len(tally.label_wins[label]))
-    results = [result for result in corrected if result.label == label and result.win.known]
+    setting, corrected = tally.setting, tally.labels(ALPHA / len(tally.label_wins[label]))
+    results = {one.value: getattr(one, setting.result) for one in corrected if one.label == label}
+    results = {value: result for value, result in results.items() if result.known}
+    if tally.undeclared_teams and tally.undeclared_teams.label == label:
+        return f"The {spaced(label)} is a seat's side, which the game does not declare"
     if not results:
         return NO_RESULT
-    best = max(results, key=lambda result: result.win.low)
-    worst = min(results, key=lambda result: result.win.high)
-    if best.win.low <= worst.win.high:
-        return f"No {spaced(label)} clearly wins more than another"
-    return (
-        f"By {spaced(label)}, wins run from {percent(worst.win.value)} ({spaced(worst.value)}) "
-        f"to {percent(best.win.value)} ({spaced(best.value)})"
-    )
+    most = max(results, key=lambda value: results[value].low)
+    least = min(results, key=lambda value: results[value].high)
+    if not results[most].low > results[least].high:
+        return f"No {spaced(label)} clearly {setting.result}s more than another"
+    low, high = (f"{goals.level(setting, results[v].value)} ({spaced(v)})" for v in (least, most))
+    what = "mean scores" if setting.for_score else "wins"
+    return f"By {spaced(label)}, {what} run from {low} to {high}"

@@ -25,11 +25,18 @@ def subject(setting: Setting, name: str) -> str:
             side = side_name(setting, seat).lower()
             return f"the win rate of {side}" if side.startswith("seats") else f"{side}'s win rate"
         if name == f"seat{seat}_score":
+            if setting.for_score and setting.cooperative:
+                return f"the mean {setting.score_name}"
             return f"seat {seat}'s {setting.score_name}"
         if name == f"player{seat}_win":
             return f"the win rate of {setting.players[seat]}"
-    if whose := label_figures(setting).get(name):
-        return f"the win rate of {spaced(whose[0])} {whose[1]}"
+        if name == f"player{seat}_score":
+            return f"the {setting.score_name} of {setting.players[seat]}"
+        if name == f"seat{seat}_over_even":
+            return f"the edge of {side_name(setting, seat).lower()}"
+    for column, words in (("win", "win rate"), ("score", setting.score_name)):
+        if whose := label_figures(setting, column).get(name):
+            return f"the {words} of {spaced(whose[0])} {whose[1]}"
     if name == f"end_{UNFINISHED}":
         return "the share of unfinished games"
     if name in setting.metrics or name in setting.seat_metrics:

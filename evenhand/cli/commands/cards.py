@@ -27,7 +27,7 @@ def command(
     group: Annotated[
         bool, Option(help="Where the game groups its cards, as by suit, judge the groups.")
     ] = True,
-    margin: Margin = 0.02,
+    margin: Margin = None,
     **shared: Any,
 ) -> object:
     """How strong is each card, what should it cost, and which cards combine?"""

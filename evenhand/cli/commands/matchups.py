@@ -13,7 +13,7 @@ def command(
         str | None,
         Option(metavar="LABEL", help="Match the values of a label that is dealt at random."),
     ] = None,
-    margin: Margin = 0.02,
+    margin: Margin = None,
     **shared: Any,
 ) -> object:
     """Which deck beats which?"""

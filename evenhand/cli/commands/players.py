@@ -38,7 +38,7 @@ def probe(
     games: Annotated[int | None, Option("--games", "-n", help="Games for each habit.")] = None,
     pairs: Annotated[bool, Option(help='Also try each pair of "always" habits.')] = True,
     cards: Annotated[bool, Option(help="Also try habits that name a card.")] = True,
-    margin: Margin = 0.02,
+    margin: Margin = None,
     **shared: Any,
 ) -> object:
     """Does a mindless habit beat honest play?"""

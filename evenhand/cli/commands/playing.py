@@ -13,9 +13,9 @@ from evenhand.cli.options import GameArgument, Margin, pairs, plays
 def run(
     game: GameArgument,
     precision: Annotated[
-        float | None, Option(help="Play until every win rate is known this closely, or to --games.")
+        float | None, Option(help="Play until every result is known this closely, or to --games.")
     ] = None,
-    margin: Margin = 0.02,
+    margin: Margin = None,
     **shared: Any,
 ) -> object:
     """Who wins, how, and how long does it take?"""
@@ -65,7 +65,7 @@ def compare(
     figure: Annotated[
         str | None, Option(metavar="NAME", help="What to judge by. By default the win rates.")
     ] = None,
-    margin: Margin = 0.02,
+    margin: Margin = None,
     **shared: Any,
 ) -> object:
     """What does this change do?"""

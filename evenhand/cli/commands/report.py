@@ -21,7 +21,7 @@ def command(
         int | None,
         Option("--games", "-n", help="Games in the main run. No other measurement plays more."),
     ] = None,
-    margin: Margin = 0.02,
+    margin: Margin = None,
     **shared: Any,
 ) -> object:
     """The whole balance review, with findings."""

@@ -14,7 +14,7 @@ def command(
         list[str] | None,
         Option("--figure", metavar="NAME", help="What to show. By default wins and length."),
     ] = None,
-    margin: Margin = 0.02,
+    margin: Margin = None,
     **shared: Any,
 ) -> object:
     """How do the figures move with the rules?"""

@@ -28,7 +28,6 @@ from evenhand.studies.report.result import Report
 from evenhand.studies.report.reviewer import Reviewer
 from evenhand.studies.report.seats import play_remedies, play_sizes
 from reports.review.evidence import Evidence
-from reports.stats.estimates import MARGIN
 from reports.text.wording import listed
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
@@ -52,7 +51,7 @@ def report(
     sheet: Sheets = None,
     lists: Lists | None = None,
     rotate: bool = True,
-    margin: float = MARGIN,
+    margin: float | None = None,
     jobs: int | None = None,
     scheduler: object = None,
     out: Folder | None = None,
@@ -79,7 +78,7 @@ def report(
         given |= {
             "--list": lists or None,
             "--no-rotate": not rotate or None,
-            "--margin": margin != MARGIN or None,
+            "--margin": margin,
         }
         options = [name for name, value in given.items() if value is not None]
         return _drawn_again(str(game), options, out, force, Progress(progress))
