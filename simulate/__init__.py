@@ -10,6 +10,7 @@ from simulate.model.moves import NO_MOVE, Move, Moves
 from simulate.model.pieces import InPlay, Piece, Supply
 from simulate.model.piles import HIDDEN, NO_CARD, CardNumber, DrawPile, Hand, Holds, OwnDeck, Pile
 from simulate.model.rules import GameRules, interpreted, invented, stated
+from simulate.model.secrets import SeenIf
 from simulate.model.strategy import Strategy
 from simulate.model.streams import Stream
 from simulate.model.table import HIGHEST_SCORE, LOWEST_SCORE, NOBODY, UNFINISHED, Table
@@ -64,6 +65,7 @@ __all__ = [
     "SeatNumber",
     "Seats",
     "Seen",
+    "SeenIf",
     "Shared",
     "Strategy",
     "Stream",

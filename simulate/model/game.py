@@ -70,7 +70,10 @@ class Game:
     hide: Callable[[Any, Any, int], object] | None = None
     """Blank out of a seat's view any secret that `Seen` marks cannot describe."""
     guess: Callable[[Any, Any, int, Stream], object] | None = None
-    """Fill in at random the secrets, other than cards, that a seat's view lacks."""
+    """Fill in at random the secrets, other than cards, that a seat's view lacks. Without it,
+    the engine imagines values that the game could have dealt."""
+    possible: Callable[[Any, Any], object] | None = None
+    """Whether a table's secrets fit what is on record. Fresh deals are drawn until they do."""
 
     # Never compiled.
     describe: Callable[..., str] | None = None

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from simulate.errors import InputError
 from simulate.model.measures import ByTurn, Label, Metric
 from simulate.model.piles import EVERYONE, Brought, Holds, Pile, Stocked
+from simulate.model.secrets import SEEN_IF_BITS, SeenIf
 from simulate.model.table import NOBODY
 from simulate.records.declare import Seats, Seen
 from simulate.records.shapes import HEAD, Items, Number, Shape, Struct
@@ -44,6 +45,15 @@ class Place(NamedTuple):
                 f"`{self.path}` is seen by its owner, so it belongs inside Seats[...]."
             )
         return EVERYONE if seen is Seen.BY_ALL else 0 if seen is Seen.BY_NOBODY else 1 << self.owner
+
+    @property
+    def seen_if(self) -> SeenIf | None:
+        return next((mark for mark in self.marks if isinstance(mark, SeenIf)), None)
+
+    @property
+    def is_engines(self) -> bool:
+        """Whether the engine keeps it, as it does the locals of `play`."""
+        return self.path.startswith(("_", "chance."))
 
     @property
     def deck(self) -> str | None:
@@ -86,6 +96,8 @@ class Layout:
     piles: list[Place] = field(default_factory=list)
     own_decks: list[Place] = field(default_factory=list)
     secrets: list[Place] = field(default_factory=list)
+    # Each different `SeenIf`, and whether seats own the fields that it marks.
+    seen_ifs: list[tuple[SeenIf, bool]] = field(default_factory=list)
     metrics: list[Place] = field(default_factory=list)
     seat_metrics: dict[str, list[Place]] = field(default_factory=dict)  # A place for each seat.
     labels: dict[str, SeatLabel] = field(default_factory=dict)
@@ -101,6 +113,8 @@ class Layout:
                     self._add_own_deck(place)
             elif place.seen_by != EVERYONE:
                 self.secrets.append(place)
+            if place.seen_if:
+                self._add_seen_if(place, place.seen_if)
             if isinstance(place.default, Metric | Label):
                 self._add_column(place)
             elif isinstance(place.default, ByTurn):
@@ -121,6 +135,37 @@ class Layout:
     def side_label(self) -> SeatLabel | None:
         """The label that says which side each seat is on, if sides are settled in play."""
         return next((label for label in self.labels.values() if label.side), None)
+
+    @property
+    def hidden_values(self) -> list[Place]:
+        """The game's own secrets, other than cards."""
+        return [place for place in self.secrets if not place.is_engines]
+
+    def _add_seen_if(self, place: Place, mark: SeenIf) -> None:
+        if _is_pile(place.shape):
+            raise InputError(
+                f"`{place.path}` is a pile, and `SeenIf` is for other secrets. To let a seat see "
+                "cards, call `state.show` or `state.open_to`."
+            )
+        if place.seen_by == EVERYONE:
+            raise InputError(
+                f"`{place.path}` has a `SeenIf`, but everyone sees it anyway. Also mark it "
+                "Seen.BY_OWNER or Seen.BY_NOBODY."
+            )
+        if (mark, place.owner != NOBODY) not in self.seen_ifs:
+            self.seen_ifs.append((mark, place.owner != NOBODY))
+        if len(self.seen_ifs) * self.seats > SEEN_IF_BITS:
+            raise InputError(
+                f"With {self.seats} seats, a game can have {SEEN_IF_BITS // self.seats} different "
+                f"`SeenIf` tests, and that of `{place.path}` is one more."
+            )
+
+    def seen_if_bit(self, place: Place) -> int:
+        """The bit of `Table._also_seen` that shows a field. 0 if it has no `SeenIf`."""
+        if not place.seen_if:
+            return 0
+        test = self.seen_ifs.index((place.seen_if, place.owner != NOBODY))
+        return 1 << test * self.seats + max(place.owner, 0)
 
     def _add_own_deck(self, place: Place) -> None:
         if place.owner == NOBODY or not place.is_own:

@@ -8,7 +8,7 @@ from simulate.model.pieces import Supply
 from simulate.model.piles import EVERYONE, NO_CARD, SHORT_PILE, Pile
 from simulate.model.pools import BOX, Pools
 from simulate.model.streams import Stream
-from simulate.records.declare import Int32, Record, Seen
+from simulate.records.declare import Int32, Record, Seen, UInt16
 from simulate.records.raw import int_at, longs_at, never_inline
 
 UNFINISHED = -1
@@ -47,6 +47,8 @@ class Table(Choices, Record):
     chance: Annotated[Stream, Seen.BY_NOBODY]  # For dice and all other luck but shuffles.
     _shuffles: Annotated[Stream, Seen.BY_NOBODY]
     _before_dice: Annotated[int, Seen.BY_NOBODY]  # In set-up, where `chance` started.
+    _also_seen: int  # In a view, a bit for each `SeenIf` and owner that shows a field to the seat.
+    _viewer: UInt16  # In a view, the bit of its seat.
     _pools: Pools
     _lists_at: Int32  # Zero unless seats bring their own decks.
     _log_at: Annotated[Int32, Seen.BY_NOBODY]  # Zero unless a study wants the log.

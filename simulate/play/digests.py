@@ -50,7 +50,7 @@ def data_digest(variant: Variant) -> str:
     Which seat brings which list is left out, since one learned player serves for them all.
     """
     if variant not in _data_digests:
-        referee = new_referee(variant)
+        referee = new_referee(variant, imagines=False)
         set_fields(referee, _choices=(), _choice_starts=())
         _data_digests[variant] = hash_of_contents(referee)[:16]
     return _data_digests[variant]

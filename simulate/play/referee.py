@@ -12,8 +12,8 @@ from simulate.model.packing import drop_repeats
 from simulate.model.piles import EVERYONE
 from simulate.model.streams import CHANCE, LISTS, SHUFFLES
 from simulate.model.table import HIGHEST_SCORE, UNFINISHED, Table
+from simulate.play.fresh_deals import FreshDeals
 from simulate.play.players import Player
-from simulate.play.views import Views
 from simulate.records.declare import Record, Ref, Shared
 from simulate.records.raw import copy_record, int_at, is_raised, longs_at, never_inline, record_at
 from simulate.records.typed import use_rows_of
@@ -37,7 +37,7 @@ class OwnPile(NamedTuple):
     deck: int
 
 
-class Referee(Views):
+class Referee(FreshDeals):
     """A strategy that takes `referee` may use `world` and `options` to look ahead."""
 
     view: Ref[Any]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,10 +20,12 @@ from simulate.model.variant import Variant
 from simulate.play.driver import Job, MetricField
 from simulate.play.match import Match
 from simulate.play.referee import Flag, Referee
+from simulate.play.value_survey import value_tables
 from simulate.records.declare import Ref
 from simulate.records.live import new
 
 REF: Any = Ref
+_SURVEYS: WeakKeyDictionary[Variant, dict[str, Any]] = WeakKeyDictionary()
 
 
 def _nothing_to_hide(view: object, rules: object, seat: int) -> None:
@@ -35,6 +38,10 @@ def _nothing_to_guess(world: object, rules: object, seat: int, rng: object) -> N
 
 def _no_inputs(view: object, rules: object, numbers: object) -> None:
     pass
+
+
+def _always_possible(state: object, rules: object) -> bool:
+    return True
 
 
 def _no_measure(state: object, rules: object, seat: int) -> float:
@@ -56,6 +63,21 @@ def _series_reader(layout: Layout) -> Callable[..., float]:
     return scope["read_series"]  # type: ignore[no-any-return]
 
 
+def _seen_if_reader(layout: Layout) -> Callable[..., int]:
+    """One function for all of a game's `SeenIf` tests, which gives `Table._also_seen`."""
+    scope: dict[str, Any] = {"__name__": __name__}
+    lines = ["def also_seen(state, seat):", "    seen = 0"]
+    for number, (mark, is_owned) in enumerate(layout.seen_ifs):
+        scope[f"test_{number}"] = mark.test
+        lines += [
+            f"    for owner in range({'state.seat_count' if is_owned else 1}):",
+            f"        if test_{number}(state, seat, {'owner' if is_owned else NOBODY}):",
+            f"            seen |= 1 << {number} * state.seat_count + owner",
+        ]
+    exec(compile("\n".join([*lines, "    return seen"]), "<evenhand SeenIf>", "exec"), scope)
+    return scope["also_seen"]  # type: ignore[no-any-return]
+
+
 @lru_cache(maxsize=64)
 def referee_shape(game: Game) -> Any:
     """The referee's record, with this game's functions and types in it."""
@@ -70,8 +92,10 @@ def referee_shape(game: Game) -> Any:
         "_series": _series_reader(layout),
         "_hide": game.hide or _nothing_to_hide,
         "_guess": game.guess or _nothing_to_guess,
+        "_possible": game.possible or _always_possible,
+        "_also_seen": _seen_if_reader(layout),
     }
-    states = ("view", "world", "kept_view", "trial", "dealt", "shown", "_laid")
+    states = ("view", "world", "kept_view", "trial", "dealt", "shown", "_laid", "_sample")
     fields = {"rules": REF[game.rules]} | dict.fromkeys(states, REF[game.state])
     body = {name: staticmethod(hook) for name, hook in hooks.items()}
     extras = {
@@ -84,14 +108,21 @@ def referee_shape(game: Game) -> Any:
         "LIST_KINDS": bit_mask(
             kind for kind in game.kinds if any(thing.is_list for thing in things_of(kind))
         ),
+        "HAS_HIDDEN_VALUES": bool(layout.hidden_values) and not game.guess,
+        "HAS_CONDITIONS": bool(game.possible or layout.seen_ifs),
         "ROLES": game.roles,
         "HAS_CARDS": game.card is not None,
     }
     return game.shape(type("Referee", (Referee,), body | extras))
 
 
-def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = False) -> Any:
-    """A referee for one thread. With `logged`, the states that it deals must have a log."""
+def new_referee(
+    variant: Variant, stop: Flag | None = None, *, logged: bool = False, imagines: bool = True
+) -> Any:
+    """A referee for one thread. With `logged`, the states that it deals must have a log.
+
+    One that never `imagines` is quicker to make, but its fresh deals leave secret numbers at 0.
+    """
     game, layout, sides = variant.game, variant.layout, variant.sides
     stocked = np.bincount(
         [card for stock in variant.stocks for card in stock] or [0], None, len(variant.rows)
@@ -120,7 +151,10 @@ def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = Fa
         _pile=new(game.shape(Pile)),
         _piles=[pile.offset for pile in layout.piles],
         _stocked=[pile.offset for pile in layout.piles if pile.deck is not None],
-        _secrets=[(place.offset, place.shape.size, place.seen_by) for place in layout.secrets],
+        _secrets=[
+            (place.offset, place.shape.size, place.seen_by, layout.seen_if_bit(place))
+            for place in layout.secrets
+        ],
         _hidden=[
             (pile.offset, MIXED if pile.owner == NOBODY else pile.owner)
             for pile in variant.memory.hidden
@@ -135,7 +169,16 @@ def new_referee(variant: Variant, stop: Flag | None = None, *, logged: bool = Fa
         _spare_at=variant.spare_at,
         _stop=stop or new(game.shape(Flag)),
         **_list_tables(variant),
+        **(_value_tables(variant, logged) if imagines else {}),
     )
+
+
+def _value_tables(variant: Variant, logged: bool) -> dict[str, Any]:
+    if variant.game.guess or not variant.layout.hidden_values:
+        return {}
+    if variant not in _SURVEYS:
+        _SURVEYS[variant] = value_tables(variant, new_referee(variant, imagines=False))
+    return _SURVEYS[variant] | {"_sample": variant.new_state(logged=logged)}
 
 
 def _laid_table(variant: Variant, logged: bool) -> Any:

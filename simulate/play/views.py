@@ -1,30 +1,28 @@
-"""Copies of a state, a seat's view of it, and fresh deals of the cards that a view hides."""
+"""Copies of a state, and a seat's view of it."""
 
-from collections.abc import Callable, MutableSequence
+from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from simulate.model.piles import HIDDEN, Pile
 from simulate.model.pools import BOX, MIXED, NO_ROW, Pools
-from simulate.model.streams import CHANCE, SHUFFLES, Stream
 from simulate.model.table import Table
-from simulate.records.declare import Frozen, Ref, Shared, UInt16
+from simulate.records.declare import Frozen, Ref, Shared
 from simulate.records.raw import (
     clear_bytes,
     copy_bytes,
     copy_record,
     hide_cards,
     record_at,
-    shorts_at,
 )
 
 SMALL_STATE = 4096  # In bytes. Up to this, copying all the slots is quicker than those in use.
-FEW_COPIES = 3
 
 
 class Secret(NamedTuple):
     offset: int
     size: int
     seen_by: int
+    seen_if: int  # Its bit in `Table._also_seen`, or 0.
 
 
 class HiddenPile(NamedTuple):
@@ -40,18 +38,14 @@ class Views(Frozen):
     _piles: Shared[int]
     _hidden: Shared[HiddenPile]
     _secrets: Shared[Secret]
-    _copies: Shared[UInt16]  # Of each card, in the draw piles.
     _deck_of: Shared[int]
     _decks: int
-    _restricted: Shared[int]  # The piles that hold only some cards.
-    _holds: Shared[bool]  # For each of those, and each card.
-    _room: int
     _pools_at: int
     _spare_at: int
 
     HAS_CARDS: ClassVar[bool]
     _hide: ClassVar[Callable[..., object]]
-    _guess: ClassVar[Callable[..., object]]
+    _also_seen: ClassVar[Callable[..., int]]
 
     def copy(self, state: Table, to: Table) -> None:
         if self.HAS_CARDS and self._spare_at <= SMALL_STATE:
@@ -74,8 +68,10 @@ class Views(Frozen):
     def show(self, state: Table, seat: int, view: Table) -> None:
         """Make `view` what a seat can know of a state."""
         self._copy_all_but_slots(state, view)
+        also_seen = self._also_seen(state, seat)
+        view._viewer, view._also_seen = 1 << seat, also_seen
         for secret in self._secrets:
-            if not secret.seen_by >> seat & 1:
+            if not (secret.seen_by >> seat & 1 or secret.seen_if & also_seen):
                 clear_bytes(view, secret.offset, secret.size)
         if self.HAS_CARDS:
             for offset in self._piles:
@@ -132,91 +128,6 @@ class Views(Frozen):
             for slot, card in enumerate(pile._cards()):
                 if card < HIDDEN:
                     counts[card] += ~viewers[slot] >> seat & 1
-
-    def deal_afresh(self, view: Table, world: Table, rng: Stream) -> None:
-        """Make `world` a whole state that the seat to move could not tell from its view."""
-        self.copy(view, world)
-        key = rng.bits()
-        world._shuffles.restart(key, SHUFFLES)
-        world.chance.restart(key, CHANCE)
-        if self.HAS_CARDS:
-            pools = world._pools
-            if not pools._rows:
-                self._count_the_rest(world)
-            for row in range(pools._rows):
-                for deck in range(self._decks * (row in pools.rows_of_piles()[1:])):
-                    self._deal_unseen(world, row, deck, rng)
-            pools._rows = int(pools._has_box)
-        world._pools._guessing = True
-        self._guess(world, self.rules, view.to_move, rng)
-        world._pools._guessing = False
-        world._guess_sealed(self.rules, rng)
-
-    def _count_the_rest(self, world: Table) -> None:
-        """Make one pool of all the cards that cannot be seen."""
-        pools = world._pools
-        pools._rows = 1
-        unseen, rows = pools.counts(BOX), pools.rows_of_piles()
-        for card in range(min(len(unseen), len(self._copies))):
-            unseen[card] = self._copies[card]
-        for offset in self._piles:
-            for card in record_at(world, offset, self._pile)._cards():
-                if card < HIDDEN:
-                    unseen[card] -= unseen[card] > 0
-        for place in range(len(rows)):
-            rows[place] = BOX
-
-    def _deal_unseen(self, world: Table, row: int, deck: int, rng: Stream) -> None:
-        """Deal one deck's cards of one pool. Those left over stay in the row."""
-        unseen, rows = world._pools.counts(row), world._pools.rows_of_piles()
-        cards, left = shorts_at(world, self._spare_at, self._room + FEW_COPIES), 0
-        for card, copies in enumerate(unseen):
-            if self._decks == 1 or self._deck_of[card] == deck:
-                # Writing a few too many spares the processor a guess at each count.
-                run = cards[left : left + FEW_COPIES]
-                for copy in range(FEW_COPIES):
-                    run[copy] = card
-                if copies > FEW_COPIES:
-                    for place in range(left + FEW_COPIES, left + copies):
-                        cards[place] = card
-                left, unseen[card] = left + copies, 0
-        # Piles that hold only some cards go first, or the others could take all of those.
-        for restricted, offset in enumerate(self._restricted):
-            pile = record_at(world, offset, self._pile)
-            if rows[pile._place] == row:
-                left = self._deal_restricted(pile._cards(), restricted, deck, cards, left, rng)
-        for place in range(1, len(rows)):
-            if rows[place] == row:
-                slots = record_at(world, self._hidden[place - 1].offset, self._pile)._cards()
-                for slot in range(len(slots)):
-                    if slots[slot] == HIDDEN + deck:
-                        pick = rng.below(left)
-                        left -= 1
-                        slots[slot], cards[pick] = cards[pick], cards[left]
-        for place in range(left):
-            unseen[cards[place]] += 1
-
-    def _deal_restricted(
-        self,
-        slots: MutableSequence[int],
-        restricted: int,
-        deck: int,
-        cards: MutableSequence[int],
-        left: int,
-        rng: Stream,
-    ) -> int:
-        """Fill a pile from the first `left` of `cards`, and return how many are then left."""
-        for slot in range(len(slots)):
-            if slots[slot] == HIDDEN + deck:
-                pick, fitting = -1, 0
-                for place in range(left):
-                    if self._holds[restricted * len(self._copies) + cards[place]]:
-                        fitting += 1
-                        pick = place if rng.below(fitting) == 0 else pick
-                if fitting:
-                    left -= 1
-                    slots[slot], cards[pick] = cards[pick], cards[left]
-        return left
 
 
 def _copy_run(state: Table, to: Table, offset: int, slots: int) -> None:

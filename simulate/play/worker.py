@@ -39,8 +39,9 @@ class Worker:
     def __init__(self, match: Match, program: Program, stop: Flag | None = None) -> None:
         variant, game, watcher = match.variant, match.variant.game, program.watcher
         self.match, self.program = match, program
-        self.referee = new_referee(variant, stop, logged=watcher.logged)
-        if variant.lower_is_better is None and any(bot.strategy.function for bot in match.bots):
+        thinks = any(bot.strategy.function for bot in match.bots)
+        self.referee = new_referee(variant, stop, logged=watcher.logged, imagines=thinks)
+        if variant.lower_is_better is None and thinks:
             if variant not in _LOWEST_WINS:
                 _LOWEST_WINS[variant] = lowest_score_wins(_random_games(variant, program))
             set_fields(self.referee, lower_is_better=_LOWEST_WINS[variant])

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from evenhand.studies.check.facts import (
-    Facts,
     Slots,
     card_name,
     contrast,
@@ -16,7 +15,6 @@ from evenhand.studies.check.facts import (
     general,
     is_engines,
     is_local,
-    quoted,
 )
 from evenhand.studies.check.played import PYTHON_MOVES, SHORT_LIST, PlayedGames, Position
 from evenhand.studies.check.tracing import Line, changing, first_divergence, start_of, traced
@@ -275,7 +273,6 @@ def fresh_deals_work(played: PlayedGames) -> None:
         lost = (any(variant.stocks) or not game.guess) and cards != count_cards(variant, state)
         if lost or max(cards, default=0) >= HIDDEN:
             raise played.failure("A fresh deal does not hold the game's cards.", position, blamed)
-        _warn_of_unguessed(played, played.facts(state), view)
         _play_on(played, position, world)
 
 
@@ -290,18 +287,6 @@ def _holds_as_marked(played: PlayedGames, position: Position, state: Any) -> Non
                     position,
                     start_of(place.holds.test),
                 )
-
-
-def _warn_of_unguessed(played: PlayedGames, whole: Facts, view: Facts) -> None:
-    blanked = [
-        path
-        for path in differing(whole, view)
-        if not (is_engines(path) or is_local(path) or isinstance(whole[path], Slots))
-    ]
-    for path in blanked if not played.game.guess else ():
-        played.warn(
-            f"{quoted([path])} is secret and the game has no `guess`, so `search` takes it for 0."
-        )
 
 
 def _play_on(played: PlayedGames, position: Position, world: Any) -> None:
