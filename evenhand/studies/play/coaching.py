@@ -35,7 +35,7 @@ def costly_moves(sitting: Sitting, chances: Chances) -> list[dict[str, Any]]:
                 found.append((cost, number, view, better))
     named = []
     for cost, number, view, better in sorted(found, key=lambda one: -one[0])[:MOST_NAMED]:
-        sight.imagine(view)
+        sight.look_at(view)
         named.append({"move": number, "cost": cost, "better": sight.option(better)})
     return named
 

@@ -80,7 +80,7 @@ class Dialogue:
     def _show_table(self) -> None:
         sitting, sight = self._sitting, self._sight
         view = sight.view_of(sitting.state)
-        sight.imagine(view)
+        sight.look_at(view)
         picture = sight.picture()
         role = f", role {view.role}" * (sight.variant.game.roles > 1)
         say(f"\n── Turn {view.turns}: you are seat {sitting.seat}{role} ──")

@@ -1,47 +1,40 @@
 """The table and the moves in words, from what one seat can see.
 
-A game's `describe` and `picture` were written for whole states. Here they are only ever given
-views, or states imagined from a view, so they cannot give a secret away. What they say is kept
-only where it is the same however the secrets are imagined.
+A game's `describe` and `picture` were written for whole states. Here they are given a veiled view,
+and run once for each way that its secrets could make them go. Only what they always say is kept.
 """
 
-import re
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from evenhand.execution.transcript import in_plain_words, in_words
+from evenhand.studies.play.agreement import agreed_lines, agreed_start
+from evenhand.studies.play.unknown import MOST_PATHS, Paths
+from evenhand.studies.play.veil import Veil, hidden_bytes, is_games
 from simulate.errors import EndlessLoop
 from simulate.model.moves import Move
 from simulate.model.piles import NO_CARD
-from simulate.model.streams import Stream
 from simulate.model.table import LOG_WIDTH, Event
 from simulate.model.variant import Variant
 from simulate.play.setup import new_referee
 from simulate.play.watchdog import watching
-from simulate.records.live import new, write
 from simulate.records.raw import longs_at
-from simulate.records.shapes import Number
 
-SAMPLES = 7  # So many rolls of a die agree by chance once in 46,656 times.
-UNKNOWN = "?"
+# Other numbers to try in a rival's move, wide apart so that a test such as `amount > 5` shows.
+PROBES = (0, 1, 10, 1000)
+MOST_ALTERNATIVES = 24  # Of the rival's legal moves.
 BLANK = Move(0)
 
 
 class Sight:
     def __init__(self, variant: Variant, seat: int) -> None:
         self.variant, self.seat, self._referee = variant, seat, new_referee(variant)
-        self._logged, self._after = variant.new_state(logged=True), variant.new_state()
+        self._logged, self._paths = variant.new_state(logged=True), Paths()
         self._log_at, self._entries = self._logged._log_at, 0
         self._numbered: set[tuple[int, str]] = set()
-        self._worlds = [variant.new_state() for _ in range(SAMPLES)]
-        self._unseen = [
-            place
-            for place in variant.layout.secrets
-            if isinstance(place.shape, Number)
-            and not (place.seen_by >> seat & 1 or "._" in f".{place.path}")
-        ]
 
     def view_of(self, state: Any, role: int | None = None) -> Any:
         """`role` is the one that looks, where a seat has several."""
@@ -51,31 +44,46 @@ class Sight:
         state.role = view.role = was
         return view
 
-    def imagine(self, view: Any) -> None:
-        """Deal some whole states from the seat's view, as it is about to move."""
-        game = self.variant.game
-        rng = new(game.shape(Stream))
-        for number, world in enumerate(self._worlds if game.describe or game.picture else ()):
-            self._referee.deal_afresh(view, world, rng)
-            if not game.guess:
-                self._set_unseen(world, number % 2)
+    def look_at(self, view: Any) -> None:
+        """Take the view that `picture` and `option` are to tell of."""
+        self._before, self._after = self._veil(view), self._veil(view)
 
-    def _set_unseen(self, state: Any, number: int) -> None:
-        for place in self._unseen:
-            write(place.shape, state._block, state._at + place.offset, number)
+    def _veil(self, view: Any) -> Veil:
+        return Veil(self.variant, view, hidden_bytes(self.variant, view, self.seat), self._paths)
+
+    def _versions(self, tell: Callable[[], object], most_options: float = math.inf) -> list[str]:
+        with suppress(EndlessLoop), watching(self.variant.game):
+            return self._paths.results(lambda: str(tell()), most_options)
+        return []
 
     def picture(self) -> str | None:
         """The game's own picture, with a mark for whatever the seat cannot know."""
-        draw = self.variant.game.picture
-        texts = self._samples(lambda world: draw(world, self.variant.rules)) if draw else None
-        if not texts or len({text.count("\n") for text in texts}) > 1:
-            return None
-        return "\n".join(map(_agreed, zip(*(text.split("\n") for text in texts), strict=True)))
+        draw, rules = self.variant.game.picture, self.variant.rules
+        texts = self._versions(lambda: draw(self._before.fresh(), rules)) if draw else []
+        return agreed_lines(texts) if texts else None
 
     def option(self, move: Move) -> str:
         """One of the seat's own moves, before its luck is known."""
-        texts = self.variant.game.describe and self._samples(partial(self._told, move))
-        return texts[0] if texts and len(set(texts)) == 1 else self.in_full(move)
+        before = self._before.fresh
+        # Most words need no table after the move, which is slow to work out.
+        words = self._told(before, move, lambda: None)
+        return (
+            words or self._told(before, move, partial(self._after_move, move)) or self.in_full(move)
+        )
+
+    def _after_move(self, move: Move) -> Any:
+        """The table after a move, or None if that is a matter of luck."""
+        after, state = self._after.fresh(), self._after.copy
+        self._referee.apply(after, move)
+        return None if state.chance._position or state._shuffles._position else after
+
+    def _told(self, before: Callable[[], Any], move: Move, after: Callable[[], Any]) -> str:
+        """What the game's `describe` surely says, if anything."""
+        if not self.variant.game.describe:
+            return ""
+        return agreed_start(
+            self._versions(lambda: in_words(self.variant, before(), move, after()), MOST_PATHS)
+        )
 
     def in_full(self, move: Move) -> str:
         """A move by its parts. A target or amount of 0 is told if the kind has had another."""
@@ -89,22 +97,10 @@ class Sight:
 
     def search_text(self, move: Move) -> str:
         """Words to find a move by, quickly, among thousands. They are never shown."""
-        world = self._worlds[0]
+        words, view = in_plain_words(self.variant, move), self._before.view
         with suppress(Exception):
-            return (
-                f"{in_plain_words(self.variant, move)} {in_words(self.variant, world, move, world)}"
-            )
-        return in_plain_words(self.variant, move)
-
-    def _told(self, move: Move, world: Any) -> str:
-        self._referee.copy(world, self._after)
-        self._referee.apply(self._after, move)
-        return in_words(self.variant, world, move, self._after)
-
-    def _samples(self, tell: Callable[[Any], object]) -> list[str] | None:
-        with suppress(Exception):
-            return [str(tell(world)) for world in self._worlds]
-        return None
+            return f"{words} {in_words(self.variant, view, move, view)}"
+        return words
 
     def witnessed(self, before: Any, move: Move, after: Any, role: int | None) -> str:
         """A move that has been made, as the seat saw it."""
@@ -116,45 +112,53 @@ class Sight:
             open_part = move._replace(**{name: getattr(BLANK, name) for name in secret})
             what = "a card unseen" if "card" in secret else "in secret"
             return f"{in_plain_words(self.variant, open_part)} ({what})"
-        views = [self.view_of(state, role) for state in (before, after)]
-        texts = set()
-        with suppress(Exception):
-            for number in (0, 1):
-                for view in views:
-                    self._set_unseen(view, number)
-                texts.add(in_words(self.variant, views[0], move, views[1]))
-            if len(texts) == 1 and self.variant.game.describe:
-                return texts.pop()
-        return self.in_full(move)
+        first, second = (self._veil(self.view_of(state, role)) for state in (before, after))
+        return self._told(first.fresh, move, second.fresh) or self.in_full(move)
 
     def _secret_parts(self, before: Any, move: Move, role: int | None) -> set[str]:
         """The parts of a rival's move that make a difference, but none that the seat can see."""
-        real = self._outcome(before, move, role)
+        real, seen = self._outcome(before, move), self._seen(role)
         secret = {"card"} if self._moved_unseen(move.card) else set()
-        for name, value in self._other_values(move):
+        if not self._has_secrets:
+            return secret
+        for other in self._alternatives(before, move):
+            parts = {name for name in Move._fields if getattr(other, name) != getattr(move, name)}
             # Such a move may well be illegal.
             with suppress(Exception, EndlessLoop), watching(self.variant.game):
-                state, view = self._outcome(before, move._replace(**{name: value}), role)
-                if view == real[1] and state != real[0]:
-                    secret.add(name)
+                if parts - secret and self._outcome(before, other) != real:
+                    secret |= parts if self._seen(role) == seen else set()
         return secret
 
-    def _other_values(self, move: Move) -> Iterator[tuple[str, int]]:
-        """Not those of the legal moves, which would depend on what the rival holds."""
-        yield from (("kind", kind) for kind in self.variant.game.kinds if kind != move.kind)
-        for step in (1, -1):
-            if move.card != NO_CARD:
-                yield "card", (move.card + step) % max(1, len(self.variant.rows))
-            yield from ((name, getattr(move, name) + step) for name in ("target", "amount"))
+    @cached_property
+    def _has_secrets(self) -> bool:
+        layout, game = self.variant.layout, self.variant.game
+        fields = [place for place in layout.secrets if is_games(place)]
+        return bool(fields or self.variant.memory.hidden or game.hide or game.play)
 
-    def _outcome(self, before: Any, move: Move, role: int | None) -> tuple[bytes, bytes]:
-        """The state after a move, and the seat's view of it."""
+    def _alternatives(self, before: Any, move: Move) -> Iterator[Move]:
+        """Moves that the rival could have made, and others, as it may have had no choice."""
+        yield from (move._replace(kind=kind) for kind in self.variant.game.kinds)
+        for step in (1, -1) if move.card != NO_CARD else ():
+            yield move._replace(card=(move.card + step) % max(1, len(self.variant.rows)))
+        for name in ("target", "amount"):
+            value = getattr(move, name)
+            for other in dict.fromkeys((value + 1, value - 1, *PROBES)):
+                yield move._replace(**{name: other})
+        self._referee.list_moves(before, moves := self._referee.options)
+        yield from list(moves)[:: -(-len(moves) // MOST_ALTERNATIVES)]
+
+    def _outcome(self, before: Any, move: Move) -> bytes:
+        """Try a move, and return the state after it."""
         state, log_at = self._logged, self._log_at
         memory, size = state._block.bytes, len(before._block.bytes)
         memory[:size], state._log_at, state._logged = before._block.bytes, log_at, 0
         self._referee.apply(state, move)
         self._entries, state._log_at, state._logged = state._logged, 0, 0
-        return bytes(memory[:size]), bytes(self.view_of(state, role)._block.bytes)
+        return bytes(memory[:size])
+
+    def _seen(self, role: int | None) -> bytes:
+        """The seat's view after the move last tried."""
+        return bytes(self.view_of(self._logged, role)._block.bytes)
 
     def _moved_unseen(self, card: int) -> bool:
         """Whether the move last tried put its card somewhere without the seat seeing it."""
@@ -164,14 +168,3 @@ class Sight:
             if moved == card and event in (Event.MOVED, Event.PLAYED):
                 return not (knew | knows) >> self.seat & 1
         return False
-
-
-def _agreed(lines: Sequence[str]) -> str:
-    """A line, with a mark for each word on which its versions differ."""
-    versions = [re.findall(r"\s+|\S+", line) for line in lines]
-    columns = list(zip(*versions, strict=False))
-    words = [one[0] if len(set(one)) == 1 else UNKNOWN.ljust(len(one[0])) for one in columns]
-    if len(set(map(len, versions))) == 1:
-        return "".join(words).rstrip()
-    first = next((at for at, one in enumerate(columns) if len(set(one)) > 1), len(columns))
-    return "".join(words[:first]) + UNKNOWN

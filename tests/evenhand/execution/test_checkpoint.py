@@ -47,7 +47,8 @@ def start():
     children = []
 
     def started(typed=TYPED, halt_at=-1, **options):
-        command = [sys.executable, "-m", "evenhand", *typed.split()]
+        # With -B, since a full disk would leave Python's own cache cut short for every later test.
+        command = [sys.executable, "-B", "-m", "evenhand", *typed.split()]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         env = os.environ | {"HALT_AT": str(halt_at)}
         children.append(subprocess.Popen(command, env=env, **pipes, **options))
