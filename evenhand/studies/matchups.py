@@ -23,8 +23,8 @@ from reports.documents.cards.matchups import matchups_document
 from reports.documents.document import Document
 from reports.stats.cards.luck import BLOCKS
 from reports.stats.cards.matchups import MatchupGrid, standings
-from reports.stats.estimates import MARGIN
-from reports.stats.figures import in_mirror
+from reports.stats.estimates import MARGIN, Estimate
+from reports.stats.figures import in_mirror, over_even
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from reports.text.phrases import players_text
@@ -41,7 +41,7 @@ def matchups(
     players: Players = None,
     *,
     by: str | None = None,
-    margin: float = MARGIN,
+    margin: float | None = None,
     games: int | None = None,
     seed: int | None = None,
     seats: int | None = None,
@@ -78,7 +78,7 @@ def matchups(
 def matchup_labels(plan: Plan) -> list[str]:
     """The labels whose values can be matched against each other, the seats' lists first."""
     variant = plan.variant
-    labels = [one for one in variant.layout.labels.values() if not one.chosen]
+    labels = [one for one in variant.layout.labels.values() if not (one.chosen or one.side)]
     names = [one.name for one in labels if 1 < len(one.values) <= MOST_ENTRANTS]
     is_contest = len(set(variant.sides)) > 1
     return sorted(names * is_contest, key=lambda name: not _is_list(plan, name))
@@ -110,6 +110,11 @@ def _label(plan: Plan, by: str | None) -> str:
             f"Players choose their {label.name}, so its win rates would not show cause. "
             "Matchups need a label that the game deals at random."
         )
+    if label.side:
+        raise InputError(
+            f"The {label.name} is a seat's side, so `evenhand run` says how each fares. "
+            "Matchups are between decks, or the values of some other label."
+        )
     if label.name not in usable:
         raise InputError(
             f"Matchups take 2 to {MOST_ENTRANTS} values of {label.name}, not {len(label.values)}."
@@ -135,16 +140,20 @@ def play_matchups(
     for meetings in runner.sums(Task(plans, range(deals), summarise) for plans in seatings):
         for cell, part in meetings.items():
             sums[:, :, *divmod(cell, len(names))] += part
-    wins, games, unfinished = sums
+    (wins, games, unfinished), setting, average = sums, plan.setting, None
+    if not setting.has_even_share:
+        in_all = [np.trace(part, axis1=1, axis2=2).sum() for part in (wins, games)]
+        average = 0.0 if setting.for_score else float(in_all[0] / max(in_all[1], 1))
     return MatchupGrid(
         label,
-        *standings(names, wins, games, margin),
+        *standings(names, wins, games, margin, average, setting.for_score),
         max(sides) + 1,
         deals * plan.match.rotations * len(seatings[0]),
         dealt,
         float(unfinished.sum() / max(games.sum(), 1)),
         margin,
-        players_text(plan.setting),
+        players_text(setting),
+        average,
     )
 
 
@@ -156,7 +165,9 @@ def _meetings(*batches: Batch, by: Grouping, blocks: int) -> dict[int, Packed]:
     found: dict[int, Packed] = {}
     for batch in batches:
         captains = [team[0] for team in batch.setting.teams]
-        values, wins = by.groups(batch) - 1, by_seat(batch, "win")
+        values, wins = by.groups(batch) - 1, by_seat(batch, batch.setting.result)
+        if batch.setting.for_score:
+            wins = over_even(batch.setting, batch.setting.sign * wins)
         entrants = values[..., captains]
         unfinished = np.isnan(batch.columns.arrays["win"]).reshape(wins.shape)
         parts = np.stack([wins, np.ones_like(wins), unfinished])[..., captains]
@@ -185,28 +196,32 @@ class Matchups(Result):
     ) -> None:
         super().__init__(setting, options)
         self._grid, self._notes = grid, list(notes)
+        self._figure = "over_even" if setting.for_score else "win"
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row a deck, the best first: its `win` against the field, and its `share` of the mix."""
-        columns = ["entrant", "win", "win_low", "win_high", "share", "share_low", "share_high"]
+        """A row a deck, the best first: its `win` against the field, and its `share` of the mix.
+
+        Where the goal is a score, `over_even` takes the place of `win`, here and in `matches`.
+        """
+        columns = ["entrant", *Estimate().columns(self._figure), "share", "share_low", "share_high"]
         return pd.DataFrame(map(spread, self._field()), columns=columns)
 
     @property
     def matches(self) -> pd.DataFrame:
         """A row an entrant and rival: `win`, `games`, and whether it is surely `uneven`."""
-        columns = ["entrant", "rival", "win", "win_low", "win_high", "games", "uneven"]
+        columns = ["entrant", "rival", *Estimate().columns(self._figure), "games", "uneven"]
         return pd.DataFrame(map(spread, self._matches()), columns=columns)
 
     def _field(self) -> list[dict[str, Any]]:
         return [
-            {"entrant": one.name, "win": one.win} | one.mix.columns("share")
+            {"entrant": one.name, self._figure: one.win} | one.mix.columns("share")
             for one in self._grid.field
         ]
 
     def _matches(self) -> list[dict[str, Any]]:
-        keys = ("entrant", "rival", "win", "games", "uneven")
-        return [{key: getattr(one, key) for key in keys} for one in self._grid.matches]
+        keys = ("entrant", "rival", self._figure, "games", "uneven")
+        return [dict(zip(keys, one, strict=False)) for one in self._grid.matches]
 
     def _json(self) -> dict[str, Any]:
         grid = self._grid

@@ -18,6 +18,7 @@ from evenhand.storage.result import Result, Saved, spread
 from evenhand.storage.saving import Folder
 from reports.documents.document import Document
 from reports.documents.tournament import tournament_document
+from reports.stats.figures import over_even
 from reports.stats.ratings import League, Showing
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
@@ -103,7 +104,7 @@ def play_league(runner: Runner, plan: Plan, entrants: Sequence[Bot], deals: int)
         if sides == 2:
             records[rival, player] = theirs
         records[player, rival] = own
-    return League([bot.name for bot in entrants], sides, records)
+    return League.of(plan.setting, [bot.name for bot in entrants], records)
 
 
 def _seatings(plan: Plan, player: Bot, rival: Bot) -> list[Plan]:
@@ -119,18 +120,24 @@ def _seatings(plan: Plan, player: Bot, rival: Bot) -> list[Plan]:
 
 def _showings(*seatings: Batch) -> tuple[Showing, Showing]:
     """The records of the player's side, and of the next one round the table."""
-    deals, teams = seatings[0].deals, seatings[0].setting.teams
-    results = np.empty((2, 2, len(deals), len(teams)))  # By side, win or score, deal and seating.
+    deals, setting = seatings[0].deals, seatings[0].setting
+    teams = setting.teams
+    results = np.empty((2, 3, len(deals), len(teams)))  # By side, column, deal and seating.
     for place, seating in enumerate(seatings):
         with naming_players(seating.plan):
             arrays = seating.columns.arrays
-        for column, name in enumerate(("win", "score")):
-            by_seat = arrays[name].reshape(len(deals), -1)
+        wins, scores = (arrays[name].reshape(len(deals), -1) for name in ("win", "score"))
+        merits = setting.sign * scores if setting.cooperative else over_even(setting, scores)
+        for column, by_seat in enumerate((wins, scores, merits)):
             for side in range(2):
                 team = list(teams[(place + side) % len(teams)])
                 results[side, column, :, place] = by_seat[:, team].mean(1)
-    even = 1 / len(teams) if len(teams) > 1 else 0.0
-    own, theirs = (Showing.of(wins, scores, even, deals.start) for wins, scores in results)
+    own, theirs = (
+        Showing.of(
+            wins, scores, setting.unfinished_win, deals.start, merits if setting.for_score else None
+        )
+        for wins, scores, merits in results
+    )
     return own, theirs
 
 
@@ -162,13 +169,15 @@ class Tournament(Result):
         """A row a strategy, best first: its Elo `rating`, and its share of the equilibrium `mix`.
 
         In a co-operative game the rating is the team's win rate, and `score` replaces `mix`.
+        Where the goal is a score, ratings are in that score.
         """
         return pd.DataFrame(map(spread, self._ratings()))
 
     @property
     def matches(self) -> pd.DataFrame:
         """A row a player and rival: `win`, `unfinished`, and whether it clearly `beats` it."""
-        return pd.DataFrame(map(spread, self._matches()), columns=_MATCH_COLUMNS)
+        scores = ["score", "score_low", "score_high"] * self._setting.for_score
+        return pd.DataFrame(map(spread, self._matches()), columns=_MATCH_COLUMNS + scores)
 
     @property
     def cycles(self) -> list[list[str]]:
@@ -198,15 +207,17 @@ class Tournament(Result):
                 "win": league.records[player, rival].win.share(),
                 "unfinished": league.records[player, rival].unfinished.share(),
                 "beats": (player, rival) in league.beats,
+                **({"score": league.result(player, rival)} if league.for_score else {}),
             }
             for player, rival in sorted(league.records)
             if player != rival
         ]
 
     def _json(self) -> dict[str, Any]:
+        is_unscaled = self._league.cooperative or self._league.for_score
         return {
             "games": self._league.games,
-            "scale": "win" if self._league.cooperative else "elo",
+            "scale": self._setting.result if is_unscaled else "elo",
             "ratings": self._ratings(),
             "matches": self._matches(),
             "cycles": self.cycles,
@@ -232,5 +243,5 @@ class Tournament(Result):
     def _restore(cls, saved: Saved) -> Self:
         setting, options, state, _ = saved
         records = {(one, two): restore(Showing, sums) for one, two, sums in state["records"]}
-        league = League(state["names"], len(setting.teams), records)
+        league = League.of(setting, state["names"], records)
         return cls(setting, options, league, state["notes"])

@@ -1,6 +1,7 @@
 """The document of `learn`: how strong the player is, and how it plays."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from reports.documents.background import framed
@@ -8,7 +9,8 @@ from reports.documents.document import Block, Cell, DataTable, Document, Note, P
 from reports.stats.estimates import Estimate, wilson
 from reports.stats.learning import STAGES, Choice, Learning, Showing, Strength, Style
 from reports.stats.setting import Setting
-from reports.text.wording import Number, capital, count, listed, percent, points, spaced
+from reports.text import goals
+from reports.text.wording import Number, capital, count, listed, percent, spaced
 
 if TYPE_CHECKING:
     from reports.charts.common import Chart
@@ -36,47 +38,62 @@ def _even(setting: Setting) -> float:
     return 1 / len(setting.teams)
 
 
-def _result(learning: Learning, showing: Showing) -> Number:
-    if learning.goal == "score":
+def _by_score(setting: Setting, learning: Learning) -> bool:
+    return setting.for_score or learning.goal == "score"
+
+
+def _result(setting: Setting, learning: Learning, showing: Showing) -> Number:
+    if _by_score(setting, learning):
         return Number(showing.score.mean())
     return Number(showing.win.share(), "share")
 
 
-def _toughest(learning: Learning) -> Strength:
+def _merit(setting: Setting, learning: Learning, showing: Showing) -> Estimate:
+    """The result, signed so that more is better."""
+    return _result(setting, learning, showing).estimate.scaled(setting.sign)
+
+
+def _toughest(setting: Setting, learning: Learning) -> Strength:
     def toughness(one: Strength) -> float:
-        theirs = _result(learning, one.rivals).estimate.value if one.rivals else 0.0
-        return theirs - _result(learning, one.own).estimate.value
+        theirs = _merit(setting, learning, one.rivals).value if one.rivals else 0.0
+        return theirs - _merit(setting, learning, one.own).value
 
     return learning.strength[0] if learning.against else max(learning.strength, key=toughness)
 
 
 def _headline(setting: Setting, learning: Learning) -> str:
-    one = _toughest(learning)
-    own = _result(learning, one.own)
-    does = f"averages {own} {setting.score_name}" if learning.goal == "score" else f"wins {own}"
+    one, by_score = _toughest(setting, learning), _by_score(setting, learning)
+    units = replace(setting, goal="high_score") if by_score else setting
+    does = goals.gets(units, _result(setting, learning, one.own))
+    toughest = ", the toughest of its rivals" * (len(learning.strength) > 1)
     if one.rivals is None:
-        toughest = ", the toughest of its rivals" * (len(learning.strength) > 1)
         even = f" An even share is {percent(_even(setting))}." * (len(setting.teams) > 2)
         return f"The learned player {does} against {one.rival}{toughest}.{even}"
-    theirs = _result(learning, one.rivals)
+    theirs = _result(setting, learning, one.rivals)
+    if setting.cooperative and setting.seats == 1:
+        return f"The learned player {does}, and {one.rival} {theirs}."
     if setting.cooperative:
         return f"A learned team {does}, and a team of {one.rival} {theirs}."
-    if own.estimate.low <= theirs.estimate.high:
+    if not learning.against:
+        instead = f"In its place, {one.rival} itself {goals.gets(units, theirs)}."
+        return f"The learned player {does} against {one.rival}{toughest}. {instead}"
+    own, usual = (_merit(setting, learning, showing) for showing in (one.own, one.rivals))
+    if own.low <= usual.high:
         return f"No way to exploit {one.rival} was found: the player trained against it {does}."
-    gain = own.estimate.value - theirs.estimate.value
-    size = f"{gain:,.3g} {setting.score_name} a game" if learning.goal == "score" else points(gain)
+    size = goals.size(units, own.value - usual.value) + " a game" * by_score
     return f"{one.rival} can be exploited by at least {size}: a player trained against it {does}."
 
 
 def _caveats(setting: Setting, learning: Learning) -> list[str]:
-    one, caveats = _toughest(learning), list(learning.notes)
+    one, caveats = _toughest(setting, learning), list(learning.notes)
     if learning.still_improving:
         caveats.append(
             f"It may still have been improving when training ended. "
             f"Try -n {4 * learning.games} for a stronger player."
         )
-    par = one.rivals.win.share().low if one.rivals else _even(setting)
-    if not learning.against and learning.goal == "win" and one.own.win.share().high < par:
+    par = _merit(setting, learning, one.rivals).low if one.rivals else _even(setting)
+    is_for_goal = setting.for_score or learning.goal == "win"
+    if not learning.against and is_for_goal and _merit(setting, learning, one.own).high < par:
         caveats.append(
             f"{one.rival} is the stronger player here, so trust its figures more. A game that "
             "needs looking ahead may suit search:follow=learned."
@@ -84,7 +101,8 @@ def _caveats(setting: Setting, learning: Learning) -> list[str]:
     unfinished = max(learning.strength, key=lambda one: one.own.unfinished.value)
     if (share := unfinished.own.unfinished.value) > MANY_UNFINISHED:
         whose = "its games" if setting.cooperative else f"its games against {unfinished.rival}"
-        caveats.append(f"{percent(share)} of {whose} were unfinished, and are in no win rate.")
+        counted = "count as they stood" if setting.for_score else "are in no win rate"
+        caveats.append(f"{percent(share)} of {whose} were unfinished, and {counted}.")
     return caveats
 
 
@@ -118,14 +136,19 @@ def _plan(style: Style) -> list[str]:
 
 def _strength(setting: Setting, learning: Learning) -> list[Block]:
     def row(name: str, showing: Showing) -> list[Cell]:
-        return [name, Number(showing.win.share(), "share"), Number(showing.score.mean())]
+        wins = [Number(showing.win.share(), "share")] * setting.has_winners
+        return [name, *wins, Number(showing.score.mean())]
 
     if setting.cooperative:
         rows = [row("learned", learning.strength[0].own)]
         rows += [row(one.rival, one.rivals) for one in learning.strength if one.rivals]
     else:
         rows = [row(one.rival, one.own) for one in learning.strength]
-    columns = ["Team" if setting.cooperative else "Against", "Wins", capital(setting.score_name)]
+    columns = [
+        "Team" if setting.cooperative else "Against",
+        *["Wins"] * setting.has_winners,
+        capital(setting.score_name),
+    ]
     blocks: list[Block] = [DataTable(columns, rows)]
     if learning.curve:
         blocks += _curve(setting, learning)
@@ -138,19 +161,19 @@ def _curve(setting: Setting, learning: Learning) -> list[Block]:
     curves = defaultdict[str, list[tuple[int, Estimate]]](list)
     rows = defaultdict[int, list[Cell]](list)
     for point in learning.curve:
-        result = _result(learning, point.own)
+        result = _result(setting, learning, point.own)
         name = "the team" if point.rival is None else f"against {point.rival}"
         curves[name].append((point.games, result.estimate))
         rows[point.games].append(Number(Estimate(*[result.estimate.value] * 3), result.unit))
     state = "may still have been improving" if learning.still_improving else "had levelled off"
     title = f"After {count(learning.games, 'game')} it {state}"
-    is_win = learning.goal == "win"
+    is_win = not _by_score(setting, learning)
     label, even = "Wins" if is_win else capital(setting.score_name), _even(setting)
 
     def draw() -> "Chart":
         from reports.charts.learn import curve_plot
 
-        fair = even if is_win and not setting.cooperative else None
+        fair = even if setting.has_even_share and is_win and not setting.cooperative else None
         return curve_plot(title, curves, label, "share" if is_win else "number", fair)
 
     table = [[games, *results] for games, results in rows.items()]

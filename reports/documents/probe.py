@@ -18,7 +18,8 @@ from reports.documents.document import (
 )
 from reports.stats.probes import Judged, Probing, Trial, judge
 from reports.stats.setting import Setting
-from reports.text.wording import Number, count, listed, percent, points
+from reports.text import goals
+from reports.text.wording import Number, count, listed, percent
 
 if TYPE_CHECKING:
     from reports.charts.common import Chart
@@ -34,8 +35,9 @@ def probe_document(
     judged = judge(probing.trials, margin)
     lead: list[Block] = [
         f"One seat kept to each habit, and otherwise played {probing.honest}, as the rest did. "
-        "Its gain is the change in its win rate on the same deals.",
-        *findings(probing, margin),
+        f"Its gain is the change in its {goals.result_name(setting)} on the same deals."
+        + goals.direction_note(setting),
+        *findings(setting, probing, margin),
     ]
     if any(one.dominant for one in judged) and probing.check:
         lead += [
@@ -43,28 +45,30 @@ def probe_document(
             "against search too, suspect the game:",
             Command(probing.check),
         ]
-    lead += map(Note, [*_caveats(probing, judged, margin), *notes])
+    lead += map(Note, [*_caveats(setting, probing, judged, margin), *notes])
     played = f"{count(probing.games, 'game')} for each of {count(len(judged), 'habit')}"
-    gain = gain_answer(probing, judged)
-    body = sections(probing, judged, margin, gain)
-    return framed(setting, headline(probing, judged, judged), lead, body, played=played)
+    gain = gain_answer(setting, probing, judged)
+    body = sections(setting, probing, judged, margin, gain)
+    return framed(setting, headline(setting, probing, judged, judged), lead, body, played=played)
 
 
 def sections(
-    probing: Probing, judged: Sequence[Judged], margin: float, title: str
+    setting: Setting, probing: Probing, judged: Sequence[Judged], margin: float, title: str
 ) -> list[Section]:
     pairs = [one for one in judged if len(one.trial.kinds) > 1]
     worth_showing = [*pairs[:MOST_PAIRS], *stallers(judged), *dominant(judged)]
     shown = [one for one in judged if one not in pairs or one in worth_showing]
-    blocks: list[Block] = [_gains_plot(title, shown, margin), _table(shown)]
+    blocks: list[Block] = [_gains_plot(setting, title, shown, margin), _table(setting, shown)]
     if left_out := len(judged) - len(shown):
         blocks.append(f"The JSON and the report also give {count(left_out, 'other pair')}.")
+    counts = "as an even share, or as a loss for a co-operative team"
+    counts = "with its score as it stood" if setting.for_score else counts
     blocks.append(
-        "An unfinished game counts as an even share, or as a loss for a co-operative team. "
+        f"An unfinished game counts {counts}. "
         "A habit is dominant if its gain is surely "
-        f"over {points(margin)}, allowing for the number of habits tried."
+        f"over {goals.size(setting, margin)}, allowing for the number of habits tried."
     )
-    every_pair = [_table(pairs)] if left_out else []
+    every_pair = [_table(setting, pairs)] if left_out else []
     return [
         Section("Habits", blocks),
         Section("Stalls", _stalls(probing, judged)),
@@ -72,7 +76,7 @@ def sections(
     ]
 
 
-def findings(probing: Probing, margin: float) -> list[FindingBox]:
+def findings(setting: Setting, probing: Probing, margin: float) -> list[FindingBox]:
     """The habits that a designer should look into, each with the run that shows it."""
     judged, usual = judge(probing.trials, margin), percent(probing.unfinished.value)
     stalls = [
@@ -88,8 +92,8 @@ def findings(probing: Probing, margin: float) -> list[FindingBox]:
     gains = [
         FindingBox(
             "medium",
-            f"A seat that {does(one.trial)} gains {points(one.gain.value)} of win rate "
-            f"({Number(one.gain, 'points').interval}) over {probing.honest}.",
+            f"A seat that {does(one.trial)} gains {goals.gain(setting, one.gain.value)} "
+            f"({Number(one.gain, goals.change_unit(setting)).interval}) over {probing.honest}.",
             one.trial.command,
         )
         for one in dominant(judged)
@@ -126,9 +130,10 @@ def stallers(judged: Sequence[Judged]) -> list[Judged]:
     return leading([one for one in judged if one.stalls], lambda one: one.trial.unfinished.value)
 
 
-def gain_answer(probing: Probing, judged: Sequence[Judged]) -> str:
+def gain_answer(setting: Setting, probing: Probing, judged: Sequence[Judged]) -> str:
     if best := next(iter(dominant(judged)), None):
-        return f'The habit "{best.trial.habit}" beats {probing.honest} by {points(best.gain.value)}'
+        size = goals.size(setting, best.gain.value)
+        return f'The habit "{best.trial.habit}" beats {probing.honest} by {size}'
     return f"No habit clearly beats {probing.honest}"
 
 
@@ -139,21 +144,25 @@ def stall_answer(judged: Sequence[Judged]) -> str:
     return "No habit was found by which one seat stalls the game"
 
 
-def headline(probing: Probing, gains: Sequence[Judged], stalls: Sequence[Judged]) -> str:
-    gain = gain_answer(probing, gains)
+def headline(
+    setting: Setting, probing: Probing, gains: Sequence[Judged], stalls: Sequence[Judged]
+) -> str:
+    gain = gain_answer(setting, probing, gains)
     if stallers(stalls):
         return f"{stall_answer(stalls)}. {gain}."
     return f"{gain}." if dominant(gains) else f"{gain}, or lets one seat stall the game."
 
 
-def _caveats(probing: Probing, judged: Sequence[Judged], margin: float) -> list[str]:
+def _caveats(
+    setting: Setting, probing: Probing, judged: Sequence[Judged], margin: float
+) -> list[str]:
     if len({kind for one in judged for kind in one.trial.kinds}) == 1:
         return ["This game has only one kind of move, so no habit can change its play."]
     caveats = []
     if open_ := sum(one.corrected.high > margin and not one.dominant for one in judged):
         caveats.append(
-            f"For {count(open_, 'habit')}, a gain of over {points(margin)} is neither shown nor "
-            "ruled out. More --games would help."
+            f"For {count(open_, 'habit')}, a gain of over {goals.size(setting, margin)} is neither "
+            "shown nor ruled out. More --games would help."
         )
     if probing.unfinished.value > 0.01:
         caveats.append(
@@ -163,38 +172,43 @@ def _caveats(probing: Probing, judged: Sequence[Judged], margin: float) -> list[
     return caveats
 
 
-def _table(judged: Sequence[Judged]) -> DataTable:
+def _table(setting: Setting, judged: Sequence[Judged]) -> DataTable:
     rows: list[list[Cell]] = [
         [
             one.trial.habit,
-            Number(one.gain, "points", 1),
+            gain_number(setting, one),
             ", ".join(["dominant"] * one.dominant + ["stalls"] * one.stalls),
         ]
         for one in judged
     ]
     width = 3 if any(row[2] for row in rows) else 2
-    return DataTable(["Habit", "Gain, in points", "Verdict"][:width], [row[:width] for row in rows])
+    columns = ["Habit", f"Gain, in {goals.scale_name(setting, brief=True)}", "Verdict"]
+    return DataTable(columns[:width], [row[:width] for row in rows])
 
 
-def _gains_plot(title: str, judged: Sequence[Judged], margin: float) -> Plot:
+def gain_number(setting: Setting, habit: Judged) -> Number:
+    return Number(habit.gain, goals.change_unit(setting), None if setting.for_score else 1)
+
+
+def _gains_plot(setting: Setting, title: str, judged: Sequence[Judged], margin: float) -> Plot:
     shown = judged[:MOST_PLOTTED]
 
     def draw() -> "Chart":
         from reports.charts.common import interval_plot
 
-        label = "Gain in win rate, in points"
+        label = f"Gain, in {goals.scale_name(setting)}"
         return interval_plot(
             title,
             [(one.trial.habit, one.gain) for one in shown],
             label + f" (the best {len(shown)} habits)" * (len(shown) < len(judged)),
-            unit="points",
+            unit=goals.change_unit(setting),
             fair=0,
-            fair_label=f"no gain, ± {points(margin)}",
+            fair_label=f"no gain, ± {goals.size(setting, margin)}",
             margin=margin,
             colours=[RED if one.dominant else BLUE for one in shown],
         )
 
-    return Plot("gains", f"Each habit's gain in win rate. {title}.", draw)
+    return Plot("gains", f"Each habit's gain in {goals.result_name(setting)}. {title}.", draw)
 
 
 def _stalls(probing: Probing, judged: Sequence[Judged]) -> list[Block]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from reports.documents.background import framed
 from reports.documents.document import Block, DataTable, Document, Picture, Plot, Section
 from reports.stats.setting import UNFINISHED, Setting
+from reports.text.goals import digits
 from reports.text.wording import count, listed
 
 if TYPE_CHECKING:
@@ -22,10 +23,15 @@ def outcome(setting: Setting, game: Mapping[str, Any]) -> str:
     if game["end"] == UNFINISHED:
         return f"The game was cut off, unfinished, after {turns}."
     winners = [str(seat) for seat, win in enumerate(game["win"]) if win]
-    if setting.cooperative:
+    if setting.for_score:
+        scores = [digits(score) for score in game["score"]][: 1 if setting.cooperative else None]
+        result = (
+            f"The score is {scores[0]}" if len(scores) == 1 else f"The scores are {listed(scores)}"
+        )
+    elif setting.cooperative or not winners:
         result = "The team wins" if winners else "The team loses"
     elif len(winners) == setting.seats:
-        result = "It is a draw"
+        result = "Every seat wins" if min(game["win"]) == 1 else "It is a draw"
     else:
         result = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listed(winners)} win"
     return f"{result} after {turns} ({game['end']})."
@@ -44,7 +50,7 @@ def play_document(setting: Setting, game: Mapping[str, Any], seat: int) -> Docum
         advice = "With --out a game is kept, and the same command takes it up again."
         story = Section("The moves, as you saw them", [_story(moves, seat)], terminal=False)
         return framed(setting, headline, [advice], [story], played=f"you in seat {seat}")
-    share = game["win"][seat]
+    share = None if setting.for_score else game["win"][seat]
     yours = "" if share is None else "You win! " if share == 1 else "" if share else "You lose. "
     rows = [
         [

@@ -7,6 +7,7 @@ from reports.documents.background import framed
 from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
 from reports.stats.ratings import League
 from reports.stats.setting import Setting
+from reports.text import goals
 from reports.text.wording import Number, capital, count, listed, percent
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def tournament_document(setting: Setting, league: League, notes: Sequence[str] =
 def sections(setting: Setting, league: League) -> list[Section]:
     if league.cooperative:
         return [teams_section(setting, league)]
-    return [ratings_section(league), matches_section(league), mix_section(league)]
+    return [ratings_section(setting, league), matches_section(setting, league), mix_section(league)]
 
 
 def answer(league: League) -> str:
@@ -38,6 +39,7 @@ def answer(league: League) -> str:
         if sum(winner == player for winner, _ in league.beats) == len(others):
             rest = "every other" if len(others) > 1 else league.names[1 - player]
             verb = "wins more often than" if league.cooperative else "beats"
+            verb = "scores better than" if league.for_score else verb
             return f"{league.names[player]} is the best strategy: it {verb} {rest}"
     if ring := next((ring for ring in league.cycles if best in ring), None):
         return f"No strategy is best: {cycle_text(league, ring)}"
@@ -55,25 +57,29 @@ def cycle_text(league: League, ring: Sequence[int]) -> str:
 
 
 def teams_section(setting: Setting, league: League) -> Section:
-    best = league.standings[0].player
+    best, unit = league.standings[0].player, goals.change_unit(setting)
     rows: list[list[Cell]] = [
         [
             league.names[player],
-            Number(win, "share"),
-            None if player == best else Number(league.edge(player, best), "points"),
-            Number(league.records[player, player].score.mean()),
+            goals.result(setting, result),
+            None
+            if player == best
+            else Number(league.edge(player, best).scaled(setting.sign), unit),
+            *[Number(league.records[player, player].score.mean())] * (not setting.for_score),
         ]
-        for player, win in league.standings
+        for player, result in league.standings
     ]
-    columns = ["Strategy", "Wins", "Against the best, in points", capital(setting.score_name)]
-    return Section("Teams", [_ratings_plot(league), DataTable(columns, rows), *_unfinished(league)])
+    behind = "Against the best" + f", in {goals.share_units(setting)}" * (not setting.for_score)
+    columns = ["Strategy", goals.result_heading(setting), behind, capital(setting.score_name)]
+    table = DataTable(columns[: len(rows[0])], rows)
+    return Section("Teams", [_ratings_plot(setting, league), table, *_unfinished(league)])
 
 
-def ratings_section(league: League) -> Section:
+def ratings_section(setting: Setting, league: League) -> Section:
     rows: list[list[Cell]] = [
         [
             league.names[player],
-            Number(rating, "change", 0),
+            Number(rating, "change", None if league.for_score else 0),
             f"{sum(winner == player for winner, _ in league.beats)} of {len(league.names) - 1}",
         ]
         for player, rating in league.standings
@@ -82,28 +88,32 @@ def ratings_section(league: League) -> Section:
         "Ratings are Elo points above the average entrant. A lead of 100 is worth 64% of the wins "
         "between two sides, and a lead of 400 is worth 91%."
     )
+    if league.for_score:
+        scale = (
+            f"Ratings are in {setting.score_name}: how much better than the average at its table "
+            "a strategy does against an average entrant."
+        )
     table = DataTable(["Strategy", "Rating", "Clearly beats"], rows)
-    return Section("Ratings", [_ratings_plot(league), table, scale])
+    return Section("Ratings", [_ratings_plot(setting, league), table, scale])
 
 
-def matches_section(league: League) -> Section:
+def matches_section(setting: Setting, league: League) -> Section:
     order = [standing.player for standing in league.standings]
     rows: list[list[Cell]] = [
         [
             league.names[player],
             league.names[rival],
-            Number(league.records[player, rival].win.share(), "share"),
+            goals.result(setting, league.result(player, rival)),
         ]
         for place, player in enumerate(order)
         for rival in (order[place + 1 :] if league.sides == 2 else order)
         if rival != player
     ]
     against = "Against" if league.sides == 2 else "Against a table of"
-    title = _matches_answer(league)
-    plot = Plot(
-        "matches", f"A heat map of win rates. {title}.", lambda: _heat_map(title, league, against)
-    )
-    table = DataTable(["Strategy", against, "Wins"], rows)
+    title = _matches_answer(setting, league)
+    about = f"A heat map of each match's {goals.result_name(setting)}. {title}."
+    plot = Plot("matches", about, lambda: _heat_map(setting, title, league, against))
+    table = DataTable(["Strategy", against, goals.result_heading(setting)], rows)
     return Section("Matches", [plot, table, *_unfinished(league)])
 
 
@@ -141,10 +151,11 @@ def _format(setting: Setting, league: League) -> str:
         return "Each strategy played as the whole team, on the same deals."
     if league.sides == 2:
         return "Every pair played the same deals, once from each side of the table."
+    even = "score" if league.for_score else "share"
     unit = "seat" if league.sides == setting.seats else "side"
     return (
         f"In a match, one {unit} of a strategy plays a table of the other, from each place. "
-        f"An even share is {percent(1 / league.sides)}. All matches played the same deals."
+        f"An even {even} is {goals.level(setting, league.even)}. All matches played the same deals."
     )
 
 
@@ -153,14 +164,16 @@ def _caveats(league: League) -> list[str]:
     if any(record.unfinished.value > MANY_UNFINISHED for record in league.records.values()):
         many = f"over {percent(MANY_UNFINISHED)} of games"
         caveats.append(
-            f"Some teams left {many} unfinished. Those count as losses."
+            f"Some strategies left {many} unfinished. Their scores count as they stood."
+            if league.for_score
+            else f"Some teams left {many} unfinished. Those count as losses."
             if league.cooperative
             else f"Some matches left {many} unfinished. Win rates leave those out, and ratings "
             "count them as an even share."
         )
     for player, name in enumerate(league.names):
         wins = {record.win.value for (own, _), record in league.records.items() if own == player}
-        if wins in ({0.0}, {1.0}) and not league.cooperative:
+        if wins in ({0.0}, {1.0}) and not (league.cooperative or league.for_score):
             caveats.append(
                 f"{name} {'won' if 1 in wins else 'lost'} every game, so its distance from the "
                 "rest may be any amount more than the ratings show."
@@ -183,10 +196,12 @@ def _unfinished(league: League) -> list[Block]:
         "Unfinished",
         "Wins, had all gone one way",
     ]
-    return [DataTable(columns, rows, "Unfinished games")] if rows else []
+    width = 2 if league.for_score else 3
+    table = DataTable(columns[:width], [row[:width] for row in rows], "Unfinished games")
+    return [table] if rows else []
 
 
-def _ratings_plot(league: League) -> Plot:
+def _ratings_plot(setting: Setting, league: League) -> Plot:
     title = answer(league)
     rows = [(league.names[player], rating) for player, rating in league.standings]
 
@@ -194,30 +209,40 @@ def _ratings_plot(league: League) -> Plot:
         from reports.charts.common import interval_plot
 
         if league.cooperative:
-            return interval_plot(title, rows, "The team's win rate, with 95% intervals")
-        label = "Elo rating, with 95% intervals"
+            label = f"{capital(goals.result_name(setting))}, with 95% intervals"
+            return interval_plot(title, rows, label, unit=goals.result_unit(setting))
+        label = f"Rating, in {setting.score_name}" if league.for_score else "Elo rating"
+        label += ", with 95% intervals"
         return interval_plot(title, rows, label, unit="change", fair=0, fair_label="average")
 
     return Plot("ratings", f"Each strategy's rating. {title}.", draw)
 
 
-def _matches_answer(league: League) -> str:
+def _matches_answer(setting: Setting, league: League) -> str:
     if league.cycles:
         return f"A cycle: {cycle_text(league, league.cycles[0])}"
     if not league.beats:
         return "No match has a clear winner"
     winner, loser = max(sorted(league.beats), key=lambda pair: league.edge(*pair).value)
-    share = percent(league.records[winner, loser].win.value)
-    return f"The widest gap: {league.names[winner]} wins {share} against {league.names[loser]}"
+    gets = goals.gets(setting, goals.level(setting, league.result(winner, loser).value))
+    return f"The widest gap: {league.names[winner]} {gets} against {league.names[loser]}"
 
 
-def _heat_map(title: str, league: League, against: str) -> "Chart":
+def _heat_map(setting: Setting, title: str, league: League, against: str) -> "Chart":
     from reports.charts.matches import matches_plot
 
     order = [standing.player for standing in league.standings]
     estimates = {
-        (order.index(player), order.index(rival)): record.win.share()
-        for (player, rival), record in league.records.items()
+        (order.index(player), order.index(rival)): league.result(player, rival)
+        for player, rival in league.records
     }
     names = [league.names[player] for player in order]
-    return matches_plot(title, names, estimates, 1 / league.sides, against)
+    return matches_plot(
+        title,
+        names,
+        estimates,
+        league.even,
+        against,
+        setting.score_name * league.for_score,
+        setting.sign,
+    )

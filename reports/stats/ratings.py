@@ -11,6 +11,7 @@ import numpy as np
 
 from reports.stats.claims import discoveries, is_beyond
 from reports.stats.estimates import ALPHA, Estimate, Floats, Ratio, around
+from reports.stats.setting import Setting
 
 ELO = 400 / math.log(10)
 GROUPS = 100
@@ -27,20 +28,33 @@ class Showing:
     groups: Floats
     """Wins in fixed groups of deals, an unfinished game counting as an even share.
 
+    Where the goal is a score, they are its merits instead.
     All matches share their deals, and the groups keep what they have in common.
     """
 
     @classmethod
-    def of(cls, wins: Floats, scores: Floats, even: float, first_deal: int = 0) -> Self:
-        """From a row for each deal and a column for each seating. An unfinished win is NaN."""
+    def of(
+        cls,
+        wins: Floats,
+        scores: Floats,
+        even: float,
+        first_deal: int = 0,
+        merits: Floats | None = None,
+    ) -> Self:
+        """From a row for each deal and a column for each seating. An unfinished win is NaN.
+
+        Where the goal is a score, `merits` is how much better than even it was, or for a lone team
+        the score itself, signed so that more is better.
+        """
         deals, seatings = wins.shape
         finished, scored = ~np.isnan(wins), ~np.isnan(scores)
         group = (first_deal + np.arange(deals)) % GROUPS
+        merits = np.where(finished, wins, even) if merits is None else merits
         return cls(
             Ratio.of(np.nansum(wins, 1), finished.sum(1)),
             Ratio.of(seatings - finished.sum(1), seatings),
             Ratio.of(np.nansum(scores, 1), scored.sum(1)),
-            np.bincount(group, np.where(finished, wins, even).mean(1), GROUPS).astype(np.float64),
+            np.bincount(group, merits.mean(1), GROUPS).astype(np.float64),
         )
 
     def __add__(self, other: "Showing") -> "Showing":
@@ -61,6 +75,28 @@ class League:
     sides: int
     records: dict[tuple[int, int], Showing]
     """Of one side of a player against a table of a rival. A lone team is its own rival."""
+    for_score: bool = False
+    has_even_share: bool = True
+
+    @classmethod
+    def of(
+        cls, setting: Setting, names: Sequence[str], records: dict[tuple[int, int], Showing]
+    ) -> Self:
+        return cls(names, len(setting.teams), records, setting.for_score, setting.has_even_share)
+
+    def result(self, player: int, rival: int) -> Estimate:
+        """A player's win rate against a rival, or its mean score if that is the goal."""
+        record = self.records[player, rival]
+        return record.score.mean() if self.for_score else record.win.share()
+
+    @cached_property
+    def even(self) -> float:
+        """The result of a player that is as good as its rivals."""
+        if self.has_even_share:
+            return 1 / self.sides
+        if self.for_score:
+            return float(np.mean([record.score.value for record in self.records.values()]))
+        return float((self._wins.mean() * self.deals + 0.5) / (self.deals + 1))
 
     @property
     def cooperative(self) -> bool:
@@ -82,19 +118,24 @@ class League:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        """Best first. A team's rating is its win rate, and its score breaks a tie."""
+        """Best first. A team's rating is its result, and its score breaks a tie of win rates."""
         players = range(len(self.names))
-        if self.cooperative:
+        if self.cooperative and self.for_score:
+            ratings = [self.result(player, player) for player in players]
+            merit = [self._wins[[self._rows[player, player]]] for player in players]
+        elif self.cooperative:
             teams = [self.records[player, player] for player in players]
             # A team that does not finish has not won, or stalling would pay.
             wins = [team.win.filled(0, self.deals, 1) for team in teams]
             ratings = [win.share() for win in wins]
             merit = [np.nan_to_num((wins[one].value, teams[one].score.value)) for one in players]
         else:
-            strengths, spread = self._fit
+            (strengths, spread), scale = (
+                (self._score_fit, 1) if self.for_score else (self._fit, ELO)
+            )
             errors = np.sqrt(np.diag(spread))
             ratings = [
-                around(float(strengths[player]), float(errors[player]), self._groups).scaled(ELO)
+                around(float(strengths[player]), float(errors[player]), self._groups).scaled(scale)
                 for player in players
             ]
             merit = [strengths[[player]].round(9) for player in players]
@@ -102,7 +143,7 @@ class League:
         return [Standing(player, ratings[player]) for player in order]
 
     def edge(self, player: int, rival: int, alpha: float = ALPHA) -> Estimate:
-        """A player's win rate against a rival, less the rival's against it."""
+        """How much better a player did against a rival than the rival did against it."""
         return around(*self._edge(player, rival), self._groups, alpha)
 
     @cached_property
@@ -179,6 +220,9 @@ class League:
         seen = (sums - np.outer(self._wins, sizes)) * math.sqrt(groups / max(1, groups - 1))
         # However alike the deals were, the next could differ, so no interval has zero width.
         unseen = np.eye(len(sums)) * (0.75 if self.sides == 2 else 0.55)
+        if self.for_score:
+            errors = [record.score.error for record in self.records.values()]
+            unseen *= 2 * np.nan_to_num(max(errors)) * math.sqrt(self.deals)
         return np.hstack([seen, unseen]) / self.deals
 
     def _edge(self, player: int, rival: int) -> tuple[float, float]:
@@ -195,16 +239,28 @@ class League:
         return table - table.T
 
     @cached_property
+    def _design(self) -> Floats:
+        """A row for each record: 1 for its player, and -1 for its rival."""
+        players = np.eye(len(self.names))
+        return np.array([players[player] - players[rival] for player, rival in self.records])
+
+    @cached_property
+    def _score_fit(self) -> tuple[Floats, Floats]:
+        """Strengths in score by least squares, with a mean of zero, and their covariance."""
+        solver = np.linalg.pinv(self._design)
+        swings = solver @ self._noise
+        return solver @ self._wins, swings @ swings.T
+
+    @cached_property
     def _fit(self) -> tuple[Floats, Floats]:
         """Bradley-Terry strengths in log odds, with a mean of zero, and their covariance."""
         from scipy.optimize import root
         from scipy.special import expit
 
-        players = np.eye(len(self.names))
-        design = np.array([players[player] - players[rival] for player, rival in self.records])
+        design = self._design
         # Half a deal each way keeps the rating of an unbeaten player finite.
-        wins = (self._wins * self.deals + 1 / self.sides) / (self.deals + 1)
-        outnumbered = math.log(self.sides - 1)
+        wins = (self._wins * self.deals + self.even) / (self.deals + 1)
+        outnumbered = math.log(1 / self.even - 1)
 
         def slope_and_curvature(strengths: Floats) -> tuple[Floats, Floats]:
             expected = expit(design @ strengths - outnumbered)
@@ -212,7 +268,7 @@ class League:
             # The ratings' common level is free. Adding their sum pins their mean at zero.
             return design.T @ (expected - wins) + strengths.sum(), curvature + 1
 
-        fit = root(slope_and_curvature, np.zeros(len(players)), method="lm", jac=True, tol=1e-14)
+        fit = root(slope_and_curvature, np.zeros(len(self.names)), method="lm", jac=True, tol=1e-14)
         strengths = fit.x
         swings = np.linalg.solve(slope_and_curvature(strengths)[1], design.T) @ self._noise
         return strengths, swings @ swings.T

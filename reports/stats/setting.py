@@ -139,6 +139,11 @@ class Setting:
         return not (self.for_score or self.side_label)
 
     @property
+    def unfinished_win(self) -> float:
+        """What an unfinished game counts as: an even share, or a loss for a co-operative team."""
+        return 0.0 if self.cooperative else 0.5 if self.side_label else 1 / len(self.teams)
+
+    @property
     def rivalry(self) -> bool:
         """Whether different strategies play against each other."""
         return len(self.strategies) > 1 and not self.cooperative

@@ -50,9 +50,21 @@ def change_units(setting: Setting) -> str:
     return score_units(setting) if setting.for_score else share_units(setting)
 
 
-def scale_name(setting: Setting) -> str:
-    """What a difference of results is in: "points of win rate", or "strokes"."""
-    return setting.score_name if setting.for_score else f"{share_units(setting)} of win rate"
+def scale_name(setting: Setting, *, brief: bool = False) -> str:
+    """What follows "in" for a difference of results: "points of win rate", or "strokes"."""
+    if setting.for_score:
+        return setting.score_name
+    return share_units(setting) + " of win rate" * (not brief)
+
+
+def gain_units(setting: Setting) -> str:
+    """What follows the number of a gain: "points of win rate", "strokes" or "in score"."""
+    return score_units(setting) if setting.for_score else scale_name(setting)
+
+
+def gain(setting: Setting, difference: float) -> str:
+    """Such as "3.6 points of win rate", or "2 strokes"."""
+    return size(setting, difference) + " of win rate" * (not setting.for_score)
 
 
 def share_size(setting: Setting, difference: float) -> str:

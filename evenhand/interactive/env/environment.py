@@ -167,7 +167,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         is_cut_off = self._state.end == UNFINISHED
         for agent, own in self._codes.items():
             (self.truncations if is_cut_off else self.terminations)[agent] = True
-            reward = 0.0 if is_cut_off else 2 * self._referee.win(self._state, own & 0xFF) - 1
+            result = self._referee.result(self._state, own & 0xFF)
+            reward = 0.0 if is_cut_off else result if self._referee.seeks_score else 2 * result - 1
             self.rewards[agent] = self._cumulative_rewards[agent] = reward
             self.infos[agent] = {"score": self._referee.score(self._state, own & 0xFF)}
 

@@ -52,13 +52,14 @@ def blocks_in(batch: Batch, whole: range) -> Iterator[tuple[int, slice]]:
 def by_seat(batch: Batch, figure: str) -> Floats:
     """`win` or `score`, by deal, rotation and seat. An unfinished game is an even share.
 
-    Leaving those games out would select on the outcome.
+    Leaving those games out would select on the outcome. A score is negated where the goal is a
+    low one, so that more is always better.
     """
     setting = batch.setting
     values: Floats = batch.columns.arrays[figure].reshape(-1, setting.rotations, setting.seats)
     if figure != "win":
-        return values
-    return np.where(np.isnan(values), 1 / max(len(setting.teams), 2), values)
+        return values if setting.sign > 0 else -values
+    return np.where(np.isnan(values), setting.unfinished_win or 0.5, values)
 
 
 def outcome_names(plan: Plan) -> list[Outcome]:

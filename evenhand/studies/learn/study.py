@@ -185,7 +185,7 @@ def _strength(
     def showing(match: Plan) -> Showing:
         return runner.sum(Task([match], range(runner.usual_deals(match, STRENGTH_GAMES)), _summed))
 
-    has_baseline = is_exploiting or _is_cooperative(plan)
+    has_baseline = is_exploiting or _is_cooperative(plan) or not plan.setting.has_even_share
     in_its_place = _sides(plan, replace(rival, name=f"{rival.name} (2)"), rival)
     own = showing(_match(plan, player, rival))
     return Strength(rival.name, own, showing(in_its_place) if has_baseline else None)

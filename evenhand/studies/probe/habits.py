@@ -174,8 +174,9 @@ def try_these(
     if in_every_seat:
         everyone = (replace(plan, entrants=(bot,)) for bot in bots)
         stalls = list(runner.sums(Task([one], range(games), _unfinished) for one in everyone))
+    in_score = plan.setting.for_score
     trials = [
-        Trial(*habit, bot.name, lone.command("run", games=games), *own, stalled)
+        Trial(*habit, bot.name, lone.command("run", games=games), *own, stalled, in_score)
         for habit, bot, lone, own, stalled in zip(habits, bots, plans, sums, stalls, strict=True)
     ]
     return trials, groups[0][0]
@@ -183,18 +184,25 @@ def try_these(
 
 def _against_honest_play(honest: Batch, *habits: Batch) -> tuple[Ratio, tuple[HabitSums, ...]]:
     seats = [lineup.index(0) for lineup in habits[0].plan.match.lineups]
-    sides, usual = len(honest.setting.teams), _wins(honest)[:, 0, seats]
-    # A team that stalls has not won, and has no rival to share with.
-    even = 1 / sides if sides > 1 else 0.0
-    sums = (HabitSums.of(_wins(one)[:, range(len(seats)), seats], usual, even) for one in habits)
-    return _unfinished(honest), tuple(sums)
+    setting, rotations = honest.setting, range(len(seats))
+
+    def sums(habit: Batch) -> HabitSums:
+        wins, usual = _by_seat(habit)[:, rotations, seats], _by_seat(honest)[:, 0, seats]
+        if not setting.for_score:
+            return HabitSums.of(wins, usual, setting.unfinished_win)
+        gains = (
+            _by_seat(habit, "score")[:, rotations, seats] - _by_seat(honest, "score")[:, 0, seats]
+        )
+        return HabitSums.of(wins, usual, setting.unfinished_win, setting.sign * gains)
+
+    return _unfinished(honest), tuple(map(sums, habits))
 
 
 def _unfinished(batch: Batch) -> Ratio:
-    return Ratio.of(np.isnan(_wins(batch)[:, 0, 0]))
+    return Ratio.of(np.isnan(_by_seat(batch)[:, 0, 0]))
 
 
-def _wins(batch: Batch) -> Floats:
+def _by_seat(batch: Batch, column: str = "win") -> Floats:
     """By deal, rotation and seat."""
     with naming_players(batch.plan):
-        return batch.columns.arrays["win"].reshape(len(batch.deals), -1, batch.setting.seats)
+        return batch.columns.arrays[column].reshape(len(batch.deals), -1, batch.setting.seats)

@@ -20,7 +20,6 @@ from evenhand.studies.probe.habits import (
 )
 from reports.documents.document import Document
 from reports.documents.probe import probe_document
-from reports.stats.estimates import MARGIN
 from reports.stats.probes import Probing, judge
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
@@ -47,7 +46,7 @@ def probe(
     rotate: bool = True,
     pairs: bool = True,
     cards: bool = True,
-    margin: float = MARGIN,
+    margin: float | None = None,
     jobs: int | None = None,
     scheduler: object = None,
     out: Folder | None = None,

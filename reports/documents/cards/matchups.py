@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from reports.documents.background import framed
 from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
 from reports.stats.cards.matchups import Matchup, MatchupGrid
+from reports.stats.estimates import Estimate
 from reports.stats.setting import Setting
-from reports.text.wording import Number, capital, count, listed, percent, points
+from reports.text import goals
+from reports.text.wording import Number, capital, count, listed, percent
 
 if TYPE_CHECKING:
     from reports.charts.common import Chart
@@ -18,22 +20,42 @@ MOST_ROWS = 20
 def matchups_document(setting: Setting, grid: MatchupGrid, notes: Sequence[str] = ()) -> Document:
     lead: list[Block] = [
         f"With {grid.players}.{_mix_words(grid)}",
-        *map(Note, [*caveats(grid), *notes]),
+        *map(Note, [*caveats(setting, grid), *notes]),
     ]
     played = count(grid.games, "game") + " for each pair" * (not grid.dealt)
-    return framed(setting, f"{headline(grid)}.", lead, [matchups_section(grid)], played=played)
+    return framed(
+        setting,
+        f"{headline(setting, grid)}.",
+        lead,
+        [matchups_section(setting, grid)],
+        played=played,
+    )
 
 
-def headline(grid: MatchupGrid) -> str:
+def number(setting: Setting, result: Estimate) -> Number:
+    return Number(result, "change" if setting.for_score else "share")
+
+
+def does(setting: Setting, result: float) -> str:
+    """Such as "wins 60%", or "has an edge of 3 strokes"."""
+    if setting.for_score:
+        return f"has an edge of {goals.size(setting, result)}"
+    return f"wins {percent(result)}"
+
+
+def headline(setting: Setting, grid: MatchupGrid) -> str:
     if not grid.matches:
         return f"No two values of {grid.label} met"
     if grid.uneven:
         entrant, rival, win, *_ = grid.uneven[0]
         where = "against" if grid.sides == 2 else "at a table with"
-        return f"The widest gap: {entrant} wins {Number(win, 'share').value} {where} {rival}"
+        gets = (
+            does(setting, win.value) if setting.for_score else f"wins {Number(win, 'share').value}"
+        )
+        return f"The widest gap: {entrant} {gets} {where} {rival}"
     if all(_verdict(grid, one) == "even" for one in grid.matches):
-        return f"Every matchup is within {points(grid.margin)} of even"
-    return f"No matchup is shown to be more than {points(grid.margin)} from even"
+        return f"Every matchup is within {goals.size(setting, grid.margin)} of even"
+    return f"No matchup is shown to be more than {goals.size(setting, grid.margin)} from even"
 
 
 def _verdict(grid: MatchupGrid, match: Matchup) -> str:
@@ -51,12 +73,11 @@ def _mix_words(grid: MatchupGrid) -> str:
     return f" Players who may choose would settle on about {shares}."
 
 
-def caveats(grid: MatchupGrid) -> list[str]:
+def caveats(setting: Setting, grid: MatchupGrid) -> list[str]:
     notes = []
     if grid.unfinished > 0.01:
-        notes.append(
-            f"{percent(grid.unfinished)} of games were cut off. Each counts as an even share."
-        )
+        counts = "with its scores as they stood" if setting.for_score else "as an even share"
+        notes.append(f"{percent(grid.unfinished)} of games were cut off. Each counts {counts}.")
     if lopsided := [one for one in grid.matches if not one.balanced]:
         notes.append(
             f"Some pairs, such as {lopsided[0].entrant} and {lopsided[0].rival}, did not meet in "
@@ -67,12 +88,13 @@ def caveats(grid: MatchupGrid) -> list[str]:
     return notes
 
 
-def matchups_section(grid: MatchupGrid) -> Section:
-    title, label = headline(grid), capital(grid.label)
+def matchups_section(setting: Setting, grid: MatchupGrid) -> Section:
+    title, label = headline(setting, grid), capital(grid.label)
+    what = f"edge in {setting.score_name}" if setting.for_score else "win rate"
     if not grid.matches:
         return Section("Matchups", [])
     field: list[list[Cell]] = [
-        [one.name, Number(one.win, "share"), Number(one.mix, "share", 0)] for one in grid.field
+        [one.name, number(setting, one.win), Number(one.mix, "share", 0)] for one in grid.field
     ]
     rank = {one.name: place for place, one in enumerate(grid.field)}
     shown = [
@@ -81,7 +103,7 @@ def matchups_section(grid: MatchupGrid) -> Section:
         if grid.sides > 2 or (one.win.value, rank[one.rival]) > (grid.even, rank[one.entrant])
     ]
     matches: list[list[Cell]] = [
-        [one.entrant, one.rival, Number(one.win, "share"), one.games, _verdict(grid, one)]
+        [one.entrant, one.rival, number(setting, one.win), one.games, _verdict(grid, one)]
         for one in shown[:MOST_ROWS]
     ]
     against = "Against" if grid.sides == 2 else "At a table with"
@@ -96,13 +118,20 @@ def matchups_section(grid: MatchupGrid) -> Section:
         from reports.charts.matches import matches_plot
 
         cells = {(rank[one.entrant], rank[one.rival]): one.win for one in grid.matches}
-        return matches_plot(title, list(rank), cells, grid.even, against)
+        return matches_plot(title, list(rank), cells, grid.even, against, what * setting.for_score)
 
     blocks: list[Block] = [
-        Plot("matchups", f"{title}. Each {grid.label}'s win rate against each other.", draw),
+        Plot("matchups", f"{title}. Each {grid.label}'s {what} against each other.", draw),
         DataTable([label, "Against the field", "In the mix"], field, sortable=True),
-        DataTable([label, against, "Wins", "Games", "Verdict"], matches, caption, sortable=True),
+        DataTable(
+            [label, against, capital(what) if setting.for_score else "Wins", "Games", "Verdict"],
+            matches,
+            caption,
+            sortable=True,
+        ),
         f"{how}, so a seat's edge is not taken for a {grid.label}'s. The field is the others, in "
-        f"equal parts. The mix is the one that no {grid.label} beats.",
+        f"equal parts. The mix is the one that no {grid.label} beats."
+        + " An edge is how much better it scores than the average at its table."
+        * setting.for_score,
     ]
     return Section("Matchups", blocks, summary=f"{title}.")

@@ -17,6 +17,7 @@ class Matchup(NamedTuple):
     entrant: str
     rival: str
     win: Estimate
+    """Where the goal is a score: how much better it is than the average at the table."""
     games: int
     uneven: bool
     """Whether it is surely beyond the margin from even, allowing for the number of matchups."""
@@ -46,10 +47,12 @@ class MatchupGrid:
     unfinished: float
     margin: float
     players: str
+    average: float | None = None
+    """The even result, where that is not an equal share of the wins."""
 
     @property
     def even(self) -> float:
-        return 1 / self.sides
+        return 1 / self.sides if self.average is None else self.average
 
     @property
     def uneven(self) -> list[Matchup]:
@@ -59,13 +62,19 @@ class MatchupGrid:
 
 
 def standings(
-    names: Sequence[str], wins: Floats, games: Floats, margin: float
+    names: Sequence[str],
+    wins: Floats,
+    games: Floats,
+    margin: float,
+    average: float | None = None,
+    in_score: bool = False,
 ) -> tuple[list[Entrant], list[Matchup]]:
     """From sums by block of deals, entrant, rival and the entrant's side.
 
     An entrant's own place among its rivals has its games against them all.
     """
-    blocks, even = len(wins), 1 / wins.shape[3]
+    blocks, even = len(wins), 1 / wins.shape[3] if average is None else average
+    estimate = _score if in_score else _share
     played = games.sum(axis=0) * ~np.eye(len(names), dtype=np.bool_)[..., None]
     # The whole first, and then without each block.
     won, had = (np.concatenate([[part.sum(0)], part.sum(0) - part]) for part in (wins, games))
@@ -76,7 +85,7 @@ def standings(
     errors, met = jackknife_error(grids[1:]), np.argwhere(played.any(axis=2)).tolist()
 
     def win(pair: Sequence[int], alpha: float = ALPHA) -> Estimate:
-        return _share(grids[0, *pair], errors[*pair], played[*pair].max(), blocks, alpha)
+        return estimate(grids[0, *pair], errors[*pair], played[*pair].max(), blocks, alpha)
 
     uneven = discoveries(met, lambda pair, alpha: is_beyond(win(pair, alpha), margin, even))
     matches = [
@@ -94,10 +103,16 @@ def standings(
     mixes = _mixes(grids[:, present][:, :, present]) if met else []
     mean_errors = jackknife_error(means[1:])
     field = [
-        Entrant(names[one], _share(means[0, one], mean_errors[one], played[one].max(), blocks), mix)
+        Entrant(
+            names[one], estimate(means[0, one], mean_errors[one], played[one].max(), blocks), mix
+        )
         for one, mix in zip(present.tolist(), mixes, strict=True)
     ]
     return sorted(field, key=lambda entrant: -entrant.win.value), matches
+
+
+def _score(value: float, error: float, deals: float, blocks: int, alpha: float = ALPHA) -> Estimate:
+    return around(round(float(value), 12), round(float(error), 12), blocks, alpha)
 
 
 def _share(value: float, error: float, deals: float, blocks: int, alpha: float = ALPHA) -> Estimate:
