@@ -17,6 +17,7 @@ from simulate.compiler.operations.memory import Memory
 from simulate.compiler.operations.registry import Operation
 from simulate.compiler.pipeline import ADDRESS, translate
 from simulate.compiler.reach import fingerprint
+from simulate.compiler.rewriting.closures import without_closures
 from simulate.compiler.rewriting.generators import without_generators
 from simulate.errors import is_own_file
 from simulate.records.shapes import cells_of
@@ -106,7 +107,7 @@ class Build:
         try:
             if len(self._attempts) > DEEPEST_CALLS:
                 raise TypingError("it calls itself with ever new types")
-            attempt.code = _bare(without_generators(function))
+            attempt.code = _bare(without_generators(without_closures(function)))
             for _ in range(TRIES):
                 if done := translate(attempt.code, kinds, unit.symbol, context, is_as_assumed):
                     break

@@ -21,6 +21,7 @@ from simulate.compiler.operations.kinds import (
 )
 from simulate.compiler.operations.memory import I64, Memory, check_unfrozen
 from simulate.compiler.operations.registry import Operation, operation
+from simulate.compiler.rewriting import closures
 from simulate.records.shapes import Text
 
 
@@ -60,6 +61,12 @@ def bound(function: Any, kind: Any) -> Operation:
         return this
 
     return Operation(MethodType(function, kind), read)
+
+
+@operation(closures.closure)
+def closure(key: Any, function: Any, captured: Any) -> Any:
+    method = bound(function.function, captured)
+    return Operation(method.result, lambda memory, _, values: method.emit(memory, values))
 
 
 @operation(getattr)

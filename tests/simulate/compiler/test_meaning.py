@@ -54,9 +54,25 @@ COMPILED = {
         first = s.n, 2
         for number in (*first, 7, *descend(s.n % 4)):
             say(s, number)""",
+    "an inner function that reads locals is passed on": """
+        def is_over(number):
+            return number > least + s.n
+        for least in range(3):
+            say(s, applied(is_over, 4) + 2 * applied(number=4, function=lambda x: x * least))
+        say(s, sum(applied(lambda x: sum(x + k + v for v in s.code), 1) for k in range(2)))""",
     "a NumPy array is indexed": "say(s, TABLE[s.n] + BYTES[s.n % 2] // 2)",
 }
 AS_PYTHON = {
+    "a kept lambda sees later changes": """
+        tests = []
+        for k in range(2):
+            tests.append(lambda x: x + k)
+        say(s, tests[0](1))""",
+    "a comprehension hides an inner function's variable": """
+        k = s.n
+        def add(x):
+            return x + k
+        say(s, sum([applied(add, 1) for k in range(2)]))""",
     "a float goes in a list of ints": "values = [0] * 3; values[0] += 1.5; say(s, sum(values))",
     "a set is looped over": "say(s, list(set([8, 1, s.n]))[0])",
     "an error is caught": "try:\n    s.n = 2**s.n\nexcept:\n    s.n = 0",
@@ -76,6 +92,7 @@ HELPERS = """
 import numpy as np
 TABLE, BYTES = np.array([1, 2, 3]), np.array([7, 100], np.int8)
 TWO_LAMBDAS = (lambda xs: sum(x for x in xs)), (lambda xs: sum(10 * x for x in xs))
+def applied(function, number): return function(number)
 def only_named(number, *, plus=1, by): return number * by + plus
 def is_even(number): return True if number == 0 else is_odd(number - 1)
 def is_odd(number): return False if number == 0 else is_even(number - 1)
