@@ -8,7 +8,7 @@ from typing import Any
 
 from simulate.compiler.definitions import definition_of
 from simulate.compiler.reach import functions_reached, names_in, reached_by
-from simulate.model.table import HIGHEST_SCORE, LOWEST_SCORE, NOBODY, UNFINISHED, Table
+from simulate.model.table import HIGHEST_SCORE, LOWEST_SCORE, NOBODY, UNFINISHED
 
 
 class Goal(StrEnum):
@@ -26,7 +26,8 @@ class Winner(Enum):
     A_SEAT = auto()
     HIGHEST = auto()
     LOWEST = auto()
-    UNKNOWN = auto()  # It is worked out in play.
+    PICKED = auto()  # A seat that is worked out in play.
+    UNKNOWN = auto()  # The same, or else nobody.
 
 
 _CONSTANTS = {NOBODY: Winner.NOBODY, HIGHEST_SCORE: Winner.HIGHEST, LOWEST_SCORE: Winner.LOWEST}
@@ -34,12 +35,24 @@ _CONSTANTS = {NOBODY: Winner.NOBODY, HIGHEST_SCORE: Winner.HIGHEST, LOWEST_SCORE
 
 def winners_named(*rules: object) -> frozenset[Winner]:
     """Every kind of winner that these functions, and those that they reach, can name."""
-    found: set[Winner] = set()
-    for function in functions_reached(*rules):
-        names = names_in(function.__code__)
-        if function.__module__ != Table.__module__ and {"finish", "share_win"} & {*names}:
-            found.update(_winners_in(function))
+    own = [one for one in functions_reached(*rules) if not _is_engines(one)]
+    ending = [one for one in own if {"finish", "share_win"} & {*names_in(one.__code__)}]
+    found = {winner for function in ending for winner in _winners_in(function)}
+    if Winner.PICKED in found and any(map(_may_mean_nobody, own)):
+        found.add(Winner.UNKNOWN)
     return frozenset(found)
+
+
+def _is_engines(function: FunctionType) -> bool:
+    home = function.__module__ or ""
+    return home.startswith("simulate.") and not home.startswith("simulate.games.")
+
+
+def _may_mean_nobody(function: FunctionType) -> bool:
+    numbers = [*function.__code__.co_consts, *reached_by(function).values()]
+    return "NOBODY" in names_in(function.__code__) or any(
+        isinstance(number, int) and number == NOBODY for number in numbers
+    )
 
 
 def _winners_in(function: FunctionType) -> Iterator[Winner]:
@@ -67,6 +80,8 @@ def _winners_of(winner: ast.expr, scope: dict[str, object]) -> Iterator[Winner]:
         yield _CONSTANTS.get(value, Winner.A_SEAT)
     elif isinstance(winner, ast.Attribute) and winner.attr in ("to_move", "next_seat"):
         yield Winner.A_SEAT
+    elif isinstance(winner, ast.Name | ast.Call):
+        yield Winner.PICKED
     else:
         yield Winner.UNKNOWN
 
@@ -86,7 +101,7 @@ def _constant(node: ast.expr | None, scope: dict[str, object]) -> Any:
 
 
 def implied_goal(winners: frozenset[Winner]) -> Goal:
-    """The goal of a game with a score and no rivals: the score, if it is always won or never."""
+    """The goal of a solitaire with a score: the score, if it is always won or never."""
     if may_win_or_lose(winners):
         return Goal.WIN
     return Goal.LOW_SCORE if lowest_wins(winners) else Goal.HIGH_SCORE

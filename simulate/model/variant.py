@@ -92,8 +92,8 @@ class Variant:
 
     @cached_property
     def goal(self) -> Goal:
-        game, has_rivals = self.game, len(set(self.sides)) > 1
-        if game.goal or has_rivals or not game.score:
+        game = self.game
+        if game.goal or self.seats > 1 or not game.score:
             return Goal(game.goal or Goal.WIN)
         return implied_goal(game.winners)
 
@@ -115,7 +115,7 @@ class Variant:
             return self.goal is Goal.LOW_SCORE
         if not self.game.score or lowest_wins(self.game.winners):
             return bool(self.game.score)
-        is_open = Winner.UNKNOWN in self.game.winners and len(set(self.sides)) > 1
+        is_open = {Winner.PICKED, Winner.UNKNOWN} & self.game.winners and len(set(self.sides)) > 1
         return None if is_open else False
 
     @property
