@@ -11,7 +11,7 @@ from simulate.model.piles import EVERYONE, Brought, Holds, Pile, Stocked
 from simulate.model.secrets import SEEN_IF_BITS, SeenIf
 from simulate.model.table import NOBODY
 from simulate.records.declare import Seats, Seen
-from simulate.records.shapes import HEAD, Items, Number, Shape, Struct
+from simulate.records.shapes import HEAD, Items, Keyed, Number, Shape, Struct
 from simulate.values import plain
 
 RESERVED = ("game", "deal", "turns", "end", "seat", "player", "win", "score")
@@ -181,7 +181,8 @@ class Layout:
             self.series.append(Series(place.name, place.default.meaning, place.owner == 0, place))
 
     def _add_column(self, place: Place) -> None:
-        number = place.shape if isinstance(place.shape, Number) and place.shape.size == 8 else None
+        number = place.shape if isinstance(place.shape, Number) else None
+        number = number if number and number.code in "qd?" else None
         if place.name in RESERVED:
             raise InputError(
                 f"The results have a column `{place.name}` already: rename that field."
@@ -189,7 +190,8 @@ class Layout:
         if not isinstance(place.default, Label):
             if not (number and place.is_own):
                 raise InputError(
-                    f"The metric `{place.path}` must be an int or float, of the state or of a seat."
+                    f"The metric `{place.path}` must be an int, float or bool, of the state or of "
+                    "a seat."
                 )
             if number.code != "d" and not isinstance(place.default.missing, int | None):
                 raise InputError(f"The metric `{place.path}` is an int, so `missing` must be one.")
@@ -245,6 +247,8 @@ def _is_pile(shape: Shape) -> bool:
 
 def _is_flat(shape: Shape) -> bool:
     """Whether it is numbers alone, which the same seats see."""
+    if isinstance(shape, Keyed):
+        return shape.item is None or _is_flat(shape.item)
     if isinstance(shape, Items):
         return shape.cls is not Seats and not shape.shared and _is_flat(shape.item)
     return isinstance(shape, Number) or (isinstance(shape, Struct) and shape.is_tuple)

@@ -12,7 +12,7 @@ from simulate.model.piles import NO_CARD, Pile
 from simulate.model.streams import STEP
 from simulate.records.declare import Seats
 from simulate.records.raw import MIXERS
-from simulate.records.shapes import HEAD, Items, Number, Struct
+from simulate.records.shapes import HEAD, Items, Keyed, Number, Struct
 
 Offsets = NDArray[np.int64]
 
@@ -43,6 +43,7 @@ class _Source:
         if isinstance(shape, Number):
             cells = self.numbers(shape.code, at)
             return cells if present is True else cells * present
+        shape = shape.as_numbers if isinstance(shape, Keyed) else shape
         if isinstance(shape, Struct):
             return (Piles if issubclass(shape.cls, Pile) else Views)(self, shape, at, present)
         assert isinstance(shape, Items)

@@ -9,13 +9,14 @@ from simulate.model.table import Table
 from simulate.play.players import Player
 from simulate.play.referee import Referee
 from simulate.records.declare import Int8, Int16, Record, Ref, Shared
-from simulate.records.raw import float_at, int_at, scaled
+from simulate.records.raw import bool_at, float_at, int_at, scaled
 from simulate.records.routine import Routine
 
 
 class MetricField(NamedTuple):
     offset: int
     is_float: bool
+    is_bool: bool
     missing: float  # The value that is recorded as NaN.
 
 
@@ -143,5 +144,10 @@ def _record_measures(job: Job, state: Table, seats: int) -> None:
 
 
 def _read_metric(state: Table, field: MetricField) -> float:
-    value = float_at(state, field.offset) if field.is_float else float(int_at(state, field.offset))
+    if field.is_bool:
+        value = float(bool_at(state, field.offset))
+    else:
+        value = (
+            float_at(state, field.offset) if field.is_float else float(int_at(state, field.offset))
+        )
     return math.nan if value == field.missing else value

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from simulate.model.aliases import refuse_aliases
 from simulate.model.game import Game
 from simulate.model.goals import Goal
 from simulate.model.kinds import things_of
@@ -82,6 +83,7 @@ def _seen_if_reader(layout: Layout) -> Callable[..., int]:
 def referee_shape(game: Game) -> Any:
     """The referee's record, with this game's functions and types in it."""
     layout = game.layout(game.usual_seats)
+    refuse_aliases(game._as_written().values(), [game.shape(game._as_written()["state"])])
     hooks: dict[str, Callable[..., object]] = {
         "_set_up": game.set_up,
         "_list_moves": game.list_moves,
@@ -226,8 +228,9 @@ def bit_mask(members: Iterable[int]) -> int:
 
 def _metric_field(place: Place) -> MetricField:
     missing = place.default.missing
+    code = place.shape.code
     return MetricField(
-        place.offset, place.shape.code == "d", math.nan if missing is None else missing
+        place.offset, code == "d", code == "?", math.nan if missing is None else missing
     )
 
 

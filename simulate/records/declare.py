@@ -1,10 +1,10 @@
 """The words that a record is declared in.
 
-These classes are never instantiated. The engine reads their annotations, lays them out in
-memory, and gives their methods to both the interpreted and the compiled form.
+The engine reads the annotations of these classes, lays them out in memory, and gives their
+methods to both the interpreted and the compiled form.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, overload
@@ -43,6 +43,10 @@ class Seen(Enum):
 class Record:
     """A group of annotated fields. Each starts at zero, or at its default."""
 
+    if TYPE_CHECKING:
+        # `Worker(place=3)` makes a record that is not yet in any field: see `live`.
+        def __init__(self, *values: Any, **named: Any) -> None: ...
+
 
 class Frozen(Record):
     """A record that play may read but never change."""
@@ -79,6 +83,12 @@ class Array(LikeList, Generic[T]):
         for place in range(len(self)):
             self[place] = item
 
+    def _assign(self, items: Sequence[T]) -> None:
+        if len(items) != len(self):
+            raise ValueError(f"this field holds exactly {len(self)} items, not {len(items)}")
+        for place, item in enumerate(items):
+            self[place] = item
+
 
 class List(Array[T]):
     """A list that starts empty and grows up to a limit: `Annotated[List[int], 20]`."""
@@ -98,6 +108,11 @@ class List(Array[T]):
 
     def clear(self) -> None:
         resize(self, 0)
+
+    def _assign(self, items: Iterable[T]) -> None:
+        resize(self, 0)
+        for item in items:
+            self.append(item)
 
 
 class Seats(Array[T]):

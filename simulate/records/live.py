@@ -5,6 +5,8 @@ import operator
 import struct
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import MISSING, is_dataclass
+from dataclasses import Field as DataclassField
 from functools import cache, cached_property
 from typing import Any
 from weakref import WeakValueDictionary
@@ -13,8 +15,10 @@ import numpy as np
 
 from simulate.errors import suggest
 from simulate.records.components import Component, Rows, row_at, row_named, wrong_table
-from simulate.records.declare import Array, List, Slots
+from simulate.records.declare import Array, List, Record, Slots
+from simulate.records.lists import ListField
 from simulate.records.loops import live_items
+from simulate.records.raw import copy_record, detached, thawed
 from simulate.records.routine import ROOTS
 from simulate.records.shapes import (
     HEAD,
@@ -22,6 +26,8 @@ from simulate.records.shapes import (
     EachItems,
     Field,
     Items,
+    Keyed,
+    Maybe,
     Number,
     PerRow,
     Pointer,
@@ -29,6 +35,7 @@ from simulate.records.shapes import (
     Shape,
     Struct,
     Text,
+    shape_of,
 )
 
 CTYPES: dict[str, Any] = {
@@ -42,6 +49,10 @@ CTYPES: dict[str, Any] = {
     "?": ctypes.c_bool,
 }
 CACHE_LINE = 128
+NOT_ASSIGNABLE = (
+    "a pile, or a record that holds a pile or seats, cannot be replaced: change what is in it, "
+    "and move cards with the state's methods"
+)
 
 
 class Block:
@@ -104,17 +115,75 @@ def write_defaults(shape: Shape, block: Block, address: int) -> None:
 
 @cache
 def _defaults(shape: Shape) -> list[tuple[int, Shape, object]]:
-    """Each number within a shape that its class gives a default, and where it lies."""
+    """Each field within a shape that its class gives a default, and where it lies."""
     if isinstance(shape, Items) and (inner := _defaults(shape.item)):
         starts = (HEAD * shape.grows + place * shape.item.size for place in range(shape.limit))
         return [(start + offset, *rest) for start in starts for offset, *rest in inner]  # type: ignore[misc]
     found: list[tuple[int, Shape, object]] = []
     for field in shape.members if isinstance(shape, Struct) and not shape.is_tuple else ():
-        default = getattr(shape.cls, field.name, None)  # type: ignore[attr-defined]
-        if isinstance(field.shape, Number) and isinstance(default, int | float):
-            found.append((field.offset, field.shape, default))
         found += [(field.offset + at, part, value) for at, part, value in _defaults(field.shape)]
+        if (default := default_of(shape.cls, field)) is not None:  # type: ignore[attr-defined]
+            found.append((field.offset, field.shape, default))
     return found
+
+
+def default_of(cls: type, field: Field) -> object:
+    """What a class gives a field to start with, if anything."""
+    default = getattr(cls, "__dataclass_fields__", {}).get(field.name)
+    default = default or getattr(cls, field.name, None)
+    if isinstance(default, DataclassField):
+        factory = default.default_factory
+        default = default.default if factory is MISSING else factory()
+    if isinstance(default, int | float):
+        return default if field.shape.is_value else None
+    is_given = isinstance(default, list | tuple | dict | set | frozenset | range | Record)
+    return default if is_given and not isinstance(field.shape, Number | Pointer) else None
+
+
+def _construct(cls: Any, *values: object, **named: object) -> Any:
+    """`Worker(place=3)`: a record in a block of its own, which can be stored in a field."""
+    if not (shape := shape_of(cls)).is_copyable:
+        raise TypeError(
+            f"a {cls.__name__} holds text, a pile or seats, so only the engine can make one"
+        )
+    record = new(shape)
+    if has_own_init(cls):
+        cls.__init__(record, *values, **named)
+        return record
+    if len(values) > len(shape.fields):
+        raise TypeError(f"a {cls.__name__} has only {len(shape.fields)} fields")
+    for name, value in [*zip(shape.fields, values, strict=False), *named.items()]:
+        _set_field(record, name, value)
+    if hasattr(record, "__post_init__"):
+        record.__post_init__()
+    return record
+
+
+def has_own_init(cls: Any) -> bool:
+    return cls.__init__ is not object.__init__ and not is_dataclass(cls)
+
+
+Record.__new__ = staticmethod(_construct)  # type: ignore[assignment, method-assign]
+
+
+def _copy_of(record: Any, memo: object = None) -> Any:
+    block = Block.zeroed(record._shape.size)
+    block.rows, copy = record._block.rows, block.part(record._shape, block.start)
+    copy_record(record, copy)
+    return copy
+
+
+def as_python(value: Any) -> Any:
+    """A field's value with each list, dict and set as a plain one, and each record as a dict."""
+    if isinstance(value, Mapping):
+        return {key: as_python(item) for key, item in value.items()}
+    if isinstance(value, Array):
+        return [as_python(item) for item in value]
+    if isinstance(value, Record) and not isinstance(value, Slots):
+        if isinstance(shape := value._shape, Keyed):  # type: ignore[attr-defined]
+            return set(value)  # type: ignore[call-overload]
+        return {name: as_python(getattr(value, name)) for name in shape.fields}
+    return value
 
 
 def set_fields(record: Any, /, **values: object) -> None:
@@ -132,8 +201,13 @@ def read(shape: Shape, block: Block, address: int) -> Any:
         return block.part(shape.target, address + _long_at(address))
     if isinstance(shape, Number):
         return _named(shape, CTYPES[shape.code].from_address(address).value)
+    if isinstance(shape, Maybe):
+        is_set, value = _tuple_reader(shape)(block, address - block.start)
+        return value if is_set else None
     if isinstance(shape, Struct) and shape.is_tuple:
         return _tuple_reader(shape)(block, address - block.start)
+    if shape.is_value:
+        return tuple(block.part(shape, address))
     if isinstance(shape, Struct) or (isinstance(shape, Items) and not shape.shared):
         return block.part(shape, address)
     return block.links.get(address, () if isinstance(shape, Items) else None)
@@ -143,8 +217,19 @@ def write(shape: Shape, block: Block, address: int, value: Any) -> None:
     """Store a Python value: a number, a mapping for a record, a sequence for items."""
     if isinstance(shape, Number):
         CTYPES[shape.code].from_address(address).value = _checked(shape, value)
+        if isinstance(value, Component) and not block.rows:
+            block.rows = value._cells.rows  # It is a record that a game has just made.
+    elif isinstance(shape, Maybe):
+        ctypes.memset(address, 0, shape.size)
+        if value is not None:
+            block.bytes[address - block.start] = True
+            write(shape.item, block, address + shape.fields["value"].offset, value)
+    elif isinstance(shape, Keyed):
+        thawed(block.part(shape, address))._assign(value)
+    elif isinstance(shape, Struct) and hasattr(value, "_at"):
+        ctypes.memmove(address, _same_class(shape, value)._at, shape.size)
     elif isinstance(shape, Struct):
-        if shape.is_tuple and not isinstance(value, Mapping):
+        if shape.is_tuple and _packs(shape, value):
             # If it will not pack, the slow way below says which number is at fault.
             with suppress(struct.error):
                 return _tuple_writer(shape)(block.bytes, address - block.start, *value)
@@ -167,6 +252,22 @@ def write(shape: Shape, block: Block, address: int, value: Any) -> None:
     return None
 
 
+def _packs(shape: Struct, value: object) -> bool:
+    """Whether this is a tuple of numbers, which can be written in one step."""
+    return not isinstance(value, Mapping) and _is_flat(shape)
+
+
+@cache
+def _is_flat(shape: Struct) -> bool:
+    return all(isinstance(field.shape, Number) for field in shape.members)
+
+
+def _same_class(shape: Struct, record: Any) -> Any:
+    if record._shape.cls is not shape.cls:
+        raise TypeError(f"a {shape.cls.__name__} belongs here, not a {type(record).__name__}")
+    return record
+
+
 def _write_items(shape: Items, block: Block, address: int, items: Any) -> None:
     start, home = address + HEAD * shape.grows, block
     if shape.shared:
@@ -179,11 +280,18 @@ def _write_items(shape: Items, block: Block, address: int, items: Any) -> None:
         block.links[address] = _sequence_class(shape.cls)(shape, home, start, count)
         block.cells(address, 2, "q")[0], block.cells(address, 2, "q")[1] = start, count
     elif len(items) > shape.limit:
-        raise IndexError(f"{len(items)} items do not fit in a list of at most {shape.limit}")
+        raise IndexError(_too_many(shape.limit))
     elif shape.grows:
         ctypes.c_int64.from_address(address).value = len(items)
     for place, item in enumerate(items):
         write(shape.item, home, start + place * shape.item.size, item)
+
+
+def _too_many(limit: int) -> str:
+    return (
+        f"this field holds at most {limit} items. If it should hold more, give it a higher limit "
+        f"where it is declared, as in Annotated[list[int], {4 * limit}]"
+    )
 
 
 def _write_per_row(shape: EachItems, block: Block, address: int, items: Any) -> None:
@@ -244,6 +352,14 @@ def _checked(shape: Number, value: Any) -> Any:
 
 @cache
 def _tuple_reader(shape: Struct) -> Callable[[Block, int], Any]:
+    if not _is_flat(shape):
+        return lambda block, start: tuple.__new__(
+            shape.cls,
+            [
+                read(field.shape, block, block.start + start + field.offset)
+                for field in shape.members
+            ],
+        )
     numbers: list[Any] = [field.shape for field in shape.members]
     unpack = struct.Struct("".join(number.code for number in numbers)).unpack_from
     enums = [(place, _members(number)) for place, number in enumerate(numbers) if number.enum]
@@ -269,9 +385,23 @@ def _assign(shape: Shape, frozen: bool, block: Block, address: int, value: objec
     """A write by a game, which may do only what its compiled form may."""
     if frozen:
         raise TypeError("rules and cards cannot be changed during play")
-    if not (isinstance(shape, Number) or (isinstance(shape, Struct) and shape.is_tuple)):
-        raise TypeError("a record, pile or list cannot be replaced: change what is in it")
-    write(shape, block, address, value)
+    if shape.is_value:
+        write(shape, block, address, value)
+    elif not is_assignable(shape):
+        raise TypeError(NOT_ASSIGNABLE)
+    elif isinstance(shape, Items | Keyed | PerRow):
+        if value is not (place := read(shape, block, address)):
+            place._assign(detached(value))
+    elif isinstance(value, Record):
+        write(shape, block, address, value)
+    else:
+        raise TypeError(f"a record belongs here, not a {type(value).__name__}")
+
+
+def is_assignable(shape: Shape) -> bool:
+    shape = shape.target if isinstance(shape, PerRow) else shape
+    is_list = isinstance(shape, Items) and not shape.shared
+    return (shape.item if is_list else shape).is_copyable  # type: ignore[attr-defined]
 
 
 def _set_field(record: Any, name: str, value: object) -> None:
@@ -300,15 +430,21 @@ def _getter(field: Field) -> Any:
     if isinstance(field.shape, Number):
         raw, members = operator.attrgetter(f"_raw_{field.name}"), _members(field.shape)
         return property(lambda record: members.get(number := raw(record), number))
-    whole = isinstance(field.shape, Struct) and field.shape.is_tuple
-    return property(get) if whole or isinstance(field.shape, Call) else cached_property(get)
+    is_read_afresh = field.shape.is_value or isinstance(field.shape, Call)
+    return property(get) if is_read_afresh else cached_property(get)
 
 
 @cache
 def _record_class(shape: Struct) -> Any:
     body: dict[str, Any] = {"_shape": shape, "__setattr__": _set_field, "__hash__": object.__hash__}
-    if not issubclass(shape.cls, Slots):
+    body["__init__"] = lambda *_, **__: None  # `_construct` has filled it.
+    if isinstance(shape, Keyed):
+        body["__copy__"] = shape.cls.copy  # type: ignore[attr-defined]
+        body["__deepcopy__"] = lambda keys, memo: detached(keys.copy())
+    elif not issubclass(shape.cls, Slots):
         body["__repr__"] = _show
+        if shape.is_copyable:
+            body |= dict.fromkeys(("_detached", "__copy__", "__deepcopy__"), _copy_of)
     layout, end = [], 0
     for field in shape.members:
         is_plain = _is_plain(field.shape)
@@ -362,7 +498,7 @@ class _Sequence:
             return self._cells[place]
         if (item := self._parts.get(place)) is None:
             item = read(self._shape.item, self._block, self._first + place * self._shape.item.size)
-            if not isinstance(item, int | tuple):
+            if not self._shape.item.is_value:
                 self._parts[place] = item
         return item
 
@@ -385,7 +521,10 @@ class _Sequence:
                 self._parts[start, stop] = run
         return run
 
-    def __setitem__(self, index: int, value: object) -> None:
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if isinstance(index, slice) and isinstance(self, ListField):
+            self._assign_slice(index, value)
+            return
         address = self._first + self._place(index) * self._shape.item.size
         _assign(self._shape.item, self._shape.frozen, self._block, address, value)
 
@@ -401,8 +540,19 @@ class _Sequence:
         if self._shape.frozen:
             raise TypeError("rules and cards cannot be changed during play")
         if not 0 <= size <= self._limit:
-            raise IndexError(f"this list holds at most {self._limit} items")
+            raise IndexError(_too_many(self._limit))
         self._length.value = size
+
+    def _reset(self, place: int) -> None:
+        address = self._first + self._place(place) * self._shape.item.size
+        ctypes.memset(address, 0, self._shape.item.size)
+        write_defaults(self._shape.item, self._block, address)
+
+    def __copy__(self) -> list[Any]:
+        return list(self)
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return detached(self)
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -415,4 +565,4 @@ def _run_of(shape: Items) -> Items:
 
 @cache
 def _sequence_class(cls: type) -> Any:
-    return type(cls.__name__, (_Sequence, cls), {})
+    return type("list" if cls is ListField else cls.__name__, (_Sequence, cls), {})

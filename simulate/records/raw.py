@@ -4,7 +4,7 @@ Only the engine calls them, and offsets are its own. Everything else is written 
 """
 
 import ctypes
-from collections.abc import Iterable, MutableSequence, Sequence
+from collections.abc import Iterable, Mapping, MutableSequence, Sequence
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -32,6 +32,10 @@ def int_at(record: Any, offset: int) -> int:
     return ctypes.c_int64.from_address(record._at + offset).value
 
 
+def bool_at(record: Any, offset: int) -> bool:
+    return ctypes.c_bool.from_address(record._at + offset).value
+
+
 def float_at(record: Any, offset: int) -> float:
     return ctypes.c_double.from_address(record._at + offset).value
 
@@ -56,6 +60,33 @@ def clear_bytes(record: Any, offset: int, size: int) -> None:
 def resize(items: Any, size: int) -> None:
     """Set the length of a List, leaving its items as they are."""
     items._resize(size)
+
+
+def detached(value: T) -> T:
+    """A value that shares no memory with any field, so that it can be stored over one."""
+    held: Any = value
+    if hasattr(held, "_detached"):
+        held = held._detached()
+    elif isinstance(held, Mapping):
+        held = held.copy()
+        for key, item in held.items():
+            held[key] = detached(item)
+    elif type(held) is tuple:
+        held = tuple(map(detached, held))
+    elif isinstance(held, Iterable) and not isinstance(held, tuple | set | frozenset | str):
+        held = [detached(item) for item in held]
+    return cast("T", held)
+
+
+def thawed(record: T) -> T:
+    """A frozen dict or set as one that may be changed."""
+    frozen: Any = record
+    return cast("T", frozen._block.part(frozen._shape.thawed, frozen._at))
+
+
+def reset_item(items: Any, place: int) -> None:
+    """Make an item as it started: zero, empty, or a record of defaults."""
+    items._reset(place)
 
 
 def distinct(numbers: Iterable[int]) -> Iterable[int]:

@@ -14,7 +14,7 @@ from simulate.model.piles import HIDDEN, NO_CARD
 from simulate.model.pools import BOX
 from simulate.model.variant import Variant
 from simulate.records.live import read
-from simulate.records.shapes import Items
+from simulate.records.shapes import Items, Keyed
 from simulate.values import plain
 
 Facts = dict[str, Any]
@@ -43,9 +43,12 @@ def facts_of(variant: Variant, state: Any) -> Facts:
 
 
 def _copied(shape: Any, value: Any) -> Any:
+    if isinstance(shape, Keyed):
+        keys = tuple(value)
+        return tuple((key, _copied(shape.item, value[key])) for key in keys) if shape.item else keys
     if not isinstance(shape, Items):
         return value
-    nested = isinstance(shape.item, Items)
+    nested = isinstance(shape.item, Items | Keyed)
     return tuple(_copied(shape.item, item) for item in value) if nested else tuple(value)
 
 

@@ -9,7 +9,7 @@ from simulate.model.piles import HIDDEN, NO_CARD, NamesCard, Pile
 from simulate.model.table import NOBODY, Table
 from simulate.model.variant import Variant
 from simulate.records.declare import Seats, Seen
-from simulate.records.shapes import Items, Number, Struct, hints_of
+from simulate.records.shapes import Items, Keyed, Maybe, Number, Struct, hints_of
 from simulate.values import plain
 
 LONGEST_ARRAY = 64
@@ -70,6 +70,14 @@ class FieldWriter:
             return self._pile(value)
         if issubclass(cls, Supply):
             return ", ".join(f"{self._card(card)} {value.count(card)}" for card in value.names())
+        if isinstance(shape, Maybe):
+            return "" if value is None else self._text(value, shape.item, marks, owner)
+        if isinstance(shape, Keyed):
+            return self._keyed(value, shape, marks, owner)
+        if cls is tuple:
+            items = zip(value, shape.members, strict=True)
+            texts = [self._text(item, field.shape, marks, owner) for item, field in items]
+            return f"({', '.join(texts)})" if any(texts) else ""
         if isinstance(shape, Struct):
             parts = self._parts(value, shape, marks, owner)
             texts = [
@@ -98,6 +106,13 @@ class FieldWriter:
             return "yes" if value else "no"
         return f"{value:.4g}" if isinstance(value, float) else str(plain(value))
 
+    def _keyed(self, keys: Any, shape: Keyed, marks: Any, owner: int) -> str:
+        texts = [self._text(key, shape.key, (), owner) for key in keys]
+        if shape.item:
+            values = (self._text(value, shape.item, marks, owner) for value in keys.values())
+            texts = [f"{key} {value}" for key, value in zip(texts, values, strict=True) if value]
+        return ", ".join(texts)
+
     def _card(self, card: int) -> str:
         return str(self._variant.rows[card]["name"])
 
@@ -110,7 +125,7 @@ class FieldWriter:
 
 
 def _is_plain_record(shape: Any) -> bool:
-    return isinstance(shape, Struct) and not issubclass(shape.cls, (Pile, Supply, tuple))
+    return type(shape) is Struct and not issubclass(shape.cls, (Pile, Supply, tuple))
 
 
 def _brief(name: str, text: str) -> str:

@@ -50,6 +50,11 @@ def int_at(memory: Memory, kinds: Any, record: Any, offset: Any) -> Any:
     return _load_at(memory, record, offset, I64)
 
 
+@twin(raw.bool_at, types.boolean)
+def bool_at(memory: Memory, kinds: Any, record: Any, offset: Any) -> Any:
+    return cgutils.is_not_null(memory.builder, _load_at(memory, record, offset, ir.IntType(8)))
+
+
 @twin(raw.float_at, types.float64)
 def float_at(memory: Memory, kinds: Any, record: Any, offset: Any) -> Any:
     return _load_at(memory, record, offset, ir.DoubleType())

@@ -151,17 +151,11 @@ def stores_a_fraction(it):
     it.case = it.small / 2
 
 
-def swaps_records(it):
-    it.purses[0], it.purses[1] = it.purses[1], it.purses[0]
-
-
 def misspells(it):
     it.smal = 1
 
 
-@pytest.mark.parametrize(
-    "function", [changes_the_rules, stores_a_fraction, swaps_records, misspells]
-)
+@pytest.mark.parametrize("function", [changes_the_rules, stores_a_fraction, misspells])
 def test_what_would_go_wrong_in_silence_is_refused_in_both_modes(function):
     with pytest.raises((TypeError, AttributeError)):
         function(sample())
@@ -170,7 +164,13 @@ def test_what_would_go_wrong_in_silence_is_refused_in_both_modes(function):
 
 
 @pytest.mark.parametrize(
-    ("hint", "words"), [(dict, "cannot hold a dict"), (eh.Array[int], "give its length")]
+    ("hint", "words"),
+    [
+        (bytes, "cannot hold a bytes"),
+        (dict, "say what it holds"),
+        (list[eh.Pile], "cannot hold text, piles"),
+        (eh.Array[int], "give its length"),
+    ],
 )
 def test_a_field_that_cannot_be_laid_out_is_refused_by_name(hint, words):
     with pytest.raises(eh.InputError, match=f"Odd.stuff .*{words}"):
