@@ -11,6 +11,8 @@ from evenhand.plans.plan import GameName, make_plan
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError, unknown
 from simulate.model.lists import Lists
+from simulate.model.moves import MOST_MOVES
+from simulate.values import Between, checked
 
 RENDER_MODES = ("ansi", "human")
 
@@ -25,12 +27,14 @@ def env(
     sheet: Sheets = None,
     lists: Lists | None = None,
     render_mode: str | None = None,
+    spare_actions: int | None = None,
     progress: bool | None = None,
     interpreted: bool = False,
 ) -> Any:
-    """A PettingZoo AEC environment, whose observations are the inputs of `learned`.
+    """A PettingZoo AEC environment, whose observations hold all that a seat can see.
 
     After `reset(seed=s)` it deals the games of a run with that seed, one for each `reset()`.
+    `spare_actions` are for moves that random games do not meet. By default they follow the game.
     """
     if not find_spec("pettingzoo"):
         raise InputError(
@@ -39,8 +43,14 @@ def env(
     if render_mode not in (None, *RENDER_MODES):
         raise unknown("render mode", str(render_mode), RENDER_MODES)
     from evenhand.interactive.env.environment import Environment
+    from evenhand.interactive.env.session import Session
 
-    # One game of training is enough to settle what the inputs are.
-    plan = make_plan(game, "learned:games=1", seats, seed, rules, deck, sheet, lists=lists)
+    if spare_actions is not None:
+        spare_actions = checked("spare_actions", spare_actions, int, Between(0, MOST_MOVES))
+    plan = make_plan(game, "random", seats, seed, rules, deck, sheet, lists=lists)
     with Runner(1, progress, interpreted=interpreted) as runner:
-        return Environment(runner.ready(plan), runner, render_mode, interpreted)
+        session = Session(plan.variant, runner, interpreted)
+        survey = session.survey()
+    if spare_actions is not None:
+        survey = survey._replace(spare=spare_actions)
+    return Environment(session, survey, plan.seed, render_mode, interpreted)

@@ -1,6 +1,6 @@
 """The PettingZoo side of an environment: its agents, spaces and rewards."""
 
-from collections.abc import Callable
+from copy import deepcopy
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,25 +8,20 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from evenhand.execution.packing import pack, unpack
 from evenhand.execution.runner import Runner
-from evenhand.execution.transcript import blaming_rules, in_plain_words
-from evenhand.interactive.env.steps import DEAL, FREE, Steps, observer_for, step, survey
-from evenhand.plans.plan import Plan
+from evenhand.execution.transcript import in_plain_words
+from evenhand.interactive.env.observations import BOUND
+from evenhand.interactive.env.session import Session, Survey
+from evenhand.interactive.env.steps import DEAL, OVER
 from evenhand.studies.play.fields import FieldWriter
-from simulate.compiler import CannotCompile, compiled
 from simulate.errors import InputError
-from simulate.model.moves import Move
-from simulate.model.streams import LARGEST_SEED, deal_key
+from simulate.model.streams import LARGEST_SEED
 from simulate.model.table import UNFINISHED
-from simulate.play.setup import new_moves, new_referee
-from simulate.records.live import new, set_fields
+from simulate.model.variant import Variant
 from simulate.values import Between, checked
-from strategies.learning.player import Adviser
 
-SURVEY_GAMES, SURVEY_MOVES = 300, 2_000_000  # It ends at either, the second being moves listed.
-SLOTS = 1 << 17
-FEWEST_SPARE = 4
-LOWEST, HIGHEST = -4.0, 8.0
+LOSS = -1.0
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -35,35 +30,22 @@ class Environment(AECEnv):  # type: ignore[misc]
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi", "human"]}
 
     def __init__(
-        self, plan: Plan, runner: Runner, render_mode: str | None, interpreted: bool
+        self,
+        session: Session,
+        survey: Survey,
+        seed: int,
+        render_mode: str | None,
+        interpreted: bool,
     ) -> None:
         super().__init__()
-        variant, game = plan.variant, plan.game
+        game = session.variant.game
         self.metadata = self.metadata | {"name": game.name, "is_parallelizable": False}  # type: ignore[misc]
-        self.render_mode, self._variant, self._seed, self._index = (
-            render_mode,
-            variant,
-            plan.seed,
-            -1,
-        )
-        known: Any = plan.entrants[0].knowledge
-        adviser = Adviser(known, variant)
-        self._observation = np.zeros(adviser.input_count, np.float32)
-        self._steps = new(
-            game.shape(Steps), first_row=adviser._rows.start, observation=self._observation
-        )
-        self._referee, self._state = new_referee(variant), variant.new_state()
-        playing = (self._steps, self._referee, self._state, new_moves(game))
-        self._step = self._call(step, playing, runner, interpreted)
-        self._observe = self._call(
-            observer_for(game), (*playing[:3], adviser._mind), runner, interpreted
-        )
-        self._in_python: Callable[[], int] = lambda: step(*playing)
-        self._number_moves(self._call(survey, playing, runner, interpreted))
-
+        self.render_mode, self._survey, self._interpreted = render_mode, survey, interpreted
+        self._seed, self._index, self._history = seed, -1, list[int]()
+        self._join(session)
         self._agents = {
             seat + (role << 8): f"seat_{seat}" + f"_role_{role}" * (game.roles > 1)
-            for seat in range(variant.seats)
+            for seat in range(session.variant.seats)
             for role in range(game.roles)
         }
         self._codes = {agent: code for code, agent in self._agents.items()}
@@ -71,55 +53,42 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.action_spaces = {agent: spaces.Discrete(len(self._mask)) for agent in self._codes}
         self.observation_spaces = {agent: self._observation_space() for agent in self._codes}
 
-    def _call(
-        self, function: Any, records: Any, runner: Runner, interpreted: bool
-    ) -> Callable[[], int]:
-        def announce() -> None:
-            runner.progress.say("Compiling the environment. This is only needed once.")
-
-        if not interpreted:
-            try:
-                function = compiled(function, [record._shape for record in records], announce)
-            except CannotCompile as reason:
-                runner.notify(
-                    [f"The environment runs as Python, which is slow. The cause: {reason}"]
-                )
-        return lambda: int(function(*records))
-
-    def _number_moves(self, survey_one: Callable[[], int]) -> None:
-        """Give an action to each move of some random games, the same ones for every seed."""
-        steps, listed, halfway = self._steps, 0, 0
-        self._enter_moves([], SLOTS)
-        for games in range(SURVEY_GAMES):
-            if listed < SURVEY_MOVES:
-                is_early = listed < SURVEY_MOVES / 2 and games < SURVEY_GAMES / 2
-                steps.key = deal_key(0, games)
-                listed += survey_one()
-                halfway = steps.known if is_early else halfway
-        table = self._table[self._table["action"] != FREE]
-        kinds = self._variant.game.kinds
-        self.actions = [Move(kinds(kind), *rest) for kind, *rest, _ in sorted(table.tolist())]
+    def _join(self, session: Session) -> None:
+        session.prepare(self._survey)
+        self._session, self._variant, self._mask = session, session.variant, session.mask
+        self._referee, self._state, self.actions = session.referee, session.state, session.actions
         self._action_of = {move: action for action, move in enumerate(self.actions)}
-        # New moves that kept coming show that there are more.
-        spare = max(FEWEST_SPARE, steps.most_listed * (steps.known > halfway))
-        self._mask = np.zeros(len(self.actions) + spare, np.int8)
-        self._enter_moves(self.actions, 4 << len(self.actions).bit_length())
-        set_fields(steps, mask=self._mask, listed=np.zeros(len(self._mask), np.int64))
 
-    def _enter_moves(self, moves: list[Move], slots: int) -> None:
-        names = [*Move._fields, "action"]
-        self._table = np.zeros(
-            slots, np.dtype({"names": names, "formats": list("hHiiq")}, align=True)
-        )
-        self._table["action"] = FREE
-        set_fields(self._steps, slots=self._table, known=len(moves))
-        for action, move in enumerate(moves):
-            slot = self._steps.slot_of(move)
-            slot.move, slot.action = move, action
+    def _plain_state(self) -> dict[str, Any]:
+        """All but what `_join` makes. The game so far is in `_history`."""
+        joined = ("_session", "_variant", "_mask", "_referee", "_state", "actions", "_action_of")
+        return {name: value for name, value in vars(self).items() if name not in joined}
+
+    def _restore(self, variant: Variant, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        with Runner(1, False, interpreted=self._interpreted) as runner:
+            self._join(Session(variant, runner, self._interpreted))
+        for made in range(len(self._history)):
+            self._session.advance(self._history[: made + 1], self._seed, self._index)
+
+    def __getstate__(self) -> tuple[bytes, dict[str, Any]]:
+        """The game's code goes too, since another process may not be able to import it."""
+        return pack(self._variant), self._plain_state()
+
+    def __setstate__(self, state: tuple[bytes, dict[str, Any]]) -> None:
+        self._restore(unpack(state[0]), state[1])
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Environment":
+        copy = memo[id(self)] = object.__new__(type(self))
+        copy._restore(self._variant, deepcopy(self._plain_state(), memo))
+        return copy
+
+    def __copy__(self) -> "Environment":
+        return deepcopy(self)
 
     def _observation_space(self) -> spaces.Dict:
         return spaces.Dict(
-            observation=spaces.Box(LOWEST, HIGHEST, self._observation.shape, np.float32),
+            observation=spaces.Box(-BOUND, BOUND, (self._session.observation_size,), np.float32),
             action_mask=spaces.Box(0, 1, self._mask.shape, np.int8),
         )
 
@@ -140,7 +109,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.truncations = self.terminations.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection, self._skip_agent_selection = self.agents[0], None
-        self._steps.key, self._history = deal_key(self._seed, self._index), list[int]()
+        self._history = []
         self._advance(DEAL)
 
     def step(self, action: int | None) -> None:
@@ -155,52 +124,52 @@ class Environment(AECEnv):  # type: ignore[misc]
                 self.render()
 
     def _advance(self, action: int) -> None:
-        self._steps.action = action
         self._history.append(action)
-        try:
-            code = self._step()
-        except Exception:
-            code = self._again_in_python()
-        if code >= 0:
+        code = self._session.advance(self._history, self._seed, self._index)
+        if code != OVER:
             self.agent_selection = self._agents[code]
+            if left_out := self._session.steps.left_out:
+                raise InputError(
+                    f"{self.agent_selection} has {left_out} moves too many for this environment's "
+                    "actions, since random games did not meet them. Make it with more: "
+                    f"env(..., spare_actions={2 * (self._survey.spare + left_out)})."
+                )
             return
-        is_cut_off = self._state.end == UNFINISHED
+        ended = self.truncations if self._state.end == UNFINISHED else self.terminations
         for agent, own in self._codes.items():
-            (self.truncations if is_cut_off else self.terminations)[agent] = True
-            result = self._referee.result(self._state, own & 0xFF)
-            reward = 0.0 if is_cut_off else result if self._referee.seeks_score else 2 * result - 1
-            self.rewards[agent] = self._cumulative_rewards[agent] = reward
+            ended[agent] = True
+            self.rewards[agent] = self._cumulative_rewards[agent] = self._reward(own & 0xFF)
             self.infos[agent] = {"score": self._referee.score(self._state, own & 0xFF)}
 
-    def _again_in_python(self) -> int:
-        """Where an error has its line, or compiled code could not give Python's answer."""
-        for made, action in enumerate(self._history):
-            self._steps.action = action
-            with blaming_rules(self._variant.game, self._seed, self._index, max(made - 1, 0)):
-                code = self._in_python()
-        return code
+    def _reward(self, seat: int) -> float:
+        """A game that is cut off pays no more than the worst result, so stalling gains nothing."""
+        referee, state = self._referee, self._state
+        if state.end == UNFINISHED:
+            is_scored = referee.seeks_score
+            return float(min(self._survey.worst, referee.merit(state, seat)) if is_scored else LOSS)
+        result: float = referee.result(state, seat)
+        return result if referee.seeks_score else 2 * result - 1
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        self._steps.role, self._steps.seat = divmod(self._codes[agent], 1 << 8)
-        self._observe()
+        role, seat = divmod(self._codes[agent], 1 << 8)
         mask = self._mask.copy() if agent == self.agent_selection else np.zeros_like(self._mask)
-        return {"observation": self._observation.copy(), "action_mask": mask}
+        return {"observation": self._session.observation(seat, role), "action_mask": mask}
 
     def encode(self, views: Any, moves: Any) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         """For a batch strategy: each view's observation, and the action of each of its moves."""
         view, memory = self._referee.view._block.bytes, views._source.memory
-        observations = np.empty((len(views), len(self._observation)), np.float32)
+        observations = np.empty((len(views), self._session.observation_size), np.float32)
         for row, (at, seat) in enumerate(
             zip(views._at.tolist(), views.to_move.tolist(), strict=True)
         ):
             size = min(len(view), len(memory) - at)
             view[:size] = memory[at : at + size]
-            self._steps.role, self._steps.seat = -1, seat
-            self._observe()
-            observations[row] = self._observation
-        spare = len(self.actions)
-        actions = [[self._action_of.get(move, spare) for move in row] for row in moves.tolist()]
-        return observations, np.array(actions)
+            observations[row] = self._session.observation(seat, -1)
+        actions = np.array(
+            [[self._action_of.get(move, -1) for move in row] for row in moves.tolist()]
+        )
+        spare = len(self.actions) - 1 + np.cumsum(actions < 0, axis=1)
+        return observations, np.where(actions < 0, np.minimum(spare, len(self._mask) - 1), actions)
 
     def render(self) -> str | None:
         """What the seat to move can see, and its moves."""

@@ -4,13 +4,27 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from simulate import Float32, Game, Int8, Move, Moves, Record, Referee, Shared, Stream, Table
+from simulate import (
+    HIDDEN,
+    Float32,
+    Game,
+    Int8,
+    Move,
+    Moves,
+    Record,
+    Referee,
+    Shared,
+    Stream,
+    Table,
+)
 from simulate.model.streams import APART, STEP
-from simulate.records.raw import scramble, wrapping
-from strategies.learning.network import Mind
+from simulate.records.raw import record_at, scramble, wrapping
+from strategies.learning.cells import Numbers
 
 DEAL = -1  # As an action: deal the game of `key`.
 FREE = -1
+OVER = -1
+ORDERED_SLOTS = 32  # Of each pile, from the bottom.
 
 
 class Slot(Record):
@@ -29,12 +43,19 @@ class Steps(Record):
     mask: Shared[Int8]  # By action,
     listed: Shared[int]  # as is this: its index among the moves.
     most_listed: int
+    left_out: int  # Moves that found no action free.
     rng: Stream
 
     seat: int
     role: int
-    first_row: int
-    observation: Shared[Float32]
+    cards: int
+    slots_told: int
+    piles: Shared[int]  # Their offsets as each seat counts them, one seat after another.
+    in_piles: Shared[Float32]  # For each pile: the copies of each card, its top card, its slots.
+    owned: Shared[
+        int
+    ]  # For each seat, from the one that looks: the copies that it has of each card.
+    numbers: Numbers
 
     def slot_of(self, move: Move) -> Slot:
         packed = move.kind + (move.card << 8) + (move.target << 24)
@@ -51,7 +72,7 @@ class Steps(Record):
 
 
 def step(steps: Steps, referee: Referee, state: Table, moves: Moves) -> int:
-    """Returns the agent to move, or -1 once the game is over."""
+    """Returns the agent to move, or OVER once the game is over."""
     if steps.action == DEAL:
         steps.made = 0
         referee.deal(state, steps.key)
@@ -61,7 +82,7 @@ def step(steps: Steps, referee: Referee, state: Table, moves: Moves) -> int:
         referee.keep_watch(state, steps.made)
     steps.mask.fill(0)
     if state.over:
-        return -1
+        return OVER
     referee.list_moves(state, moves)
     spare = steps.known
     for index, move in enumerate(moves):
@@ -70,25 +91,43 @@ def step(steps: Steps, referee: Referee, state: Table, moves: Moves) -> int:
             action, spare = spare, spare + 1
         if action < len(steps.mask):
             steps.mask[action], steps.listed[action] = 1, index
+    steps.left_out = max(spare - len(steps.mask), 0)
     return state.to_move + (state.role << 8)
 
 
 def survey(steps: Steps, referee: Referee, state: Table, moves: Moves) -> int:
-    """Play the game of `key` at random, entering each move listed. Returns how many were."""
-    referee.deal(state, steps.key)
-    made = listed = 0
-    while not state.over:
-        referee.list_moves(state, moves)
-        listed, steps.most_listed = listed + len(moves), max(steps.most_listed, len(moves))
-        for move in moves:
-            slot = steps.slot_of(move)
-            if slot.action == FREE and 2 * steps.known < len(steps.slots):
-                slot.move, slot.action = move, steps.known
-                steps.known += 1
-        referee.apply(state, moves[steps.rng.below(len(moves))])
-        made += 1
-        referee.keep_watch(state, made)
-    return listed
+    """Enter each move that is listed, and make one at random. Returns how many there were."""
+    if steps.action == DEAL:
+        steps.made = 0
+        referee.deal(state, steps.key)
+        return 0
+    referee.list_moves(state, moves)
+    steps.most_listed = max(steps.most_listed, len(moves))
+    for move in moves:
+        slot = steps.slot_of(move)
+        if slot.action == FREE and 2 * steps.known < len(steps.slots):
+            slot.move, slot.action = move, steps.known
+            steps.known += 1
+    referee.apply(state, moves[steps.rng.below(len(moves))])
+    steps.made += 1
+    referee.keep_watch(state, steps.made)
+    return len(moves)
+
+
+def _count_cards(steps: Steps, referee: Any, view: Table) -> None:
+    piles, cards = len(steps.piles) // referee.seats, steps.cards
+    for number in range(piles):
+        pile = record_at(view, steps.piles[steps.seat * piles + number], referee._pile)
+        start = number * (2 * cards + steps.slots_told)
+        for slot, card in enumerate(pile):
+            if card < HIDDEN:
+                steps.in_piles[start + card] += 1
+                steps.in_piles[start + cards + card] = float(slot == len(pile) - 1)
+                if slot < steps.slots_told:
+                    steps.in_piles[start + 2 * cards + slot] = 1 + card
+    for after in range(referee.seats):
+        counts = steps.owned[after * cards : (after + 1) * cards]
+        view._pools.count_owned((steps.seat + after) % referee.seats, counts)
 
 
 def _no_inputs(view: object, rules: object, numbers: object) -> None:
@@ -99,22 +138,17 @@ def _no_inputs(view: object, rules: object, numbers: object) -> None:
 def observer_for(game: Game) -> Callable[..., int]:
     add_inputs = game.inputs or _no_inputs
 
-    def observe(steps: Steps, referee: Any, state: Table, mind: Mind) -> int:
+    def observe(steps: Steps, referee: Any, state: Table) -> int:
         """With a role below 0, `referee.view` has been filled already."""
         view = referee.view
         if steps.role >= 0:
             role, state.role = state.role, steps.role
             referee.show(state, steps.seat, view)
             state.role = role
-        mind.seat = steps.seat
-        mind.numbers.inputs.clear()
-        add_inputs(view, referee.rules, mind.numbers.inputs)
-        referee.options.clear()
-        mind.think(mind, view, referee.options)
-        steps.observation.fill(0.0)
-        for term in mind.terms[: mind.decisions[0].stop_term]:
-            if 0 <= term.row - steps.first_row < len(steps.observation):
-                steps.observation[term.row - steps.first_row] = term.value
+        steps.numbers.inputs.clear()
+        add_inputs(view, referee.rules, steps.numbers.inputs)
+        if steps.cards:
+            _count_cards(steps, referee, view)
         return 0
 
     return observe
