@@ -10,16 +10,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any, TypeVar
 
 from evenhand.execution.cost import USUAL_COST, USUAL_GAMES, move_cost, usual_games
 from evenhand.execution.dispatcher import BLOCK, PROCESS_SECONDS, TASKS_A_SLOT, Dispatcher
+from evenhand.execution.repeats import by_training, pooled
 from evenhand.execution.tables import Tables, tables_of
 from evenhand.execution.tasks import Batch, MakesRecorder, Task, rows_of, tally
 from evenhand.execution.totals import Rows, Total
 from evenhand.execution.training import trained
-from evenhand.plans.plan import Plan
+from evenhand.plans.plan import TRAININGS, Plan
 from evenhand.plans.varying import identity
 from evenhand.storage.checkpoint import Checkpoint
 from reports.stats.setting import Setting
@@ -37,6 +38,10 @@ SMALLEST_BATCH = 16
 MOST_BATCHES_A_CALL = 4  # Of those that are handed to a thread or to a cluster's worker.
 STEP_SECONDS = 1.0
 SHORT_SECONDS = 0.25
+TRAINED_FURTHER = (
+    f"Players who learn are trained further for each set of rules that is compared, {TRAININGS} "
+    "times over, and the intervals count the luck of that training."
+)
 
 
 class Runner(Dispatcher):
@@ -89,7 +94,11 @@ class Runner(Dispatcher):
 
     def sums(self, tasks: Iterable[Task[T]]) -> Iterator[T]:
         """Each task's sum, in order. Cores or a cluster's workers take many small ones at once."""
-        return self._play([self._begin(task, Total) for task in tasks])
+        groups = list(map(by_training, tasks))
+        if any(len(group) > 1 for group in groups):
+            self.notify([TRAINED_FURTHER])
+        totals = self._play([self._begin(task, Total) for group in groups for task in group])
+        return (pooled(list(islice(totals, len(group)))) for group in groups)
 
     def _play(self, sums: Sequence[Total[T]]) -> Iterator[T]:
         self.progress.expect_at_least(sum(len(one.left) * one.task.rotations for one in sums))
@@ -135,7 +144,8 @@ class Runner(Dispatcher):
         if (code := (plan.game, strategies)) not in self._code_digests:
             untrained = [Bot(strategy.name, strategy) for strategy in strategies]
             self._code_digests[code] = code_digest(plan.game, untrained)
-        return identity(plan) + self._code_digests[code][:8]
+        key = identity(plan) + self._code_digests[code][:8]
+        return key if plan.trainings is None else f"{key}{list(plan.trainings)}"
 
     def _batch_size(self, task: Task[Any]) -> int:
         """Fewer deals for slow play, so that little is ever at stake, and for many plans."""

@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from evenhand.execution.cost import PYTHON_COST
 from evenhand.execution.dispatcher import Dispatcher
 from evenhand.execution.threads import in_threads
@@ -58,10 +60,16 @@ class Host:
         list(in_threads(calls, len(calls), self.dispatcher.progress.refresh))
 
 
+def learners(plan: Plan) -> list[Bot]:
+    """Its bots that have to be trained for it."""
+    bots = with_advisers(plan.entrants)
+    return [bot for bot in bots if isinstance(bot.strategy, Learned) and not bot.knowledge]
+
+
 def trained(plan: Plan, dispatcher: Dispatcher) -> Plan:
     """The plan, ready to play. A bot that has its weights already keeps them.
 
-    `learned` learns the plan as the user gave it, and is adapted from there to any other rules.
+    `learned` learns the plan as the user gave it, and is trained further as `plan.trainings` says.
     """
     learned = [bot for bot in with_advisers(plan.entrants) if isinstance(bot.strategy, Learned)]
     for bot in learned:
@@ -95,11 +103,17 @@ def _check_fit(plan: Plan, player: LearnedPlayer, name: str, dispatcher: Dispatc
 
 
 def player_for(plan: Plan, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
-    given = _as_given(plan)
-    player = _cached(plan, given, lesson, dispatcher)
-    if player.variant_digest == variant_digest(plan.variant):
+    """Where a plan with several trainings is not shared among them, it has the first if any."""
+    player = _cached(plan, _as_given(plan), lesson, dispatcher)
+    is_as_given = player.variant_digest == variant_digest(plan.variant)
+    if plan.trainings == range(0) or (is_as_given and len(plan.trainings or ()) != 1):
         return player
-    return _cached(plan, plan.variant, lesson.adapting(player), dispatcher)
+    further = lesson.adapting(player)
+    if plan.trainings:
+        # By the study's seed too, so that another seed repeats the whole of a comparison.
+        seeds = np.random.SeedSequence([lesson.seed, plan.seed, plan.trainings[0]])
+        further = replace(further, seed=int(seeds.generate_state(1)[0]))
+    return _cached(plan, plan.variant, further, dispatcher)
 
 
 def _as_given(plan: Plan) -> Variant:

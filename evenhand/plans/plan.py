@@ -32,6 +32,8 @@ from strategies.catalog import Entrant, bot_for, default_strategy
 GameName = str | Path | Game
 Players = Entrant | Sequence[Entrant] | None
 MOST_GAMES = 10**12
+TRAININGS = 5
+"""How often players who learn are trained further for a figure that is to be compared."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,12 @@ class Plan:
     """Which of them each seat brings. By default one at random."""
     original: Plan | None = field(default=None, repr=False)
     """The plan as the user gave it. Every plan that is made from that one keeps it."""
+    trainings: range | None = None
+    """The further trainings of its learned players, among which a task shares its deals.
+
+    With None they are adapted once, and only to other rules than those given. With an empty range
+    they play as they first learned.
+    """
 
     @cached_property
     def match(self) -> Match:
@@ -86,6 +94,14 @@ class Plan:
     def changed(self, changes: Mapping[str, Any]) -> Plan:
         """The same deals under more changes to the rules or the deck's cells."""
         return replace(self, changes={**self.changes, **changes})
+
+    def for_comparing(self) -> Plan:
+        """The plan, with the same further trainings for it and for every plan made from it."""
+        return replace(self, trainings=range(TRAININGS)) if self.trainings is None else self
+
+    def unadapted(self) -> Plan:
+        """The plan, with players who keep to what they first learned under any rules."""
+        return replace(self, trainings=range(0))
 
     def seeded(self, seed: int) -> Plan:
         """The plan, and the one that it was made from, with another seed."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from evenhand.plans.axes import Axis, grid_size
 from evenhand.plans.plan import Plan
-from evenhand.plans.varying import SEATS, matching, no_match, player_notes, set_apart, varied
+from evenhand.plans.varying import SEATS, for_varying, matching, no_match, player_notes, varied
 from reports.stats.figures import Measure, measures
 from reports.stats.setting import Setting
 from reports.text.phrases import rules_text
@@ -41,7 +41,7 @@ class Space:
 
     @cached_property
     def _start(self) -> Plan:
-        return set_apart(self.given, [axis.name for axis in self.axes])
+        return for_varying(self.given, [axis.name for axis in self.axes])
 
     @property
     def size(self) -> int:

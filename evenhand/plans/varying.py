@@ -160,7 +160,7 @@ def _cell_variable(plan: Plan, deck: Deck, schema: Schema, name: str) -> Variabl
     return Variable(name, declared.kind, cards[card].get(column), Between(low, declared.high), card)
 
 
-def set_apart(plan: Plan, names: Iterable[str]) -> Plan:
+def _set_apart(plan: Plan, names: Iterable[str]) -> Plan:
     """The plan with a name of its own for each player whose parameter will be changed.
 
     So the seats rotate, and `player0_win` is that player's, even where two happen to play alike.
@@ -173,6 +173,12 @@ def set_apart(plan: Plan, names: Iterable[str]) -> Plan:
         for index, bot in enumerate(plan.entrants)
     )
     return replace(plan, entrants=entrants)
+
+
+def for_varying(plan: Plan, names: Collection[str]) -> Plan:
+    """The plan from which to make those that differ in these names, and are to be compared."""
+    plan = _set_apart(plan, names)
+    return plan if all(map(_parameter, names)) else plan.for_comparing()
 
 
 def player_notes(plan: Plan, names: Iterable[str]) -> list[str]:

@@ -16,7 +16,7 @@ from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task, added
 from evenhand.plans.plan import GameName, Plan, Players
-from evenhand.plans.varying import identity, player_notes, set_apart, variable, varied
+from evenhand.plans.varying import for_varying, identity, player_notes, variable, varied
 from evenhand.storage.result import Result, Saved
 from evenhand.storage.saving import Folder
 from reports.documents.compare import compare_document, sentence
@@ -112,7 +112,10 @@ def compare_plans(
     figure: str | None = None,
     until_decided: bool = False,
 ) -> Comparison:
-    """Play two plans with one seed. The looks come at fixed counts, so the seed fixes the end."""
+    """Play two plans with one seed. The looks come at fixed counts, so the seed fixes the end.
+
+    If their rules differ, both should be made from one that is `for_comparing`.
+    """
     deciding = [figure] if figure else deciding_figures(base.setting, changed.setting)
     identical = (
         identity(base) == identity(changed) and base.setting.digest == changed.setting.digest
@@ -125,7 +128,7 @@ def compare_plans(
         pairs = added(dict(comparison.pairs), more)
         comparison = replace(comparison, deals=look, pairs=pairs)
         no_results = not any(math.isfinite(pairs[name].value) for name in deciding)
-        if comparison.outcome != "undecided" or no_results:
+        if comparison.outcome != "undecided" or no_results or comparison.is_limited_by_training:
             break
     return comparison
 
@@ -153,10 +156,11 @@ def _arms(
     plan: Plan, changes: dict[str, Any], deck: DeckSource | None, sheet: Sheets
 ) -> tuple[Plan, Plan]:
     """The two plans. Each change is given its declared type, so that "15" and 15 are one study."""
-    base = other = set_apart(plan, changes)
+    base = other = for_varying(plan, changes)
     if deck is not None or sheet:
         if deck is None and plan.deck is None:
             raise InputError("A sheet was named, but no deck to find it in.")
+        base = base.for_comparing()
         other = replace(base, deck=plan.deck if deck is None else deck, sheet=sheet)
     kinds = {name: variable(other, name).kind for name in changes}
     changed = varied(other, changes)

@@ -33,6 +33,8 @@ def headline(comparison: Comparison, change: str) -> str:
         margin = _size(comparison, name, comparison.tolerance(name))
         what = what if len(comparison.deciding) == 1 else "every win rate"
         return f"{change} moves {what} by less than {margin}, if at all"
+    if comparison.is_limited_by_training:
+        return f"The luck of training hides what {change} does to {what}"
     return f"Too few games to tell what {change} does to {what}"
 
 
@@ -120,7 +122,12 @@ def caveats(comparison: Comparison) -> list[str]:
             f"{percent(pair.changed.value)} after. Win rates leave them out, so they could be "
             "off by that much, and lengths are lower bounds."
         )
-    if comparison.peeked and comparison.outcome == "undecided":
+    if comparison.is_limited_by_training:
+        notes.append(
+            "The result differs from one training of the players to the next, so more games "
+            "would not settle it. A player that has learned for longer may."
+        )
+    elif comparison.peeked and comparison.outcome == "undecided":
         notes.append("Play stopped at its limit, before the difference was decided.")
     return notes
 

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from reports.stats.estimates import ALPHA, MARGIN, Estimate, Paired, critical
+from reports.stats.estimates import (
+    ALPHA,
+    MARGIN,
+    Estimate,
+    Paired,
+    Ratio,
+    TrainingLuck,
+    around,
+    clipped,
+)
 from reports.stats.figures import Measure, label_figures, measures, player_figures
 from reports.stats.lengths import Lengths
 from reports.stats.setting import UNFINISHED, Setting
@@ -17,6 +26,8 @@ Outcome = Literal["different", "small", "undecided"]
 
 TIGHTEST_AT = 5000
 """The deals at which the confidence sequence is closest to a plain interval."""
+TRAINING_DOMINATES = 2.5
+"""Once the error by trainings is so many times that by deals, more games gain next to nothing."""
 
 
 class Shift(NamedTuple):
@@ -75,27 +86,41 @@ class Comparison:
 
     def _shift(self, name: str, alpha: float) -> Shift:
         pair, is_share = self.pairs[name], self.measures[name].unit == "share"
-        if self.peeked:
-            alpha = math.erfc(sequence_factor(self.deals, alpha) / math.sqrt(2))
-        base, changed = (
-            arm.share(alpha) if is_share else arm.mean(alpha) for arm in (pair.base, pair.changed)
-        )
+        level = self._level(alpha)
+
+        def arm_estimate(arm: Ratio) -> Estimate:
+            by_deals = arm.by_deals.share(level) if is_share else arm.by_deals.mean(level)
+            found = self._with_training(by_deals, arm.training, alpha)
+            return clipped(found) if is_share else found
+
+        base, changed = arm_estimate(pair.base), arm_estimate(pair.changed)
         if self.identical and base.known:
             return Shift(base, changed, Estimate(0.0, 0.0, 0.0))
         difference = self._guarded(name, alpha) if self.peeked else pair.difference(alpha)
-        if is_share and math.isfinite(difference.reach):
-            difference = Estimate(
-                difference.value, max(difference.low, -1.0), min(difference.high, 1.0)
-            )
-        return Shift(base, changed, difference)
+        return Shift(base, changed, clipped(difference, -1.0) if is_share else difference)
+
+    def _level(self, alpha: float) -> float:
+        """What an interval over the deals needs, to hold at this level wherever play stopped."""
+        if not self.peeked:
+            return alpha
+        return math.erfc(sequence_factor(self.deals, alpha) / math.sqrt(2))
+
+    def _with_training(self, by_deals: Estimate, luck: TrainingLuck, alpha: float) -> Estimate:
+        """Every look has the same trainings, so peeking only widens the deals' part."""
+        if not (self.peeked and (reach := luck.reach(alpha))):
+            return luck.widened(by_deals, alpha)
+        value = by_deals.value
+        below, above = (math.hypot(end - value, reach) for end in (by_deals.low, by_deals.high))
+        return Estimate(value, value - below, value + above)
 
     def _guarded(self, name: str, alpha: float) -> Estimate:
         """The difference, had one more deal gone each way: few deals may have differed so far."""
         pair = self.pairs[name]
-        if pair.deals < 2 or self.measures[name].unit != "share":
-            return pair.difference(alpha)
-        half = critical(alpha, pair.deals - 1) * math.hypot(pair.error, math.sqrt(2) / pair.deals)
-        return Estimate(pair.value, pair.value - half, pair.value + half)
+        error = pair.error
+        if pair.deals > 1 and self.measures[name].unit == "share":
+            error = math.hypot(error, math.sqrt(2) / pair.deals)
+        by_deals = around(pair.value, error, pair.deals, self._level(alpha))
+        return self._with_training(by_deals, pair.training, alpha)
 
     def tolerance(self, name: str) -> float:
         """The margin: as it is for a share, and otherwise as a part of the base's value."""
@@ -122,6 +147,14 @@ class Comparison:
         if all(map(self.is_small, self.deciding)):
             return "small"
         return "different" if any(map(self.is_clear, self.deciding)) else "undecided"
+
+    @property
+    def is_limited_by_training(self) -> bool:
+        """Whether it is undecided for the luck of training, which more games would not lessen."""
+        open_pairs = (self.pairs[name] for name in self.deciding if not self.is_small(name))
+        return self.outcome == "undecided" and all(
+            pair.training.error > TRAINING_DOMINATES * pair.error for pair in open_pairs
+        )
 
     @property
     def foremost(self) -> str:

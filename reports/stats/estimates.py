@@ -1,9 +1,10 @@
 """Estimates with their intervals. The unit is always the deal, never the game or the seat."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from statistics import NormalDist
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -74,12 +75,40 @@ def around(value: float, error: float, units: float, alpha: float = ALPHA) -> Es
     return Estimate(value, value - half, value + half)
 
 
+class TrainingLuck(NamedTuple):
+    """How far a figure differs between trainings of the players, each on deals of its own."""
+
+    error: float = 0.0
+    """The standard error by the trainings alone. It takes in the luck of their deals too."""
+    trainings: int = 0
+
+    def reach(self, alpha: float = ALPHA) -> float:
+        return critical(alpha, self.trainings - 1) * self.error if self.trainings > 1 else 0.0
+
+    def widened(self, by_deals: Estimate, alpha: float = ALPHA) -> Estimate:
+        """The wider of the two intervals, since a few trainings may agree by chance."""
+        if not (reach := self.reach(alpha)):
+            return by_deals
+        value = by_deals.value
+        return Estimate(value, min(by_deals.low, value - reach), max(by_deals.high, value + reach))
+
+
+def clipped(estimate: Estimate, least: float = 0.0, most: float = 1.0) -> Estimate:
+    return Estimate(estimate.value, max(estimate.low, least), min(estimate.high, most))
+
+
 def _read_ratio(saved: Any, _: object) -> "Ratio":
     deals, *sums = saved.values() if isinstance(saved, dict) else saved
-    return Ratio(deals, *map(real, sums))
+    y, x, yy, xy, xx = map(real, sums[:5])
+    return Ratio(deals, y, x, yy, xy, xx, tuple((real(y), real(x)) for y, x in sums[5:]))
 
 
-@SavedAs(_read_ratio, lambda ratio, _: list(vars(ratio).values()))
+def _write_ratio(ratio: "Ratio", _: object) -> list[Any]:
+    *sums, trainings = vars(ratio).values()
+    return [*sums, *trainings]
+
+
+@SavedAs(_read_ratio, _write_ratio)
 @dataclass(frozen=True)
 class Ratio:
     """Sums over deals from which `sum(y) / sum(x)` and its interval follow. Ratios add up.
@@ -94,6 +123,8 @@ class Ratio:
     yy: float = 0.0
     xy: float = 0.0
     xx: float = 0.0
+    trainings: tuple[tuple[float, float], ...] = ()
+    """Where the deals were shared among trainings of the players, each one's `y` and `x`."""
 
     @classmethod
     def of(cls, y: ArrayLike, x: ArrayLike = 1.0) -> Self:
@@ -111,8 +142,37 @@ class Ratio:
         )
 
     def __add__(self, other: "Ratio") -> "Ratio":
-        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
-        return Ratio(*(own + theirs for own, theirs in pairs))
+        parts = zip_longest(self.trainings, other.trainings, fillvalue=(0.0, 0.0))
+        return Ratio(
+            self.deals + other.deals,
+            self.y + other.y,
+            self.x + other.x,
+            self.yy + other.yy,
+            self.xy + other.xy,
+            self.xx + other.xx,
+            tuple((own[0] + theirs[0], own[1] + theirs[1]) for own, theirs in parts),
+        )
+
+    def of_training(self, index: int) -> "Ratio":
+        """These sums, as those of one training."""
+        return replace(self, trainings=(*[(0.0, 0.0)] * index, (self.y, self.x)))
+
+    @property
+    def by_deals(self) -> "Ratio":
+        """Without the luck of training: what more games would sharpen."""
+        return replace(self, trainings=())
+
+    def by_training(self, count: int) -> tuple[Floats, Floats]:
+        """The numerators and the denominators of so many trainings."""
+        y, x = np.array([*self.trainings, *[(0.0, 0.0)] * (count - len(self.trainings))]).T
+        return y, x
+
+    @property
+    def training(self) -> TrainingLuck:
+        if not self.trainings:
+            return TrainingLuck()
+        sums = Ratio.of(*self.by_training(len(self.trainings)))
+        return TrainingLuck(sums.error, sums.deals)
 
     @property
     def value(self) -> float:
@@ -120,7 +180,7 @@ class Ratio:
 
     @property
     def error(self) -> float:
-        """The standard error, by the delta method."""
+        """The standard error by the deals alone, by the delta method."""
         if self.deals < 2:
             return math.nan
         squares = self.yy - 2 * self.value * self.xy + self.value * self.value * self.xx
@@ -129,12 +189,12 @@ class Ratio:
         return math.sqrt(squares * self.deals / (self.deals - 1)) / self.x
 
     def mean(self, alpha: float = ALPHA) -> Estimate:
-        return around(self.value, self.error, self.deals, alpha)
+        return self.training.widened(around(self.value, self.error, self.deals, alpha), alpha)
 
     def share(self, alpha: float = ALPHA) -> Estimate:
         """The estimate of something that lies between 0 and 1."""
         if self.x == self.xx == self.deals and self.y == self.yy:  # A 0 or a 1 from each deal.
-            return wilson(self.y, self.x, alpha)
+            return clipped(self.training.widened(wilson(self.y, self.x, alpha), alpha))
         value = min(max(self.value, 0.0), 1.0)
         if self.deals < 2:
             return Estimate(value, 0.0, 1.0)
@@ -169,7 +229,9 @@ class Ratio:
         missing_squared = deals * each * each - 2 * each * self.x + self.xx
         y = self.y + result * missing
         yy = self.yy + 2 * result * (each * self.y - self.xy) + result**2 * missing_squared
-        return Ratio(deals, y, deals * each, yy, each * y, deals * each * each)
+        whole = deals * each / max(len(self.trainings), 1)  # Trainings share the deals evenly.
+        trainings = tuple((won + result * (whole - had), whole) for won, had in self.trainings)
+        return Ratio(deals, y, deals * each, yy, each * y, deals * each * each, trainings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,9 +280,17 @@ class Paired:
         squares = max(float(weights @ self.products @ weights), 0.0)
         return math.sqrt(squares * self.deals / (self.deals - 1))
 
+    @property
+    def training(self) -> TrainingLuck:
+        """Of the difference. Both arms were trained from the same seeds, so those are pairs too."""
+        if not (count := max(len(self.base.trainings), len(self.changed.trainings))):
+            return TrainingLuck()
+        sums = Paired.of(self.base.by_training(count), self.changed.by_training(count))
+        return TrainingLuck(sums.error, min(sums.base.deals, sums.changed.deals))
+
     def difference(self, alpha: float = ALPHA) -> Estimate:
         """Changed less base."""
-        return around(self.value, self.error, self.deals, alpha)
+        return self.training.widened(around(self.value, self.error, self.deals, alpha), alpha)
 
 
 def _dot(left: Floats, right: Floats) -> float:

@@ -4,12 +4,12 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 from evenhand.execution.progress import Progress
+from evenhand.execution.repeats import training_count
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task, added
-from evenhand.plans.plan import Plan
+from evenhand.plans.plan import TRAININGS, Plan
 from evenhand.plans.space import Position, Space
 from evenhand.studies.compare import paired
 from reports.stats.comparison import Comparison, Glimpse, deciding_figures
@@ -41,7 +41,7 @@ class Follower:
         runner.progress.close()
         runner.progress = Progress(shown=False)  # Another cell may be running by the time it plays.
         self._runner, self._space, self._deals, self._show = runner, space, deals, show
-        self._trained = runner.ready(space.typical).entrants
+        self._adapts = bool(training_count(space.typical))
         self._kept: dict[Position, tuple[int, Sums]] = {}
         self._changed = threading.Condition()
         self._wanted: Position | None = None
@@ -80,21 +80,20 @@ class Follower:
         plan = self._space.plan_or_reason(position)
         if isinstance(plan, str):
             raise InputError(plan)
-        is_start = not self._space.change(position).cells
-        learns = self._trained != self._space.typical.entrants
-        if learns and not is_start and position not in self._kept:
+        if self._adapts and position not in self._kept:
             done, sums, began = 0, None, time.monotonic()
-            fixed = replace(plan, entrants=self._trained)
+            as_learned = [one.unadapted() for one in (self._space.typical, plan)]
             while done < self._deals and time.monotonic() - began < PREVIEW_SECONDS:
-                done, sums = self._step(fixed, done, sums, max(done, FIRST_DEALS))
+                done, sums = self._step(as_learned, done, sums, max(done, FIRST_DEALS))
             self._report(position, plan, done, sums, is_adapted=False)
-            self._runner.ready(plan)
         done, sums = self._kept.pop(position, (0, None))
         size, began = FIRST_DEALS, time.monotonic()
         while True:
             if done < self._deals:
                 step_began = time.monotonic()
-                done, sums = self._step(plan, done, sums, size)
+                # Each step is shared among the trainings, so its size must not follow the clock.
+                size = max(done, FIRST_DEALS * TRAININGS) if self._adapts else size
+                done, sums = self._step([self._space.typical, plan], done, sums, size)
                 pace = STEP_SECONDS / (time.monotonic() - step_began + 1e-6)
                 size = max(int(size * min(pace, MOST_GROWTH)), 1)
             self._keep(position, done, sums)
@@ -103,9 +102,9 @@ class Follower:
             if done == self._deals:
                 return
 
-    def _step(self, plan: Plan, done: int, sums: Sums | None, size: int) -> tuple[int, Sums]:
+    def _step(self, plans: list[Plan], done: int, sums: Sums | None, size: int) -> tuple[int, Sums]:
         deals = range(done, min(done + size, self._deals))
-        more = self._runner.sum(Task([self._space.typical, plan], deals, arm_sums))
+        more = self._runner.sum(Task(plans, deals, arm_sums))
         if self._runner._stop.raised:
             raise Stopped
         return deals.stop, added(sums, more)

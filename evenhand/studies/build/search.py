@@ -64,7 +64,7 @@ def best_deck(runner: Runner, plan: Plan, limits: Limits, deals: int, margin: fl
         final.wins[0].share(),
         {name: final.against[name].share() for name in limits.field if name in final.against},
         {name: final.wins[place].share() for place, name in rivals},
-        effect_of(gain.value, gain.error, gain.deals).estimate(),
+        effect_of(gain).estimate(),
         limits.size,
         limits.max_copies,
         len({*finalists, *(tuple(row) for one in search.rounds for row in one.lists.tolist())}),
@@ -112,7 +112,8 @@ class _Table:
 
     def final(self, best: Sequence[int], games: float) -> _Final:
         entries = [[name] for name in (*self.enter([best]), *self._limits.field)]
-        return self._runner.sum(Task(*self._plans(entries, games * len(entries)), _final))
+        plans, deals = self._plans(entries, games * len(entries))
+        return self._runner.sum(Task([plan.for_comparing() for plan in plans], deals, _final))
 
 
 def _seats(batches: Sequence[Batch]) -> list[int]:

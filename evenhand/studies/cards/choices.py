@@ -14,7 +14,7 @@ from evenhand.studies.cards.arrays import batch_size, by_seat
 from evenhand.studies.cards.subjects import EVERY_SEAT, Grouping
 from evenhand.studies.cards.variants import seated
 from reports.stats.cards.strength import Effect
-from reports.stats.estimates import Ratio, wilson
+from reports.stats.estimates import Paired, Ratio, wilson
 from simulate.watchers.card_choices import CHOICE_WATCHER, ChoiceRecorder, Order
 from simulate.watchers.card_uses import Uses
 
@@ -105,8 +105,7 @@ def bar(
     """
     every = {card: kinds for arm in arms for card, kinds in arm.items()}
     recorders = [partial(under_orders, kinds=every)] + [
-        partial(under_orders, kinds=arm, orders=partial(_barred, whole=deals, cards=len(arm)))
-        for arm in arms
+        partial(under_orders, kinds=arm, orders=partial(_barred, cards=len(arm))) for arm in arms
     ]
     places = [[list(every).index(card) for card in arm] for arm in arms]
     summarise = partial(_barrings, places=places, figures=figures, by=by)
@@ -116,10 +115,8 @@ def bar(
     return [sums[arm] for arm in range(len(arms))]
 
 
-def _barred(plan: Plan, deals: range, whole: range, cards: int) -> NDArray[np.int8]:
-    parts = plan.variant.seats * cards
-    edges = [whole.start + len(whole) * part // parts for part in range(parts)]
-    player, place = np.divmod(np.searchsorted(edges, deals, "right") - 1, cards)
+def _barred(plan: Plan, deals: range, cards: int) -> NDArray[np.int8]:
+    player, place = np.divmod(np.array(deals) % (plan.variant.seats * cards), cards)
     is_seat = np.array(plan.match.lineups) == player[:, None, None]
     is_card = np.arange(cards) == place[:, None]
     is_barred = is_seat[..., None] & is_card[:, None, None]
@@ -173,11 +170,12 @@ def differences(first: Batch, second: Batch) -> NDArray[np.bool_]:
     return changed
 
 
-def effect_of(value: float, error: float, deals: int) -> Effect:
+def effect_of(sums: Ratio | Paired) -> Effect:
     """Arms that never differed in a figure may yet do so, in deals too rare to have been seen."""
-    return Effect(value, error or wilson(0, deals).high / 2, deals)
+    error = sums.error or wilson(0, sums.deals).high / 2
+    return Effect(sums.value, error, sums.deals, sums.training)
 
 
 def loss_of(sums: Ratio) -> Effect:
     """What the barred seat lost."""
-    return effect_of(0.0 - sums.value, sums.error, sums.deals)
+    return effect_of(sums)._replace(value=0.0 - sums.value)

@@ -57,6 +57,7 @@ def try_copies(
     runner: Runner, plan: Plan, deals: range, tested: Mapping[Subject, Tested], measure: Outcome
 ) -> None:
     """A group's cards take turns, each on a part of the deals."""
+    plan = plan.for_comparing()
     arms: dict[range, list[tuple[Subject, str, Plan]]] = {}
     sums: dict[tuple[Subject, str], _Change] = {}
     for subject, kind in ((subject, kind) for subject in tested for kind in COPIES):
@@ -84,7 +85,7 @@ def try_copies(
             found.fail(kind, _no_change(len(deals) * plan.match.rotations))
         else:
             for figure, one in change.figures.items():
-                found.effects[_figure(kind, figure)] = effect_of(one.value, one.error, one.deals)
+                found.effects[_figure(kind, figure)] = effect_of(one)
 
 
 def _with_copies(plan: Plan, card: int, change: int) -> Plan:
@@ -154,4 +155,4 @@ def _enter(found: Tested, barring: Barring, bought: bool, measure: Outcome) -> N
         found.fail("barred", _no_change(int(barring.changes["win"].x)))
         return
     for figure, sums in (barring.on_offer if bought else barring.changes).items():
-        found.effects[_figure("barred", figure)] = effect_of(sums.value, sums.error, sums.deals)
+        found.effects[_figure("barred", figure)] = effect_of(sums)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from evenhand.execution.repeats import training_count
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import Plan
 from evenhand.studies.cards.choices import bar, loss_of, watch_uses
@@ -35,7 +36,8 @@ def with_prices(
 
     Each variant plays `deals`. Drawn cards take up to 31 in all, and a bought card up to 10.
     """
-    search = _Search(runner, pinned(plan), found, price_column(plan, column), deals, only)
+    plan = pinned(plan).for_comparing()
+    search = _Search(runner, plan, found, price_column(plan, column), deals, only)
     for _ in range(ROUNDS):
         search.play_round()
     rows = list(map(search.priced, found.rows))
@@ -82,8 +84,12 @@ class _Search:
         if self._bought:
             self._uses = watch_uses(runner, plan)
             for row in (row for row in asked if row.name in self._bought):
-                value = row.worth if row.worth.known else Estimate(0, 0, 0)
-                self._points[row.name] = [PricePoint(self._today[row.name], value, row["taken"])]
+                today, self._points[row.name] = self._today[row.name], []
+                if training_count(plan):  # The table's value is by players with less training.
+                    self._try_bought(row.name, today)
+                else:
+                    value = row.worth if row.worth.known else Estimate(0, 0, 0)
+                    self._points[row.name].append(PricePoint(today, value, row["taken"]))
 
     def _curve(self, name: str) -> Curve:
         margin = self._found.margin if name in self._bought else None

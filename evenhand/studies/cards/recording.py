@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import NamedTuple, TypeVar
@@ -9,6 +10,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.execution.repeats import training_count
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task
 from evenhand.plans.plan import Plan
@@ -76,6 +78,7 @@ class Records:
             while parts:
                 luck.take_in(*parts.popitem())
             fit = _fit(plan, luck, counts[:, group], sums.company.get(group))
+            fit = replace(fit, trainings=training_count(plan))
             self.groups[group] = Group(counts[:, group], luck, fit, sums.wins[group])
         self.counts, self.luck, self.fit, self.wins = self.groups[0]
 

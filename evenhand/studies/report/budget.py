@@ -8,10 +8,9 @@ from collections.abc import Mapping, Sequence
 
 from evenhand.execution.cost import PYTHON_COST
 from evenhand.execution.runner import Runner
-from evenhand.plans.plan import Plan
+from evenhand.execution.training import learners
+from evenhand.plans.plan import TRAININGS, Plan
 from simulate.model.strategy import Bot
-from simulate.play.program import with_advisers
-from strategies.learning import Learned
 from strategies.learning.training import ADAPTING_SHARE, USUAL_EFFORT
 from strategies.search import LONG_PLAYOUT, Search
 from strategies.search.playout import LONGEST_HORIZON, USUAL_HORIZON
@@ -85,9 +84,9 @@ class Budget:
         self._trained |= set(self._lessons(plans))
 
     def adapting(self, plan: Plan) -> float:
-        """The work of adapting its players to one change of rules."""
+        """The work of adapting its players to one change of rules, as often as comparing needs."""
         efforts = (bot.setting("effort") for bot in {*learners(plan)})
-        return float(self.adapting_share * USUAL_TRAINING * sum(efforts))
+        return float(TRAININGS * self.adapting_share * USUAL_TRAINING * sum(efforts))
 
     def _lessons(self, plans: Sequence[Plan]) -> dict[object, float]:
         """A player learns each table size from nothing, and adapts from there to other rules."""
@@ -96,8 +95,11 @@ class Budget:
             for bot in learners(plan):
                 key = (*map(bot.setting, ("games", "seed", "effort")), plan.variant.seats)
                 work = lessons[key] = USUAL_TRAINING * bot.setting("effort")
-                if plan.changes != (plan.original or plan).changes:
-                    lessons[key, repr(sorted(plan.changes.items()))] = self.adapting_share * work
+                rules = repr(sorted(plan.changes.items()))
+                for training in plan.trainings or ():
+                    lessons[key, rules, plan.seed, training] = self.adapting_share * work
+                if plan.trainings is None and plan.changes != (plan.original or plan).changes:
+                    lessons[key, rules] = self.adapting_share * work
         return lessons
 
     def _move_price(self, plan: Plan, moves: float) -> float:
@@ -139,12 +141,6 @@ class Budget:
                 guess = max(moves / (deals * rotations), 1.0)
                 self.spent += played * self._move_price(plan, guess)
         return guess
-
-
-def learners(plan: Plan) -> list[Bot]:
-    """Its bots that have to be trained for it."""
-    bots = with_advisers(plan.entrants)
-    return [bot for bot in bots if isinstance(bot.strategy, Learned) and not bot.knowledge]
 
 
 def _cost(plan: Plan, bot: Bot, moves: float) -> float:

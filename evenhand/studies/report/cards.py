@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from evenhand.execution.training import learners
 from evenhand.plans.plan import Plan
 from evenhand.studies.cards import prices
 from evenhand.studies.cards.measuring import MOST_BLANKS, measure_cards, other_skill
@@ -142,7 +143,8 @@ def _variants(plan: Plan, rows: list[CardRow]) -> int:
     """The sets of prices that their search is expected to play. Drawn cards share them."""
     names, drawn = len(plan.variant.rows), sum(not row.bought for row in rows)
     together = 1 if names <= prices.ALONE_UP_TO else math.ceil(names / prices.VARIANTS_A_ROUND)
-    return (prices.ROUNDS - 1) * (len(rows) - drawn + math.ceil(drawn / together))
+    todays = bool(learners(plan))  # Players who learn are trained further for those too.
+    return todays + (prices.ROUNDS - 1) * (len(rows) - drawn + math.ceil(drawn / together))
 
 
 def play_decks(reviewer: Reviewer, work: float) -> None:

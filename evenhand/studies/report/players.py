@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
 
+from evenhand.execution.training import learners
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.budget import USUAL_TRAINING, learners
+from evenhand.studies.report.budget import USUAL_TRAINING
 from evenhand.studies.report.reviewer import Reviewer, learned_name, on_fresh_deals
 from reports.review.evidence import Part, Players
 from reports.review.findings.players import leads

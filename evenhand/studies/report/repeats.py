@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from evenhand.plans.plan import Plan
@@ -80,16 +79,19 @@ def _values(rule: Rule, now: Any) -> list[Any]:
 def _read(reviewer: Reviewer, values: dict[str, Any], findings: list[Finding], work: float) -> None:
     evidence = reviewer.evidence
     repeated = work * min(0.6, 0.25 * len(_needs(findings, [evidence.main.number])))
-    change = reviewer.compare(
-        Part.READINGS, reviewer.plan, values, work - repeated, rules_text(values)
-    )
+    plan = reviewer.comparable(reviewer.plan, [{}, values], work - repeated)
+    change = reviewer.compare(Part.READINGS, plan, values, work - repeated, rules_text(values))
+
+    def changed(base: Plan) -> Plan | None:
+        return playable(replace(base, trainings=plan.trainings), values)
+
     if change:
         found = change.comparison
         ratios = {figure: pair.changed for figure, pair in found.pairs.items()}
         main = Tally(found.changed, found.deals * found.changed.rotations, ratios)
         again = Repeat({evidence.main.number: main})
         evidence.readings.append(Reading(change, again))
-        _repeat(reviewer, findings, partial(playable, values=values), repeated, again)
+        _repeat(reviewer, findings, changed, repeated, again)
 
 
 def _needs(findings: Sequence[Finding], done: Sequence[int]) -> list[int | Part]:

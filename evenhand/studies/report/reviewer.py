@@ -1,18 +1,19 @@
 """What every part of the review works with: the plan, the budget and the evidence so far."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evenhand.execution.runner import Runner
+from evenhand.execution.training import learners
 from evenhand.plans.axes import axes_for
-from evenhand.plans.plan import Plan, bots_for
+from evenhand.plans.plan import TRAININGS, Plan, bots_for
 from evenhand.plans.space import Space
 from evenhand.plans.varying import varied
 from evenhand.studies.compare import compare_plans
-from evenhand.studies.report.budget import USUAL_TRAINING, Budget, learners
+from evenhand.studies.report.budget import MOST_TRAINING, USUAL_TRAINING, Budget
 from evenhand.studies.sweep import sweep_points
 from reports.review.evidence import Change, CommandLine, Evidence, Part, Run, Unplayed
 from reports.stats.estimates import MARGIN
@@ -24,6 +25,10 @@ from simulate.model.streams import LARGEST_SEED
 from simulate.values import plain
 
 LEAST_EFFORT = 0.001
+UNADAPTED = (
+    "The review had no room to adapt its learned players to every change of rules that it tried, "
+    "so some were played as they first learned. The command for such a figure does adapt them."
+)
 
 
 @dataclass
@@ -62,13 +67,25 @@ class Reviewer:
         """
         if not (bots := learners(plan)):
             return plan
-        lessons, seed = sizes + variants * self.budget.adapting_share, bots[0].setting("seed")
+        lessons = sizes + variants * TRAININGS * self.budget.adapting_share
+        seed = bots[0].setting("seed")
         usual = USUAL_TRAINING * bots[0].setting("effort")
         if self.budget.training([plan]) + lessons * usual <= work / 2:
             return plan
         effort = work / 2 / USUAL_TRAINING / (1 + lessons)
         (bot,) = bots_for(plan.game, (not seed and self.stand_in) or learned_name(effort, seed))
         return replace(plan, entrants=(bot,), seats=plan.variant.seats)
+
+    def comparable(self, plan: Plan, changes: Iterable[Mapping[str, Any]], work: float) -> Plan:
+        """The plan for comparing these changes: its players adapt to all of them, or to none."""
+        plan = plan.for_comparing()
+        if not (plan.trainings and learners(plan)):
+            return plan
+        changed = [one for values in changes if (one := playable(plan, values))]
+        if self.budget.training(changed) <= MOST_TRAINING * work:
+            return plan
+        self.runner.notify([UNADAPTED])
+        return plan.unadapted()
 
     def at_even_odds(self, plan: Plan) -> Plan:
         return plan.changed(self.evidence.difficulty.even_odds)
@@ -93,6 +110,7 @@ class Reviewer:
 
     def sweep(self, part: Part, plan: Plan, vary: Mapping[str, Any], work: float) -> Grid | None:
         space = Space(plan, axes_for(plan, vary))
+        space = Space(self.comparable(plan, map(space.values, space.positions()), work), space.axes)
         plans = [
             one for one in map(space.plan_or_reason, space.positions()) if isinstance(one, Plan)
         ]
@@ -106,6 +124,7 @@ class Reviewer:
     def compare(
         self, part: Part, plan: Plan, changes: Mapping[str, Any], work: float, subject: object
     ) -> Change | None:
+        plan = self.comparable(plan, [{}, changes], work)
         changed, options = varied(plan, changes), {"with": assigned(changes)}
         if not (games := self.budget.buy(work, [plan, changed])):
             self.note_unplayed(part, plan.command("compare", **options), subject)

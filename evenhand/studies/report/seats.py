@@ -68,7 +68,7 @@ def _remedy(reviewer: Reviewer, uneven: Run, rule: Rule, work: float) -> None:
     if grid := reviewer.sweep(Part.REMEDY, plan, {rule.name: values}, 0.3 * work):
         best, run = min(grid.played, key=lambda at: unevenness(at.tally) if at.tally else 1), None
         if best.rules[rule.name] != plain(plan.variant.values[rule.name]):
-            proposed = on_fresh_deals(given.changed(best.rules))
+            proposed = on_fresh_deals(given.changed(best.rules)).for_comparing()
             if uneven.part is Part.MAIN:  # Worth confirming even at the cost of later parts.
                 reviewer.budget.pay_for_training([proposed])
             run = reviewer.run(Part.REMEDY, proposed, 0.55 * work, rule.name)

@@ -187,8 +187,12 @@ class Candidates:
         return Point(self.space.values(position), tally)
 
     def reach(self, one: Candidate) -> float:
-        """How far its widest interval reaches, in slacks. A figure that is unknown has none."""
-        point = self.point(one)
+        """How far its widest interval reaches, in slacks. A figure that is unknown has none.
+
+        This leaves out the luck of training, which more games would not lessen.
+        """
+        sums = {name: ratio.by_deals for name, ratio in one.levels[-1].ratios.items()}
+        point = self.point_of(one.position, one.plan, self.level_deals[one.level], sums)
         reaches = [point.figure(aim.figure).reach / min(aim.slack) for aim in self.aims]
         return float(np.nan_to_num(reaches).max())
 

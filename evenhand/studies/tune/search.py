@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, get_args
 
+from evenhand.execution.repeats import training_count
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Task, ratios
-from evenhand.plans.plan import Plan
+from evenhand.plans.plan import TRAININGS, Plan
 from evenhand.plans.space import Position, Space, at_point
 from evenhand.studies.tune import race
 from evenhand.studies.tune.candidates import Candidate, Candidates
@@ -59,7 +60,7 @@ class Search:
             self._screen = Candidates(runner, fixed, aims, games, budget * 0.6)
             self._pool = Candidates(runner, space, aims, games, budget * 0.4)
         self._shortlist: list[Position] = []
-        self._fresh_from = self._pool.level_deals[-1]
+        self._fresh_from, self._trainings_used = self._pool.level_deals[-1], TRAININGS
 
     def run(self) -> Tuning:
         attempts: list[Tuning] = []
@@ -126,15 +127,18 @@ class Search:
                 return found or self._nearest(pool, is_grid=False)
 
     def _confirmed(self, choice: Candidate) -> Tuning:
-        """Measure it on deals beyond any that the search could have seen."""
+        """Measure it on deals, and with trainings, beyond any that the search could have seen."""
         pool, space = self._pool, self._space
         had = pool.level_deals[choice.level]
         most = pool.level_deals[-1] if self._is_patch and not pool.is_spent else had
         needed = math.ceil(min(had * (pool.reach(choice) / FRESH_REACH) ** 2, most))
         deals = range(self._fresh_from, self._fresh_from + max(needed, pool.deals))
         self._fresh_from = deals.stop
+        self._trainings_used += TRAININGS
+        trainings = range(self._trainings_used - TRAININGS, self._trainings_used)
 
         def measured(position: Position, plan: Plan) -> Point:
+            plan = replace(plan, trainings=trainings) if plan.trainings else plan
             self._runner.progress.expect(len(deals) * plan.match.rotations, "Measuring")
             with at_point(space.assignments(position)):
                 sums = self._runner.sum(Task([plan], deals, ratios))
@@ -184,7 +188,8 @@ class Search:
             if self._is_patch and one.level < pool.full_level:
                 return "worse"
             if (
-                one in contenders
+                # The race does not weigh the luck of training, and the intervals do.
+                (one in contenders or training_count(one.plan))
                 and one.change >= choice.change
                 and are_alike(pool.aims, point, best)
             ):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from reports.stats.estimates import Estimate, Floats, around, wilson
+from reports.stats.estimates import Estimate, Floats, TrainingLuck, around, wilson
 
 BLOCKS = 100
 MOST_JOINT_NAMES = 256
@@ -64,6 +64,8 @@ class Fit:
     """What the errors would be if the cards explained nothing."""
     averages: Floats | None
     """For each card, every card's weight in the average that it is compared with, if joint."""
+    trainings: int = 0
+    """Of the players, if several each played a run of the blocks."""
 
 
 class LuckSums:
@@ -230,6 +232,15 @@ class LuckSums:
         # Alone, a card is compared with the others, not with an average that includes itself.
         slopes: Floats = right * ((1 - shares) / np.where(spread > 1e-9, spread, np.inf))[:, None]
         return slopes
+
+
+def training_luck(replicates: Floats, trainings: int) -> TrainingLuck:
+    """From estimates that each leave out one block, where each training played a run of blocks."""
+    if (trainings := min(trainings, len(replicates))) < 2:
+        return TrainingLuck()
+    # Leaving a block out moves the estimate by this part of the block's own distance from it.
+    own = [run.mean() * (len(replicates) - 1) for run in np.array_split(replicates, trainings)]
+    return TrainingLuck(round(float(np.std(own, ddof=1)) / trainings**0.5, 10), trainings)
 
 
 def jackknife_error(replicates: Floats) -> Floats:

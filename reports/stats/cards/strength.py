@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from reports.stats.cards.luck import Fit, jackknife_error
+from reports.stats.cards.luck import Fit, jackknife_error, training_luck
 from reports.stats.cards.pairs import Pair
 from reports.stats.cards.prices import PricePoint
 from reports.stats.claims import corrected_alpha, is_beyond
-from reports.stats.estimates import ALPHA, Estimate, Floats, around
+from reports.stats.estimates import ALPHA, Estimate, Floats, TrainingLuck, around
 from reports.stats.saved import Real
 
 Outcome = Literal["win", "score", "seconds"]
@@ -41,9 +41,10 @@ class Effect(NamedTuple):
     value: float = math.nan
     error: float = math.nan
     units: int = 0
+    training: TrainingLuck = TrainingLuck()
 
     def estimate(self, alpha: float = ALPHA) -> Estimate:
-        return around(self.value, self.error, self.units, alpha)
+        return self.training.widened(around(self.value, self.error, self.units, alpha), alpha)
 
 
 @dataclass(frozen=True)
@@ -185,14 +186,20 @@ def draw_values(fit: Fit, cards: Sequence[int], copies: Floats, draws: Floats) -
     if not cards:
         return [Effect()] * fit.values.shape[1]
     weights = copies[cards] / copies[cards].sum()
-    errors = jackknife_error(np.einsum("k,bko->bo", weights, fit.replicates[:, cards]))
+    replicates = np.einsum("k,bko->bo", weights, fit.replicates[:, cards])
+    errors = jackknife_error(replicates)
     rough = np.sqrt(weights**2 @ fit.rough_errors[cards] ** 2)
     doubtful = (errors < 1e-9) | (draws[cards].sum() < FEW_DRAWS)
     errors = np.where(doubtful, np.maximum(errors, rough), errors)
     # Rounding drops the last digits, in which linear algebra differs from machine to machine.
     return [
-        Effect(round(float(value), 10) + 0.0, round(float(error), 10), len(fit.replicates))
-        for value, error in zip(weights @ fit.values[cards], errors, strict=True)
+        Effect(
+            round(float(value), 10) + 0.0,
+            round(float(error), 10),
+            len(replicates),
+            training_luck(own, fit.trainings),
+        )
+        for value, error, own in zip(weights @ fit.values[cards], errors, replicates.T, strict=True)
     ]
 
 
