@@ -1,7 +1,9 @@
 """The engine. What is exported here is all that a game is written with."""
 
 from simulate.model.card_text import CardText
-from simulate.model.cards import GameCard, column
+from simulate.model.cards import GameCard
+from simulate.model.columns import CardName, column
+from simulate.model.components import sheet
 from simulate.model.game import Game
 from simulate.model.goals import Goal
 from simulate.model.kinds import Kinds, SeatNumber, names
@@ -15,6 +17,7 @@ from simulate.model.strategy import Strategy
 from simulate.model.streams import Stream
 from simulate.model.table import HIGHEST_SCORE, LOWEST_SCORE, NOBODY, UNFINISHED, Table
 from simulate.play.referee import Referee
+from simulate.records.components import Component, Components, Each
 from simulate.records.declare import (
     Array,
     Float32,
@@ -39,9 +42,13 @@ __all__ = [
     "UNFINISHED",
     "Array",
     "Between",
+    "CardName",
     "CardNumber",
     "CardText",
+    "Component",
+    "Components",
     "DrawPile",
+    "Each",
     "Float32",
     "Game",
     "GameCard",
@@ -78,5 +85,6 @@ __all__ = [
     "metric",
     "names",
     "series",
+    "sheet",
     "stated",
 ]

@@ -24,7 +24,16 @@ import numpy as np
 
 from simulate.errors import is_engine_file
 from simulate.records.declare import Array, Record
-from simulate.records.shapes import Field, Items, Number, Pointer, Shape, Struct
+from simulate.records.shapes import (
+    Field,
+    Items,
+    Number,
+    Pointer,
+    RowNumber,
+    Shape,
+    Struct,
+    cells_of,
+)
 
 LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "scipy"}
 Chain = tuple[str, ...]
@@ -266,7 +275,9 @@ def _is_our_class(cls: type) -> bool:
 
 
 def _shape_parts(shape: Shape) -> Iterator[object]:
-    if isinstance(shape, Number):
+    if isinstance(shape, RowNumber):
+        yield cells_of(shape.table)
+    elif isinstance(shape, Number):
         yield from (shape.code, shape.enum)
     elif isinstance(shape, Pointer):
         yield shape.target

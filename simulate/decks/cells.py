@@ -3,15 +3,17 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from enum import Enum
-from functools import cache
-from typing import Literal
+from functools import cache, lru_cache
+from typing import Literal, TypeVar
 
-from simulate.decks.schema import COUNT, MAX_CARDS, NAME, Column
-from simulate.errors import suggest
+from simulate.decks.grid import as_text
+from simulate.decks.schema import COUNT, MAX_CARDS, NAME, Column, Link
+from simulate.errors import located, suggest, unknown
 
+T = TypeVar("T")
 MAX_NAME = 200
 MAX_TEXT = 10_000
 _MAX_LISTED = 50
@@ -26,6 +28,8 @@ SPREADSHEET_ERROR = re.compile(
 )
 UNCALCULATED = "#FORMULA!"
 """Stands for a workbook's formula whose result was not saved."""
+NESTED = "#NESTED!"
+"""Stands for a value in a list of entries that is too deep to be one cell."""
 
 DATE = re.compile(r"\d{4}-\d\d-\d\d( [\d:.]+)?")
 
@@ -34,6 +38,7 @@ _INVISIBLE = re.compile(r"[\u200b\u2060\ufeff]")
 _STRAIGHT = str.maketrans(dict.fromkeys("‘’‚‛ʼ`´′‹›", "'") | dict.fromkeys("“”„‟″«»", '"'))
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
+_BETWEEN_ITEMS = re.compile(r"([,;|/&]|\+(?!\d))")
 _TIMES = re.compile(r"[x×] ?(\d+)|(\d+) ?[x×]", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.])\d{3}(\1\d{3})*(?P<fraction>(?!\1)[.,]\d+)?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -74,6 +79,24 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFKC", name.translate(_STRAIGHT))
 
 
+def folded(name: str) -> str:
+    return plain_name(name).casefold()
+
+
+def named(word: str, names: Iterable[str]) -> str | None:
+    """The name that is this word: exactly, or else spelt a little differently if only one is."""
+    alike = [name for name in names if folded(name) == folded(word)]
+    return word if word in alike else alike[0] if len(alike) == 1 else None
+
+
+def is_nothing(text: str) -> bool:
+    return text.casefold() in _NOTHING
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
 def quoted(text: str) -> str:
     """A cell as a message shows it: short, and with control characters spelt out."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
@@ -93,13 +116,15 @@ def read_cell(column: Column, cell: str, *, decimal_comma: bool = False) -> obje
     text = tidy(cell)
     if not text:
         return None
-    if text == UNCALCULATED:
-        raise ValueError(
-            "this formula was saved without its result. Open the file in a spreadsheet, and save."
-        )
-    if SPREADSHEET_ERROR.fullmatch(text):
-        raise ValueError(f"the cell holds the spreadsheet error {text}.")
+    check_filled(text)
     try:
+        if column.item:
+            items = items_in(column.item, cell)
+            return ("; " if any("," in str(one) for one in items) else ", ").join(
+                map(as_text, items)
+            ) or None
+        if column.link:
+            return _row_named(column.link, _text(NAME, cell))
         if column.kind is str:
             return _text(column, cell)
         if column.kind is bool:
@@ -108,9 +133,82 @@ def read_cell(column: Column, cell: str, *, decimal_comma: bool = False) -> obje
             return _member(column.kind, text)
         return _number(column, text, decimal_comma)
     except ValueError:
-        if text.casefold() in _NOTHING:
+        if is_nothing(text):
             return None
         raise
+
+
+def check_filled(text: str) -> None:
+    """Raise ValueError if the text only stands for a value that could not be had."""
+    if text == UNCALCULATED:
+        raise ValueError(
+            "this formula was saved without its result. Open the file in a spreadsheet, and save."
+        )
+    if text == NESTED:
+        raise ValueError("a cell holds a value or a list of values, and nothing deeper.")
+    if SPREADSHEET_ERROR.fullmatch(text):
+        raise ValueError(f"the cell holds the spreadsheet error {text}.")
+
+
+def items_in(item: Column, cell: str) -> list[object]:
+    """The values that a cell lists. Signs part them, or else spaces, but a name may have either."""
+    found: list[object] = []
+    for line in cell.strip().removeprefix("[").removesuffix("]").splitlines():
+        pieces = _BETWEEN_ITEMS.split(line)
+        while pieces:
+            # The longest run of pieces that is one name, as "Washington, D.C." is.
+            runs = ("".join(pieces[:size]) for size in (5, 3) if item.link and size <= len(pieces))
+            whole = next((run for run in runs if _is_row(item, tidy(run))), pieces[0])
+            pieces = pieces[len(_BETWEEN_ITEMS.split(whole)) + 1 :]
+            found += _items_of(item, tidy(whole))
+    return found
+
+
+def _is_row(item: Column, text: str) -> bool:
+    return bool(item.link and _spelt(item.link.names or ()).get(folded(text)))
+
+
+def _items_of(item: Column, text: str) -> list[object]:
+    try:
+        values = [read_cell(item, text if _is_row(item, text) else text.strip("'\""))]
+    except ValueError as error:
+        words = [word for word in text.split() if word.casefold() != "and"]
+        try:
+            values = [read_cell(item, word) for word in words]
+        except ValueError:
+            raise error from None
+    return [value for value in values if value is not None]
+
+
+@lru_cache(maxsize=64)
+def _spelt(names: tuple[str, ...]) -> dict[str, list[str]]:
+    return by_folded_name(names)
+
+
+def by_folded_name(names: Iterable[str]) -> dict[str, list[str]]:
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(folded(name), []).append(name)
+    return alike
+
+
+def _row_named(link: Link, text: str) -> str:
+    """The name as its own table spells it. Any will do until that table has been read."""
+    if link.names is None:
+        return text
+    if (name := named(text, _spelt(link.names).get(folded(text), ()))) is None:
+        raise ValueError(str(unknown(link.noun, text, link.names)))
+    return name
+
+
+def authors(function: Callable[[T], object], given: T) -> object:
+    """Call a game's `parse` or `check`. Whatever it raises is a ValueError that says where."""
+    try:
+        return function(given)
+    except Exception as error:
+        if isinstance(error, ValueError) and str(error):
+            raise
+        raise ValueError(f"the game's own code failed on it. {located(error)}") from error
 
 
 def as_count(cell: str) -> int | None:
@@ -132,7 +230,7 @@ def _text(column: Column, cell: str) -> str:
     if _CONTROL.search(text):
         raise ValueError(f"{quoted(text)} holds a control character.")
     if column.parse is not None:
-        column.parse(text)
+        authors(column.parse, text)
     return text
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from simulate.decks.cards import Cards, read_row
 from simulate.decks.cells import SIDEBOARD, key, means_total, section, tidy
 from simulate.decks.grid import CellGrid, as_text, lines
-from simulate.decks.schema import Deck, Schema
+from simulate.decks.schema import Deck, Doubt, Schema
 
 _COUNT = r"(?P<count>-?\d+(?:[.,]\d+)?)"
 _BARE = re.compile(r"(?P<name>.+)")
@@ -91,8 +91,10 @@ def read_list(grid: CellGrid, schema: Schema, known: Deck | None, title: int | N
     starts = [number for number in dealt if number - 1 not in dealt]
     if 1 < len(starts) < len(dealt) and starts[-1] - 1 not in texts and not cards.sideboard:
         cards.notes.append(
-            f"The last block, from {cards.unit} {starts[-1]}, could be a sideboard, but was dealt. "
-            "If it is one, put the heading 'Sideboard' above it."
+            Doubt(
+                f"The last block, from {cards.unit} {starts[-1]}, could be a sideboard, but was "
+                "dealt. If it is one, put the heading 'Sideboard' above it."
+            )
         )
     return cards.deck()
 

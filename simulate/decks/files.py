@@ -6,7 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
+from simulate.decks.cards import chosen_sheets
+from simulate.decks.entries import format_of, read_entries
+from simulate.decks.foreign import refuse_foreign_bytes, refuse_foreign_text
 from simulate.decks.grid import CellGrid, Fit, regularity, split
+from simulate.decks.schema import Doubt
 from simulate.errors import InputError, suggest
 
 MAX_TEXT_BYTES: Final = 8 << 20
@@ -28,7 +32,8 @@ def read_grids(
 ) -> list[CellGrid]:
     """The raw cells of each sheet in a file, or only of the sheets named.
 
-    A text file is one sheet. `fit` chooses its delimiter. Without that, a .csv or .tsv file is
+    Each list in a JSON, YAML or TOML file is a sheet. Any other text file is one, and `fit`
+    chooses its delimiter. Without that, a .csv or .tsv file is
     split in the most regular way, and any other has one cell a line.
     """
     file, origin = Path(os.path.expanduser(path)), os.fspath(path)  # noqa: PTH111 (never raises)
@@ -36,16 +41,25 @@ def read_grids(
     if data.startswith(_WORKBOOK_MARKS):
         from simulate.decks.workbook import read_workbook
 
-        return read_workbook(data, origin, names)
-    if names:
-        raise InputError(f"{origin} is a text file, so it has no sheet {names[0]!r} to pick.")
+        return list(read_workbook(data, origin, tuple(names)))
+    refuse_foreign_bytes(data, origin)
     text, encoding = _decode(data, origin)
-    usual = _USUAL_DELIMITERS.get(file.suffix.lower(), "")
-    grid = split(text, origin, usual=usual, fit=fit or (regularity if usual else lambda _: 0))
+    refuse_foreign_text(text, origin)
+    if form := format_of(text, file.suffix.lower()):
+        grids = read_entries(text, form, origin)
+        lists = {grid.name: grid for grid in grids}
+        grids = [lists[name] for name in chosen_sheets([*lists], names, origin)] if names else grids
+    elif names:
+        raise InputError(f"{origin} is a text file, so it has no sheet {names[0]!r} to pick.")
+    else:
+        usual = _USUAL_DELIMITERS.get(file.suffix.lower(), "")
+        grids = [
+            split(text, origin, usual=usual, fit=fit or (regularity if usual else lambda _: 0))
+        ]
     if encoding == "cp1252":
         note = "The file is not UTF-8, and was read as Windows-1252: check any accented names."
-        grid = replace(grid, notes=(note,))
-    return [grid]
+        grids = [replace(grid, notes=(Doubt(note),)) for grid in grids]
+    return grids
 
 
 def decode(data: bytes) -> str:
@@ -59,7 +73,9 @@ def _decode(data: bytes, origin: str) -> tuple[str, str]:
     # A short list is too little to judge by, so few encodings are allowed, no mix of symbols is
     # too odd, and valid UTF-8 wins. Only the wide encodings have zero bytes.
     allowed = ["utf_32", "utf_16_le", "utf_16_be"] if 0 in data else ["utf_8", "cp1252"]
-    matches = from_bytes(data, cp_isolation=["utf_16", *allowed], threshold=100)
+    matches = from_bytes(
+        data, cp_isolation=["utf_16", *allowed], threshold=100, preemptive_behaviour=False
+    )
     match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise InputError(

@@ -17,6 +17,8 @@ from simulate.errors import InputError
 MAX_ROWS: Final = 100_000
 MAX_CELLS: Final = 2_000_000
 DELIMITERS = ",;\t|"
+UNDER: Final = " › "
+"""Joins a heading to one under it."""
 _SAMPLE_ROWS = 200
 
 Fit = Callable[[Sequence[Sequence[str]]], float]
@@ -38,6 +40,8 @@ class CellGrid:
     notes: tuple[str, ...] = ()
     merged: Mapping[tuple[int, int], str] = field(default_factory=dict)
     """What shows in the lower cells of a merged range, by row and column counted from 0."""
+    is_listed: bool = False
+    """Whether it was a list of entries, whose rows after the header are all data."""
 
 
 def check_size(rows: int, cells: int, origin: str) -> None:

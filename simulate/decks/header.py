@@ -1,4 +1,4 @@
-"""Finds the header row, and which of the sheet's columns is which of the game's."""
+"""Reads the header row: which of the sheet's columns is which of the game's."""
 
 import re
 from collections.abc import Sequence
@@ -7,30 +7,20 @@ from difflib import get_close_matches
 from enum import Enum
 from itertools import pairwise
 
-from simulate.decks.cells import as_count, key, listed, members, quoted, tidy
+from simulate.decks.cells import as_count, is_number, key, listed, members, quoted, tidy
 from simulate.decks.grid import CellGrid, letters
-from simulate.decks.schema import COUNT, DECK, NAME, Column, Schema
+from simulate.decks.headings import (
+    DOUBTFUL_COUNT,
+    SEARCHED_ROWS,
+    Match,
+    headings_of,
+    matches,
+    needs,
+)
+from simulate.decks.schema import COUNT, DECK, NAME, Column, Doubt, Schema
+from simulate.decks.sizes import limit_in, sized
 from simulate.errors import InputError
 
-SEARCHED_ROWS = 200
-_SEARCHED_COLUMNS = 1000
-
-# Other headings for the implied columns, the surest first.
-_SYNONYMS = {
-    "name": (
-        "cardname cardnames nameofcard",
-        "cardtitle title nom nombre nome naam kartenname titel titre titulo",
-        "card karte carte carta",
-        "cards",
-    ),
-    "count": (
-        "qty quantity copies cardcount duplication duplicates cardqty cardquantity numberofcopies "
-        "numcopies noofcopies ofcopies numberofcards numcards noofcards ofcards copiesindeck "
-        "qtyindeck numberindeck howmany anzahl menge quantite cantidad quantita quantidade aantal",
-        "# n no num number amount amt frequency freq indeck cnt",
-    ),
-    "deck": ("deckname",),
-}
 # Words in a heading which show that its numbers are not copies.
 _NOT_COPIES = frozenset(
     """id index order sort row page sheet slot set edition version revision rev draft round wave
@@ -38,10 +28,16 @@ _NOT_COPIES = frozenset(
     status rating playtest cost price value worth gold coin mana energy point vp score victory
     power strength attack damage defense defence armor armour toughness health hp life speed range
     move level tier rank rarity age era act phase stage turn player difficulty complexity
+    need require weight length distance income reward bonus prestige star influence fame
+    average mean ratio percent efficiency balance
     """.split()  # noqa: SIM905
 )
-_SURE, _DOUBTFUL_COUNT = 0, 2
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_MAYBE_COPIES = frozenset(
+    """count copy copie quantity qty total sum number num no amount many much deck print x
+    stock supply box include included dupe duplicate repeat multiplicity multiplier frequency
+    instance occurrence distribution card piece pc unit each stuck exemplaire copia nombre antal
+    """.split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -50,136 +46,243 @@ class Header:
     """Counted from 0, like the columns."""
     places: dict[str, int]
     notes: tuple[str, ...]
-
-
-def _headings(schema: Schema) -> dict[str, tuple[str, int]]:
-    """Each heading's column, and its rank. A game's own names win over any synonym."""
-    table = {
-        word: (name, rank)
-        for name, ranks in _SYNONYMS.items()
-        for rank, words in enumerate(ranks, 1)
-        for word in words.split()
-    }
-    for column in schema.all_columns:
-        own = key(column.name)
-        table |= {own + "s": (column.name, 1), "card" + own: (column.name, 1)}
-    return table | {key(column.name): (column.name, _SURE) for column in schema.all_columns}
-
-
-def _matches(
-    row: Sequence[str], headings: dict[str, tuple[str, int]]
-) -> dict[str, list[tuple[int, int]]]:
-    """The rank and place of each heading in the row that could be a column, the surest first."""
-    found: dict[str, list[tuple[int, int]]] = {}
-    for place, cell in enumerate(row[:_SEARCHED_COLUMNS]):
-        if 0 < len(cell) < 100:
-            # "Count (v2)" is the count only if nothing is called just that.
-            for doubt, word in enumerate((key(cell), key(_ASIDE.sub("", cell)))):
-                if word in headings:
-                    name, rank = headings[word]
-                    found.setdefault(name, []).append((max(rank, doubt), place))
-                    break
-    return {name: sorted(places) for name, places in found.items()}
-
-
-def best_row(rows: Sequence[Sequence[str]], schema: Schema) -> tuple[int, set[str]]:
-    """The first row that heads the most columns, and those columns.
-
-    A row without the name must head two, so that no card's own words are taken for a header.
-    """
-    headings = _headings(schema)
-    best: tuple[int, set[str]] = (0, set())
-    for index, row in enumerate(rows[:SEARCHED_ROWS]):
-        found = set(_matches(row, headings))
-        if len(found) > max(len(best[1]), NAME.name not in found):
-            best = (index, found)
-    return best
-
-
-def needs(schema: Schema) -> str:
-    """A sentence that says which columns a sheet has."""
-    needed = ["name", "count", *(column.name for column in schema.columns if column.required)]
-    optional = ", ".join(column.name for column in schema.columns if not column.required)
-    return f"The columns are: {', '.join(needed)}" + (
-        f", and where a card needs it, {optional}." if optional else "."
-    )
+    usual: dict[str, int]
+    """For a column of one table size, the column that stands in for its empty cells."""
+    limits: dict[int, str]
+    """The columns that say at which table sizes a row is used, and "min", "max" or ""."""
+    ignored: tuple[int, ...]
 
 
 def read_header(grid: CellGrid, index: int, schema: Schema) -> Header:
     """Understand this row as the header, or refuse it if the columns are in doubt."""
-    titles = [tidy(cell) for cell in grid.rows[index]]
-    found = _matches(titles, _headings(schema))
-    body = [
-        row for row in grid.rows[index + 1 :] if sum(map(bool, row)) > 1 and row != grid.rows[index]
-    ]
+    return _HeaderReader(grid, index, schema).read()
 
-    def cells(place: int) -> list[str]:
-        return [text for row in body if place < len(row) and (text := tidy(row[place]))]
 
-    def refuse(cause: str) -> InputError:
-        return InputError(f"{grid.origin}, row {index + 1}: {cause}")
+class _HeaderReader:
+    def __init__(self, grid: CellGrid, index: int, schema: Schema) -> None:
+        self.grid, self.index, self.schema = grid, index, schema
+        self.titles = [tidy(cell) for cell in grid.rows[index]]
+        self.found = matches(self.titles, headings_of(schema))
+        least = 2 if sum(map(bool, self.titles)) > 1 and not grid.is_listed else 1
+        rows = (row for row in grid.rows[index + 1 :] if row != grid.rows[index])
+        self.body = [row for row in rows if sum(map(bool, row)) >= least]
+        self.names = self.cells(self.found[NAME.name][0].place) if NAME.name in self.found else []
+        self.places: dict[str, int] = {}
+        self.usual: dict[str, int] = {}
+        self.notes: list[str] = []
 
-    def label(place: int) -> str:
-        title = titles[place] if place < len(titles) else ""
+    def cells(self, place: int) -> list[str]:
+        return [text for row in self.body if place < len(row) and (text := tidy(row[place]))]
+
+    def title(self, place: int) -> str:
+        return self.titles[place] if place < len(self.titles) else ""
+
+    def label(self, place: int) -> str:
+        title = self.title(place)
+        if self.grid.is_listed:
+            return quoted(title)
         return f"{letters(place)} ({quoted(title)})" if title else letters(place)
 
-    if NAME.name not in found:
-        raise refuse(f"the header has no column 'name'. {needs(schema)}")
-    names = cells(found[NAME.name][0][1])
-    places, notes = {}, []
-    for name, candidates in found.items():
+    def refuse(self, cause: str) -> InputError:
+        row = "" if self.grid.is_listed else f", row {self.index + 1}"
+        return InputError(f"{self.grid.origin}{row}: {cause}")
+
+    def read(self) -> Header:
+        schema, places = self.schema, self.places
+        if NAME.name not in self.found and not self.found.keys() - {COUNT.name, DECK.name}:
+            raise self.refuse(f"the header has no column 'name'. {needs(schema)}")
+        for name, candidates in self.found.items():
+            self._place(name, [one for one in candidates if not one.size])
+            self._place_for_size(name, [one for one in candidates if one.size])
+        filled = {place for row in self.body for place, cell in enumerate(row) if cell.strip()}
+        sizes = {one.place for each in self.found.values() for one in each if one.size}
+        unused = sorted(filled - {*places.values(), *self.usual.values(), *sizes})
+        limits = {
+            place: limit
+            for place in unused
+            if (limit := limit_in(self.title(place))) is not None
+            and any(cell[0].isdigit() for cell in self.cells(place))
+        }
+        unused = [place for place in unused if place not in limits]
+        self._refuse_missing(unused)
+        if unused:
+            note = f"Ignored column{'s' * (len(unused) > 1)} {listed([*map(self.label, unused)])}."
+            self.notes.append(Doubt(note) if any(map(self._may_matter, unused)) else note)
+        return Header(self.index, places, tuple(self.notes), self.usual, limits, tuple(unused))
+
+    def _place(self, name: str, candidates: list[Match]) -> None:
+        cells, label = self.cells, self.label
         if name == COUNT.name:
             # "No." or "#" may as well number the cards as count them.
             candidates = [
-                (max(rank, 1), place)
-                for rank, place in candidates
-                if cells(place) and (rank < _DOUBTFUL_COUNT or _could_count(cells(place)))
+                Match(max(rank, 1), place)
+                for rank, place, _ in candidates
+                if cells(place) and (rank < DOUBTFUL_COUNT or _could_count(cells(place)))
             ]
         if not candidates:
-            continue
-        (rank, place), *others = candidates
-        doubtful = name == COUNT.name and rank >= _DOUBTFUL_COUNT
-        if doubtful and (len(set(names)) < len(names) or _could_number(cells(place))):
-            raise refuse(
-                f"column {label(place)} could count the cards or number them. "
+            return
+        (rank, place, _), *others = candidates
+        doubtful = name == COUNT.name and rank >= DOUBTFUL_COUNT
+        if doubtful and (len(set(self.names)) < len(self.names) or _could_number(cells(place))):
+            raise self.refuse(
+                f"column {label(place)} could count the {self.schema.table} or number them. "
                 "Head it 'count' or 'id'."
             )
-        for other_rank, other in others:
+        for other_rank, other, _ in others:
             if other_rank == rank and cells(other) and cells(other) != cells(place):
-                raise refuse(
+                raise self.refuse(
                     f"columns {label(place)} and {label(other)} could both be the {name}. "
                     "Rename or remove one."
                 )
         if name != DECK.name or cells(place):
-            places[name] = place
-            if key(titles[place]) != key(name):
-                notes.append(f"Read column {label(place)} as the {name}.")
+            self.places[name] = place
+            if key(self.titles[place]) != key(name):
+                self.notes.append(f"Read column {label(place)} as the {name}.")
 
-    filled = {place for row in body for place, cell in enumerate(row) if cell.strip()}
-    unused = sorted(filled - set(places.values()))
-    absent = [column for column in (COUNT, *schema.columns) if column.name not in places]
-    for column in absent:
-        for place in unused:
-            title = titles[place] if place < len(titles) else ""
-            if _resembles(column, title, cells(place), names):
-                remedy = "head it 'id'" if column is COUNT else "add that column"
-                raise refuse(
-                    f"there is no column {column.name!r}, but column {label(place)} looks like it. "
-                    f"Head it {column.name!r} if it is; if not, {remedy}."
-                )
-    missing = [column.name for column in absent if column.required and column is not COUNT]
-    if missing and any(column.name in places for column in schema.columns):
-        raise refuse(f"the header has no column {' or '.join(map(repr, missing))}. {needs(schema)}")
-    if unused:
-        notes.append(f"Ignored column{'s' * (len(unused) > 1)} {listed([*map(label, unused)])}.")
-    return Header(index, places, tuple(notes))
+    def _place_for_size(self, name: str, candidates: list[Match]) -> None:
+        """Of a column's versions for several table sizes, take the one for this size."""
+        candidates = [one for one in candidates if self.cells(one.place)]
+        if not candidates:
+            return
+        seats, plain = self.schema.seats, self.places.get(name)
+        fitting = [one for one in candidates if one.size and seats in one.size.seats]
+        labels = listed([self.label(one.place) for one in candidates])
+        if seats is None:
+            raise self.refuse(
+                f"columns {labels} give the {name} by table size. Keep one, as {name!r}."
+            )
+        if not fitting and plain is None:
+            raise self.refuse(
+                f"columns {labels} give the {name} by table size, but none is for {seats}. "
+                f"Add a column '{name} {seats}p'."
+            )
+        if not fitting:
+            return
+        _, place, size = fitting[0]
+        # "4+" may be the copies that are added, and a column of ones may say only which are used.
+        is_unclear = (
+            name == COUNT.name and size and (size.is_open or set(self.cells(place)) <= {"0", "1"})
+        )
+        other = fitting[1].place if fitting[1:] else plain if is_unclear else None
+        if other is not None:
+            raise self.refuse(
+                f"columns {self.label(other)} and {self.label(place)} could both be the {name} at "
+                f"a table of {seats}. Give each table size one column, with the whole {name}."
+            )
+        self.places[name] = place
+        self.usual |= {} if plain is None else {name: plain}
+        self.notes.append(f"Read column {self.label(place)} as the {name} at a table of {seats}.")
+
+    def _absent(self) -> list[Column]:
+        """The columns that the sheet lacks. One cell may give all the parts of some amounts."""
+        return [
+            column
+            for column in self.schema.all_columns
+            if column not in (NAME, DECK)
+            and column.name not in self.places
+            and not (column.part_of and column.part_of[0].name in self.places)
+        ]
+
+    def _refuse_missing(self, unused: list[int]) -> None:
+        schema, places, absent = self.schema, self.places, self._absent()
+        for column in absent:
+            for place in unused:
+                if self._resembles(column, place):
+                    remedy = "head it 'id'" if column is COUNT else "add that column"
+                    raise self.refuse(
+                        f"there is no column {column.name!r}, but column {self.label(place)} looks "
+                        f"like it. Head it {column.name!r} if it is; if not, {remedy}."
+                    )
+        missing = [column.name for column in absent if column.required and column is not COUNT]
+        for amounts in schema.amounts:
+            parts = [name for member in amounts.kind if (name := amounts.part(member)) in places]
+            if parts and amounts.name in places:
+                # Beside the parts, a column of plain numbers is their sum.
+                if not all(map(is_number, self.cells(places[amounts.name]))):
+                    raise self.refuse(
+                        f"columns {self.label(places[amounts.name])} and "
+                        f"{self.label(places[parts[0]])} both give the {amounts.name}. Rename one."
+                    )
+                unused.append(places.pop(amounts.name))
+            missing += [amounts.name] * (
+                amounts.required and not parts and amounts.name not in places
+            )
+        if missing and (places.keys() - {NAME.name, COUNT.name, DECK.name} or not schema.is_deck):
+            names = " or ".join(map(repr, missing))
+            raise self.refuse(f"the header has no column {names}. {needs(schema)}")
+
+    def _resembles(self, column: Column, place: int) -> bool:
+        """Whether a column that would be ignored is probably this one, under another heading."""
+        title, cells = self.title(place), self.cells(place)
+        spellings, words = [key(column.name)], [key(title)]
+        if column is COUNT:
+            if key(title).endswith("id") or not any(_numbers(cells)):
+                return False
+            beside_name = place == 0 or abs(place - self.places.get(NAME.name, -2)) == 1
+            is_hinted = not title or beside_name or _has_any(title, _MAYBE_COPIES)
+            if is_hinted and self._may_be_copies(place):
+                return True
+            # "Qty in v2" is probably the count, but "Effect text" need not be the effect.
+            spellings += ["quantity", "copies", "qty"]
+            words += _words(title)
+        elif column.part_of:
+            # With two sets of amounts, "Wood" does not say which it belongs to.
+            return key(title) == key(column.part_of[1].name) or bool(
+                get_close_matches(key(title), [key(column.part_of[1].name)], cutoff=0.78)
+            )
+        elif column.link or issubclass(column.kind, Enum):
+            choices = {*map(key, column.link.names or ())} if column.link else members(column.kind)
+            if 2 * sum(key(cell) in choices for cell in cells) > len(cells):
+                return True
+        return any(get_close_matches(word, spellings, cutoff=0.78) for word in words)
+
+    def _may_be_copies(self, place: int) -> bool:
+        """Whether these are small numbers, and nothing shows that they are something else."""
+        title, cells = self.title(place), self.cells(place)
+        own = frozenset(key(column.name) for column in self.schema.columns)
+        row_per_copy = title and self.names and len(set(self.names)) <= 0.75 * len(self.names)
+        if _has_any(title, _NOT_COPIES | own) or row_per_copy or self._is_sum(place):
+            return False
+        return set(cells) != {"1"} and _could_count(cells)
+
+    def _is_sum(self, place: int) -> bool:
+        """Whether each row's number is the sum of those in some columns that stand side by side."""
+        rows = [[as_count(cell) or 0 for cell in row[:60]] for row in self.body[:SEARCHED_ROWS]]
+        rows = [row for row in rows if place < len(row) and row[place]]
+        others = [[*row[:place], *row[place + 1 :]] for row in rows]
+        width = max(map(len, others), default=0)
+        return len(rows) > 2 and any(
+            all(row[place] == sum(rest[first:stop]) for row, rest in zip(rows, others, strict=True))
+            for first in range(width)
+            for stop in range(first + 2, width + 1)
+        )
+
+    def _may_matter(self, place: int) -> bool:
+        """Whether a column that is ignored could hold something that the game lacks or misreads."""
+        title, cells, absent = self.title(place), self.cells(place), self._absent()
+        if sized(title) or (COUNT in absent and self._may_be_copies(place)):
+            return True
+        # In a list of entries, a misspelt key makes a column of its own.
+        if self.grid.is_listed and get_close_matches(key(title), map(key, self.places), cutoff=0.7):
+            return True
+        has_numbers = 2 * sum(map(is_number, cells)) > len(cells)
+        lacking = (column for column in absent if column is not COUNT)
+        return any((column.kind in (int, float)) == has_numbers for column in lacking)
 
 
-def _numbers(cells: list[str]) -> list[int]:
+def _words(title: str) -> list[str]:
+    return [key(word) for word in re.split(r"[\W_]+", title)]
+
+
+def _has_any(title: str, words: frozenset[str]) -> bool:
+    return any(word in words or word.removesuffix("s") in words for word in _words(title))
+
+
+def _numbers(cells: Sequence[str]) -> list[int]:
     return [number for number in map(as_count, cells[:SEARCHED_ROWS]) if number is not None]
 
 
-def _could_count(cells: list[str]) -> bool:
+def _could_count(cells: Sequence[str]) -> bool:
     """Whether these are mostly numbers of copies, and not plainly the cards' serial numbers."""
     numbers = _numbers(cells)
     steps = [after - before for before, after in pairwise(numbers)]
@@ -188,31 +291,10 @@ def _could_count(cells: list[str]) -> bool:
     return 2 * len(numbers) > len(cells[:SEARCHED_ROWS]) and not serial
 
 
-def _could_number(cells: list[str]) -> bool:
+def _could_number(cells: Sequence[str]) -> bool:
     """Whether these always rise, or count up by one and start again as a numbering does."""
     pairs = list(pairwise(_numbers(cells)))
     by_one = sum(after == before + 1 for before, after in pairs)
     restarts = sum(after == 1 for _, after in pairs)
     rising = len(pairs) > 1 and all(before < after for before, after in pairs)
     return rising or (by_one > 0 and by_one + restarts >= 0.75 * len(pairs))
-
-
-def _resembles(column: Column, title: str, cells: list[str], names: list[str]) -> bool:
-    """Whether a column that would be ignored is probably this one, under another heading."""
-    spellings = [key(column.name)]
-    words = [key(word) for word in re.split(r"[\W_]+", title)]
-    if column is COUNT:
-        if key(title).endswith("id") or not any(_numbers(cells)):
-            return False
-        other = any(not _NOT_COPIES.isdisjoint((word, word.removesuffix("s"))) for word in words)
-        row_per_copy = bool(title) and len(set(names)) <= 0.75 * len(names)
-        if not (other or row_per_copy) and set(cells) != {"1"} and _could_count(cells):
-            return True
-        spellings += ["quantity", "copies", "qty"]
-    elif issubclass(column.kind, Enum):
-        choices = members(column.kind)
-        if 2 * sum(key(cell) in choices for cell in cells) > len(cells):
-            return True
-    # "Qty in v2" is probably the count, but "Effect text" need not be the effect.
-    words = [key(title), *(words if column is COUNT else ())]
-    return any(get_close_matches(word, spellings, cutoff=0.78) for word in words)

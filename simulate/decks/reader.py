@@ -1,4 +1,4 @@
-"""Reads a deck from wherever the designer keeps it."""
+"""Reads a deck, or any other table, from wherever the designer keeps it."""
 
 import os
 import sys
@@ -8,11 +8,12 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, TypeAlias
 
 from simulate.decks.cards import Cards
-from simulate.decks.cells import section
+from simulate.decks.cells import key, section
 from simulate.decks.decklist import read_list
+from simulate.decks.entries import grid_of
 from simulate.decks.files import Sheets, read_grids, sheet_names
 from simulate.decks.grid import CellGrid, as_text, check_size, split
-from simulate.decks.header import SEARCHED_ROWS, best_row, needs
+from simulate.decks.headings import SEARCHED_ROWS, best_row, needs, with_one_header
 from simulate.decks.rows import RowReader
 from simulate.decks.schema import DECK, MAX_CARDS, Deck, Schema
 from simulate.errors import InputError
@@ -38,7 +39,7 @@ def read_deck(
     """
     if isinstance(source, str | os.PathLike):
         grids = read_grids(source, sheet=sheet, fit=lambda rows: _fit(rows, schema))
-        if sheet and len(grids) > 1:
+        if len(sheet_names(sheet)) > 1 and len(grids) > 1:
             return _join(grids, os.fspath(source), schema, known)
         return _read_one_of(grids, os.fspath(source), schema, known)
     if names := sheet_names(sheet):
@@ -49,7 +50,7 @@ def read_deck(
     if isinstance(source, Sequence):
         mappings = [row for row in source if isinstance(row, Mapping)]
         if len(mappings) == len(source):
-            return _read_mappings(mappings, "The list of cards", schema, known)
+            return _read_mappings(mappings, f"The list of {schema.table}", schema, known)
     # Nobody can hold a DataFrame unless pandas is loaded already.
     if "pandas" in sys.modules:
         import pandas as pd
@@ -57,7 +58,8 @@ def read_deck(
         if isinstance(source, pd.DataFrame):
             return _read_frame(source, schema, known)
     raise InputError(
-        "A deck is a file's path, a DataFrame, or a list with a dict for each card; "
+        f"A {'deck' if schema.is_deck else 'table'} is a file's path, a DataFrame, or a list "
+        f"with a dict for each {schema.noun}; "
         f"this {type(source).__name__} is none of them."
     )
 
@@ -75,15 +77,28 @@ def read_counts(source: DeckSource, known: Deck, *, sheet: Sheets = None) -> Dec
     return counts(read_deck(source, Schema((), closed=True), known=counts(known), sheet=sheet))
 
 
+def has_sheet_for(path: str | os.PathLike[str], schema: Schema) -> bool:
+    """Whether a workbook has a sheet with this table's columns, besides those of other tables."""
+    others = set(map(key, schema.others))
+    return any(
+        key(grid.name) not in others and len(best_row(grid.rows, schema)[1]) > 1
+        for grid in read_grids(path)
+    )
+
+
 def _fit(rows: Sequence[Sequence[str]], schema: Schema) -> int:
     """How many columns the header has. A lone name must have some other heading beside it."""
     index, columns = best_row(rows, schema)
+    if not columns:
+        grid = with_one_header(CellGrid(tuple(map(tuple, rows[:6])), ""), schema)
+        rows, (index, columns) = grid.rows, best_row(grid.rows, schema)
     return len(columns) if columns and len(rows[index]) > 1 else 0
 
 
 def _read_one_of(grids: list[CellGrid], origin: str, schema: Schema, known: Deck | None) -> Deck:
-    needed = {"name", *(column.name for column in schema.columns if column.required)}
-    own = {column.name for column in schema.columns}
+    needed = {column.name for column in schema.columns if column.required}
+    own = {column.name for column in (*schema.columns, *schema.amounts)}
+    grids = [grid if grid.is_listed else with_one_header(grid, schema) for grid in grids]
 
     def merit(grid: CellGrid) -> tuple[bool, ...]:
         index, columns = best_row(grid.rows, schema)
@@ -91,7 +106,21 @@ def _read_one_of(grids: list[CellGrid], origin: str, schema: Schema, known: Deck
         headed = len(columns) > 1
         complete = needed <= columns and bool(columns & own)
         is_sideboard = section(grid.name) == "sideboard"
-        return headed, has_cards, complete, bool(columns), not grid.hidden, not is_sideboard
+        is_called_so = key(grid.name) in (key(schema.table), key(schema.noun))
+        is_another = key(grid.name) in map(key, schema.others)
+        if not schema.is_deck:
+            return is_called_so, not is_another, has_cards, complete, headed, not grid.hidden
+        named = "name" in columns
+        return (
+            not is_another,
+            headed,
+            has_cards,
+            complete,
+            named,
+            bool(columns),
+            not grid.hidden,
+            not is_sideboard,
+        )
 
     if not any(any(row) for grid in grids for row in grid.rows):
         raise InputError(f"{origin} is empty. {needs(schema)}")
@@ -100,6 +129,11 @@ def _read_one_of(grids: list[CellGrid], origin: str, schema: Schema, known: Deck
     best = [grid for grid, each in zip(grids, merits, strict=True) if each == most]
     if len(best) > 1:
         names = ", ".join(repr(grid.name) for grid in best)
+        if not schema.is_deck:
+            raise InputError(
+                f"{origin} has no sheet called {schema.table!r}, and its columns do not tell "
+                f"which of {names} is meant. Rename that sheet."
+            )
         if best_row(best[0].rows, schema)[1]:
             raise InputError(
                 f"{origin} has several sheets that could be the deck: {names}. "
@@ -109,6 +143,8 @@ def _read_one_of(grids: list[CellGrid], origin: str, schema: Schema, known: Deck
             f"{origin} has no header row in any sheet ({names}). {needs(schema)} "
             "To read a sheet as a plain list, pick it with --sheet."
         )
+    if key(best[0].name) in map(key, schema.others):
+        raise InputError(f"{origin} has no sheet for the {schema.table}. Add one called so.")
     deck = _read_grid(best[0], schema, known)
     if others := ", ".join(repr(grid.name) for grid in grids if grid is not best[0]):
         note = f"Read the sheet {best[0].name!r}, and skipped: {others}."
@@ -122,9 +158,9 @@ def _join(grids: list[CellGrid], origin: str, schema: Schema, known: Deck | None
     cards = Cards(schema, f"{origin}, sheets {', '.join(names)}", known, "sheet", names)
     for number, grid in enumerate(grids):
         deck = _read_one_of([grid], grid.origin, schema, known)
-        cards.notes += [f"Sheet {grid.name!r}: {note}" for note in deck.notes]
+        cards.notes += [type(note)(f"Sheet {grid.name!r}: {note}") for note in deck.notes]
         for row in deck.rows + deck.spare:
-            cards.add(number, row | {DECK.name: row.get(DECK.name)})
+            cards.add(number, row | ({DECK.name: row.get(DECK.name)} if schema.is_deck else {}))
     return cards.deck()
 
 
@@ -134,8 +170,10 @@ def _read_grid(grid: CellGrid, schema: Schema, known: Deck | None) -> Deck:
             f"{grid.origin} is too large: a deck may have {MAX_CARDS:,} cards, "
             f"on a sheet of up to {MAX_FILLED_ROWS:,} filled rows."
         )
+    if grid.is_listed:
+        return RowReader(grid, 0, schema, known).read()
     index, columns = best_row(grid.rows, schema)
-    if len(columns) > 1:
+    if len(columns) > 1 or (columns and "name" not in columns):
         return RowReader(grid, index, schema, known).read()
     if not any(any(row[1:]) for row in grid.rows):
         # A spreadsheet that expects another delimiter puts each whole line in its first cell.
@@ -147,13 +185,13 @@ def _read_grid(grid: CellGrid, schema: Schema, known: Deck | None) -> Deck:
     turned = list(zip_longest(*(row[:3] for row in grid.rows[:SEARCHED_ROWS]), fillvalue=""))
     if len(best_row(turned, schema)[1]) > 1:
         raise InputError(
-            f"{grid.origin} has its headings down the side. Transpose it, so that each card "
-            f"is a row. {needs(schema)}"
+            f"{grid.origin} has its headings down the side. Transpose it, so that each "
+            f"{schema.noun} is a row. {needs(schema)}"
         )
     # Alone on its row, "Cards" or "Name" may just as well be the title of a list.
     beside_others = columns and sum(map(bool, grid.rows[index])) > 1
     title = index + 1 if columns else None
-    if not beside_others and (deck := read_list(grid, schema, known, title)):
+    if schema.is_deck and not beside_others and (deck := read_list(grid, schema, known, title)):
         return deck
     if columns:
         return RowReader(grid, index, schema, known).read()
@@ -165,15 +203,9 @@ def _read_grid(grid: CellGrid, schema: Schema, known: Deck | None) -> Deck:
 def _read_mappings(
     rows: Sequence[Mapping[str, object]], origin: str, schema: Schema, known: Deck | None
 ) -> Deck:
-    titles = list(dict.fromkeys(title for row in rows for title in row))
-    check_size(len(rows), len(rows) * len(titles), origin)
-    cells = [tuple(as_text(row.get(title)) for title in titles) for row in rows]
-    grid = CellGrid((tuple(map(str, titles)), *cells), origin)
     if not rows:
-        raise InputError(f"{origin} has no cards to deal.")
-    if "name" not in best_row(grid.rows[:1], schema)[1]:
-        raise InputError(f"{origin} gives its cards no 'name'. {needs(schema)}")
-    return RowReader(grid, 0, schema, known, exact=True).read()
+        raise InputError(f"{origin} has no {schema.table}{' to deal' * schema.is_deck}.")
+    return RowReader(grid_of(rows, origin), 0, schema, known, exact=True).read()
 
 
 def _read_frame(frame: "pd.DataFrame", schema: Schema, known: Deck | None) -> Deck:

@@ -3,14 +3,17 @@
 import re
 
 from simulate.decks.cards import Cards, read_row
-from simulate.decks.cells import as_count, key, means_total, section, tidy, unguard
+from simulate.decks.cells import as_count, key, listed, means_total, quoted, section, tidy, unguard
 from simulate.decks.grid import DELIMITERS, CellGrid, as_text
 from simulate.decks.header import read_header
-from simulate.decks.schema import COUNT, DECK, NAME, Deck, Schema
+from simulate.decks.naming import Cells, names_for
+from simulate.decks.schema import COUNT, DECK, NAME, Column, Deck, Doubt, Row, Schema
+from simulate.decks.sizes import seats_in
 
 # The line under a Markdown header, or one drawn between sections.
 _RULE = re.compile(r"[-=_:*~+ ]{3,}")
 _REMARK = re.compile(r"#+ |//")
+_UNNAMED = "(no name)"  # Until all the rows are read, and a name can be made from its cells.
 _BOARDS = ("sideboard", "maybeboard")
 _PARTS = ("board", "section", "zone", "location")
 
@@ -27,15 +30,21 @@ class RowReader:
         self.grid, self.schema, self.exact = grid, schema, exact
         self.header = read_header(grid, index, schema)
         self.places = self.header.places
-        self.cards = Cards(schema, grid.origin, known)
+        self.cards = Cards(
+            schema, grid.origin, known, "entry" if grid.is_listed and not exact else "row"
+        )
+        self.cards.adds_rows = bool(self.header.limits)
+        self.nameless = NAME.name not in self.places
         self.counted = COUNT.name in self.places
-        self.given = [column for column in schema.columns if column.name in self.places]
-        self.needs_more = any(column.required for column in schema.columns)
+        self.given = [column for column in schema.columns if _source(column) & self.places.keys()]
+        self.needs_more = any(column.required and not column.item for column in schema.columns)
+        needs_any = any(one.required for one in (*schema.columns, *schema.amounts))
         self.borrows = schema.closed or bool(
-            schema.columns and not self.given and (known or self.needs_more)
+            schema.is_deck and schema.columns and not self.given and (known or needs_any)
         )
         self.last_subtotal = 0
-        at = self.places[NAME.name]
+        self.unnamed: list[tuple[Row, tuple[str, ...]]] = []
+        at = self.places.get(NAME.name, 0)
         self.full_rows = {
             tidy(row[at]).casefold()
             for row in grid.rows
@@ -50,9 +59,9 @@ class RowReader:
             if not filled or index == self.header.row:
                 continue
             # A program's list has no header for its reader to count.
-            number, cells = index + (not self.exact), self._cells(index)
-            if self.exact:
-                self._card(number, cells)
+            number, cells = index + (not self.grid.is_listed), self._cells(index)
+            if self.grid.is_listed and (self.exact or not self._is_marked_sideboard(row)):
+                self._card(number, cells, row)
             elif index < self.header.row:
                 self._above_header(number, cells, filled)
             elif self._keys(row) == titles:
@@ -68,17 +77,43 @@ class RowReader:
             elif cause := self._badly_split(row, filled):
                 self.cards.fault(number, tidy(cells[NAME.name]), "", cause)
             elif self._is_heading(cells, filled):
-                self._heading(number, filled[0])
+                self._heading(number, filled[0], is_name=bool(tidy(cells[NAME.name])))
             elif self.cards.sideboard or self._is_marked_sideboard(row):
                 self.cards.skip("the sideboard", number, tidy(cells[NAME.name]))
             else:
-                self._card(number, {column: unguard(cell) for column, cell in cells.items()})
+                self._card(number, {column: unguard(cell) for column, cell in cells.items()}, row)
+        if self.unnamed:
+            self._name_rows()
         return self.cards.deck(exact=self.exact)
+
+    def _name_rows(self) -> None:
+        schema, titles = self.schema, self.grid.rows[self.header.row]
+        read = [
+            (
+                self.places[min(_source(one) & self.places.keys())],
+                _to_name_by(one, [row for row, _ in self.unnamed]),
+            )
+            for one in self.given
+        ]
+        ignored = [
+            (at, Cells(_cell(titles, at), [tidy(_cell(row, at)) for _, row in self.unnamed], False))
+            for at in self.header.ignored
+        ]
+        columns = [cells for _, cells in sorted(read + ignored, key=lambda pair: pair[0])]
+        names = names_for(columns, schema.noun, apart=not schema.is_deck)
+        for (row, _), name in zip(self.unnamed, names, strict=True):
+            row[NAME.name] = name
+        self.cards.adds_rows = True
+        self.cards.notes.append(
+            f"Rows with no name were named from their cells, as in {quoted(names[0])}."
+        )
+        if again := [quoted(name) for name in names if name.endswith(" (2)")]:
+            self.cards.notes.append(Doubt(f"These repeat an earlier row: {listed(again)}."))
 
     def _tell_assumptions(self) -> None:
         notes = self.cards.notes
         notes += self.grid.notes + self.header.notes
-        if not self.counted:
+        if self.schema.has_count and not self.counted:
             notes.append("There is no count column, or it is empty, so each row is one copy.")
         absent = ", ".join(each.name for each in self.schema.columns if each not in self.given)
         if self.borrows and absent:
@@ -95,9 +130,11 @@ class RowReader:
 
     def _cells(self, index: int) -> dict[str, str]:
         row = self.grid.rows[index]
-        cells = {name: row[at] if at < len(row) else "" for name, at in self.places.items()}
+        cells = {NAME.name: ""} | {name: _cell(row, at) for name, at in self.places.items()}
+        for name, at in self.header.usual.items():
+            cells[name] = cells[name].strip() or _cell(row, at)
         # A merged cell speaks for each card beside it, but a merged name is still one card.
-        if self.grid.merged and cells[NAME.name]:
+        if self.grid.merged and (any(cells.values()) if self.nameless else cells[NAME.name]):
             for name, at in self.places.items():
                 cells[name] = cells[name] or self.grid.merged.get((index, at), "")
         return cells
@@ -135,7 +172,8 @@ class RowReader:
         return self._is_valid(cells)
 
     def _is_valid(self, cells: dict[str, str]) -> bool:
-        return not read_row(self.schema, {COUNT.name: "1"} | cells)[1]
+        name = {NAME.name: _UNNAMED} if self.nameless else {}
+        return not read_row(self.schema, {COUNT.name: "1"} | cells | name)[1]
 
     def _above_header(self, number: int, cells: dict[str, str], filled: list[str]) -> None:
         name = tidy(cells[NAME.name])
@@ -149,7 +187,8 @@ class RowReader:
     def _heads_section(self, cells: dict[str, str], filled: list[str]) -> bool:
         """Whether the row is "Sideboard" or "Main deck", with at most its number of cards."""
         only_numbers = all(as_count(cell) is not None for cell in filled[1:])
-        if not (only_numbers and section(filled[0])) or self.cards.own_card(filled[0]):
+        is_section = self.schema.is_deck and only_numbers and section(filled[0])
+        if not is_section or self.cards.own_card(filled[0]):
             return False
         # A new card may be called Side or Deck, but hardly Sideboard.
         return (
@@ -160,13 +199,24 @@ class RowReader:
 
     def _open_section(self, number: int, heading: str) -> None:
         # Where cards name their decks, a "Side deck" is one of the game's.
-        if (part := section(heading)) and (
-            DECK.name not in self.places or "deck" not in key(heading)
+        if (
+            self.schema.is_deck
+            and (part := section(heading))
+            and (DECK.name not in self.places or "deck" not in key(heading))
         ):
             self.cards.sideboard = number if part == "sideboard" else 0
 
-    def _heading(self, number: int, heading: str) -> None:
-        self.cards.skip("headings and remarks", number, heading)
+    def _heading(self, number: int, heading: str, *, is_name: bool) -> None:
+        # A name with no cells may head a section, or be a card that was never finished.
+        is_plain = heading.isupper() or not (heading[0].isalnum() and heading[-1].isalnum())
+        starts_block = (
+            not any(map(tidy, self.grid.rows[number - 2])) or number == self.header.row + 2
+        )
+        is_doubtful = is_name and not (is_plain or starts_block)
+        what = (
+            Doubt("what has only a name, as a heading") if is_doubtful else "headings and remarks"
+        )
+        self.cards.skip(what, number, heading)
         if self.cards.sideboard:
             cause = (
                 f"is this part of the sideboard that starts on row {self.cards.sideboard}? "
@@ -178,7 +228,7 @@ class RowReader:
         """Whether a column such as "Board" says so. The game's own columns have no say."""
         own = {at for name, at in self.places.items() if name != DECK.name}
         titles = self.grid.rows[self.header.row]
-        return any(
+        return self.schema.is_deck and any(
             section(cell) == "sideboard" if key(title) in _PARTS else key(cell) in _BOARDS
             for at, (title, cell) in enumerate(zip(titles, row, strict=False))
             if cell and at not in own
@@ -190,11 +240,13 @@ class RowReader:
     def _is_total(self, cells: dict[str, str], filled: list[str]) -> bool:
         name = tidy(cells[NAME.name])
         adds_up = self.cards.total > 0 and as_count(cells.get(COUNT.name, "")) in self._sums()
-        described = [column for column in self.given if tidy(cells[column.name])]
+        described = [column for column in self.given if tidy(cells.get(column.name, ""))]
         if name.startswith("'") or (name and self.cards.own_card(name) and not adds_up):
             return False
         if not name:
-            return means_total(filled[0]) or (adds_up and not described)
+            # One cell may give all of a nameless row's amounts.
+            is_bare = not described and not (self.nameless and filled[1:])
+            return means_total(filled[0]) or (adds_up and is_bare)
         if not means_total(name):
             # "Attacks total", or "All cards", is known by its sum.
             unfinished = self.needs_more and not described and not self.cards.own_card(name)
@@ -209,8 +261,10 @@ class RowReader:
         stated = as_count(cells.get(COUNT.name, ""))
         if stated is not None and stated not in self._sums():
             self.cards.notes.append(
-                f"Row {number} gives a total of {stated}, "
-                f"but the cards above it come to {self.cards.total}."
+                Doubt(
+                    f"Row {number} gives a total of {stated}, "
+                    f"but the {self.schema.table} above it come to {self.cards.total}."
+                )
             )
         self.last_subtotal = self.cards.total
 
@@ -219,7 +273,10 @@ class RowReader:
         return bool(_REMARK.match(filled[0])) and not (has_count or self._is_card(cells))
 
     def _is_heading(self, cells: dict[str, str], filled: list[str]) -> bool:
-        used = [column for column in self.schema.all_columns if tidy(cells.get(column.name, ""))]
+        declared = (*self.schema.all_columns, *self.schema.amounts)
+        used = [column for column in declared if tidy(cells.get(column.name, ""))]
+        if self.nameless and used and self._is_valid(cells):
+            return False
         if used == [NAME]:
             name_is_enough = not (self.counted or (self.given and self.needs_more))
             # One of the game's cards has lost its cells, unless it heads its own section.
@@ -234,10 +291,32 @@ class RowReader:
         # A template's unused rows, whose formulas give 0.
         return NAME not in used and all(as_count(cells[column.name]) == 0 for column in used)
 
-    def _card(self, number: int, cells: dict[str, str]) -> None:
+    def _is_in_play(self, number: int, name: str, source: tuple[str, ...]) -> bool:
+        """Whether the row is used at this table size, going by a column such as `Players`."""
+        seats = self.schema.seats
+        for at, limit in self.header.limits.items() if seats else ():
+            try:
+                if seats not in seats_in(tidy(_cell(source, at)), limit):
+                    return False
+            except ValueError as error:
+                self.cards.fault(
+                    number, name, tidy(self.grid.rows[self.header.row][at]), str(error)
+                )
+        return True
+
+    def _card(self, number: int, cells: dict[str, str], source: tuple[str, ...]) -> None:
         name = tidy(cells[NAME.name])
         cells = {COUNT.name: "1"} | cells
-        unused = as_count(cells[COUNT.name]) == 0 and not self.exact
+        if not self._is_in_play(number, name, source):
+            if not self.schema.is_deck:
+                self.cards.skip(f"what is not used at a table of {self.schema.seats}", number, name)
+                return
+            cells[COUNT.name] = "0"
+        # Among cards with names, or rows that link nothing, a missing name is more likely a slip.
+        links = [one for one in self.given if one.link and one.required]
+        if not name and (self.nameless or (links[1:] and not self.schema.is_deck)):
+            cells[NAME.name] = _UNNAMED
+        unused = as_count(cells[COUNT.name]) == 0 and not self.exact and self.schema.is_deck
         own = self.cards.own_card(name) if self.borrows else None
         if own:
             cells = {column: as_text(value) for column, value in own.items()} | cells
@@ -248,8 +327,25 @@ class RowReader:
         row, faults = read_row(self.schema, cells, decimal_comma=self.grid.delimiter == ";")
         if not faults:
             self.cards.add(number, row)
+            self.unnamed += [] if name else [(row, source)]
         elif unused:
             self.cards.skip("unfinished cards with a count of 0", number, name)
         else:
             for column, cause in faults:
                 self.cards.fault(number, name, column, cause)
+
+
+def _cell(row: tuple[str, ...], at: int) -> str:
+    return row[at] if at < len(row) else ""
+
+
+def _source(column: Column) -> set[str]:
+    """The sheet's columns that could give this one."""
+    return {column.name, column.part_of[0].name} if column.part_of else {column.name}
+
+
+def _to_name_by(column: Column, rows: list[Row]) -> Cells:
+    title = column.part_of[1].name.lower() if column.part_of else column.name
+    values = [column.default if row[column.name] is None else row[column.name] for row in rows]
+    texts = [title * bool(one) if column.kind is bool else as_text(one) for one in values]
+    return Cells(title, texts, True, column.link.table if column.link else "")

@@ -1,29 +1,35 @@
-"""Reads a workbook's sheets: XLSX with openpyxl, ODS with odfdo, and the old XLS with calamine.
+"""Reads a workbook's sheets: XLSX with openpyxl, ODS with odfdo, and the old XLS with xlrd.
 
-Calamine opens all three, but it reads an error or a formula with no saved result as an empty cell.
+Calamine would open all three, but it reads an error as an empty cell.
 """
 
 import io
 import re
-import struct
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import product
 from typing import Final
 
-from simulate.decks.cards import named
-from simulate.decks.cells import SPREADSHEET_ERROR, UNCALCULATED, listed, tidy
+from simulate.decks.cards import chosen_sheets
+from simulate.decks.cells import SPREADSHEET_ERROR, UNCALCULATED, listed
 from simulate.decks.grid import CellGrid, as_text, check_size
-from simulate.errors import InputError, unknown
+from simulate.decks.schema import Doubt
+from simulate.errors import InputError
 
 MAX_UNPACKED_BYTES: Final = 32 << 20
 _MAX_PARTS = 10_000
 
+_OTHER_ARCHIVES = {
+    "word/": "a Word document",
+    "ppt/": "a PowerPoint file",
+    "Index/": "an Apple Numbers or Pages file",
+    "xl/workbook.bin": "a binary workbook (XLSB)",
+}
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
-# The libraries allocate every cell of these ranges before they can be asked for a size.
-_XLS_EXTENT = re.compile(rb"\x00\x02\x0e\x00(.{12})\x00\x00", re.DOTALL)
+# openpyxl allocates every cell of these ranges before it can be asked for a size.
 _XLSX_RANGE = re.compile(rb"""(?:mergeCell|hyperlink)\s[^<>]*?\bref=["'](\w+:\w+)""")
 # Excel's "Strict" XLSX differs in its namespaces, which openpyxl does not know.
 _STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
@@ -67,13 +73,14 @@ class _Sheet:
         if unseen := [
             str(at + 1) for at, row in enumerate(rows) if at in self.hidden_rows and any(row)
         ]:
-            notes.append(f"Hidden rows were read like the others: {listed(unseen)}.")
+            notes.append(Doubt(f"Hidden rows were read like the others: {listed(unseen)}."))
         return CellGrid(
             rows, self.origin, self.name, self.hidden, notes=tuple(notes), merged=merged
         )
 
 
-def read_workbook(data: bytes, origin: str, wanted: Sequence[str]) -> list[CellGrid]:
+@lru_cache(maxsize=8)  # Each table of each point of a sweep asks again.
+def read_workbook(data: bytes, origin: str, wanted: tuple[str, ...]) -> tuple[CellGrid, ...]:
     """The sheets that are wanted, in that order, or else all of them."""
     try:
         parts = _unpack(data, origin) if data.startswith(b"PK") else None
@@ -84,32 +91,29 @@ def read_workbook(data: bytes, origin: str, wanted: Sequence[str]) -> list[CellG
         elif "content.xml" in parts:
             sheets = _ods(parts, origin, wanted)
         else:
-            raise InputError(f"{origin} is not an XLSX or ODS workbook. Export it as XLSX or CSV.")
+            kinds = (
+                what
+                for start, what in _OTHER_ARCHIVES.items()
+                if any(part.startswith(start) for part in parts)
+            )
+            what = next((f"{one}, not" for one in kinds), "not")
+            raise InputError(
+                f"{origin} is {what} an XLSX or ODS workbook. Export it as XLSX or CSV."
+            )
         grids, cells = [], 0
         # The warnings are about charts, styles and the like, which are not read.
         with warnings.catch_warnings(action="ignore"):
             for sheet in sheets:
                 check_size(0, cells := cells + sheet.height * sheet.width, origin)
                 grids.append(sheet.grid())
-        return grids
-    except (InputError, KeyboardInterrupt, SystemExit, ImportError):
+        return tuple(grids)
+    except (InputError, ImportError):
         raise
-    # Damage can surface as any error of any library, and calamine's panics are no Exception.
-    except BaseException as error:
-        if _ENCRYPTED in data or "password" in str(error).lower():
+    # Damage can surface as any error of any library.
+    except Exception as error:
+        if _ENCRYPTED in data or re.search("password|encrypted", str(error).lower()):
             raise InputError(f"{origin} has a password. Save a copy without one.") from None
         raise InputError(f"{origin} is damaged, or is not a workbook ({error}).") from None
-
-
-def _chosen(names: list[str], wanted: Sequence[str], origin: str) -> list[str]:
-    spellings = {tidy(name): name for name in names}
-    chosen = []
-    for sheet in wanted:
-        found = sheet if sheet in names else spellings.get(named(tidy(sheet), spellings) or "")
-        if found is None:
-            raise InputError(f"{origin}: {unknown('sheet', sheet, names)}")
-        chosen.append(found)
-    return list(dict.fromkeys(chosen)) or names
 
 
 def _unpack(data: bytes, origin: str) -> dict[str, bytes]:
@@ -155,7 +159,7 @@ def _xlsx(parts: dict[str, bytes], origin: str, wanted: Sequence[str]) -> Iterat
     typed = load_workbook(_pack(parts), read_only=True, keep_links=False)
     results = load_workbook(_pack(parts), data_only=True, keep_links=False)
     recalculates = re.search(rb'fullCalcOnLoad="(1|true)"', parts["xl/workbook.xml"])
-    for name in _chosen([page.title for page in results.worksheets], wanted, origin):
+    for name in chosen_sheets([page.title for page in results.worksheets], wanted, origin):
         page = results[name]
         sheet, formulas = _Sheet(origin, name, page.sheet_state != "visible"), {}
         # A file's own word on its size is often wrong.
@@ -189,7 +193,7 @@ def _ods(parts: dict[str, bytes], origin: str, wanted: Sequence[str]) -> Iterato
     for link in book.body.get_elements("descendant::text:a"):
         link.tag = "text:span"
     tables = {table.name: table for table in book.body.get_elements("table:table")}
-    for name in _chosen(list(tables), wanted, origin):
+    for name in chosen_sheets(list(tables), wanted, origin):
         hidden = bool(tables[name].style) and not book.get_table_displayed(name)
         sheet, rows = _Sheet(origin, name, hidden), range(0)
         # Repeats are followed only for filled cells: a sheet ends in a million empty rows.
@@ -220,21 +224,25 @@ def _error(shown: str) -> str:
 
 
 def _xls(data: bytes, origin: str, wanted: Sequence[str]) -> Iterator[_Sheet]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    import xlrd
 
-    extents = (struct.unpack("<IIHH", record) for record in _XLS_EXTENT.findall(data))
-    sizes = (h * w for top, h, left, w in extents if top < h <= 1 << 16 and left < w <= 1 << 8)
-    check_size(0, sum(sizes), origin)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    pages = {
-        page.name: page for page in book.sheets_metadata if page.typ == SheetTypeEnum.WorkSheet
-    }
-    for name in _chosen(list(pages), wanted, origin):
-        page = book.get_sheet_by_name(name)
-        sheet = _Sheet(origin, name, pages[name].visible != SheetVisibleEnum.Visible)
-        for row, values in enumerate(page.to_python(skip_empty_area=False)):
-            for column, value in enumerate(values):
-                sheet.put(row, column, value)
-        spans = page.merged_cell_ranges or ()
-        sheet.merged = [(top, bottom, left) for (top, left), (bottom, _) in spans]
+    book = xlrd.open_workbook(
+        file_contents=data, logfile=io.StringIO(), formatting_info=True, ragged_rows=True
+    )
+    for name in chosen_sheets(book.sheet_names(), wanted, origin):
+        page = book.sheet_by_name(name)
+        sheet = _Sheet(origin, name, bool(page.visibility))
+        for row, cells in enumerate(page.get_rows()):
+            for column, cell in enumerate(cells):
+                value = cell.value
+                if cell.ctype == xlrd.XL_CELL_ERROR:
+                    value = _error(xlrd.error_text_from_code.get(value, ""))
+                elif cell.ctype == xlrd.XL_CELL_DATE:
+                    value = xlrd.xldate_as_datetime(value, book.datemode)
+                if value != "":
+                    sheet.put(
+                        row, column, bool(value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else value
+                    )
+        sheet.merged = [(top, stop - 1, left) for top, stop, left, _ in page.merged_cells]
+        sheet.hidden_rows = {row for row, shown in page.rowinfo_map.items() if shown.hidden}
         yield sheet

@@ -131,17 +131,23 @@ class Language:
         name, rest = self._verb_in(words)
         if not name:
             raise ValueError(str(unknown("verb", words[0], self.verbs)))
-        arguments, values = self.verbs[name].arguments, []
+        given = self._given(name, rest)
+        values = [_value(name, argument, " ".join(own)) for argument, own in given]
+        if rest := rest[sum(len(own) for _, own in given) :]:
+            raise ValueError(f"{name} has no use for {' '.join(rest)!r}. Put ; between steps")
+        return list(self.verbs).index(name), *values, *[0] * (len(ARGUMENTS) - len(values))
+
+    def _given(self, verb: str, rest: Sequence[str]) -> list[tuple[Argument, Sequence[str]]]:
+        """Each of a verb's arguments, and which of the words after the verb give it."""
+        arguments, given = self.verbs[verb].arguments, []
         for place, argument in enumerate(arguments):
             size = 1
             if argument.kind == CardNumber:  # Its name is all but the numbers that follow it.
                 later = rest[max(1, len(rest) - len(arguments) + place + 1) :]
                 size = len(rest) - sum(_is_number(word) for word in later)
-            values.append(_value(name, argument, " ".join(rest[:size])))
+            given.append((argument, rest[:size]))
             rest = rest[size:]
-        if rest:
-            raise ValueError(f"{name} has no use for {' '.join(rest)!r}. Put ; between steps")
-        return list(self.verbs).index(name), *values, *[0] * (len(ARGUMENTS) - len(values))
+        return given
 
     def resolver(self, column: str, *, waits: bool) -> FunctionType:
         """The state's method `resolve`, for this column. If it `waits`, it is an `async def`."""
@@ -177,10 +183,17 @@ class Language:
     def numbers_in(self, text: str) -> dict[str, tuple[int, int]]:
         """For each verb, where the first number that it is given starts and ends in a cell."""
         found: dict[str, tuple[int, int]] = {}
-        for step in re.finditer(r"[^;:\n]+", text):
-            name, _ = self._verb_in(step[0].split())
-            if name and (number := re.search(r"(?<=\s)[-+]?\d+\b", step[0])):
-                found.setdefault(name, (step.start() + number.start(), step.start() + number.end()))
+        for step in re.finditer(r"[^;\n]+", text):
+            label, colon, _ = step[0].partition(":")
+            is_event = colon and not self._verb_in(label.split())[0]
+            end = step.start() + len(step[0].rstrip().removesuffix("."))
+            words = list(WORD.finditer(text, step.start() + (len(label) + 1) * bool(is_event), end))
+            name, rest = self._verb_in([word[0] for word in words])
+            at = len(words) - len(rest)
+            for argument, given in self._given(name, rest) if name else ():
+                if argument.kind is int and given:
+                    found.setdefault(name, words[at].span())
+                at += len(given)
         return found
 
 
@@ -196,7 +209,8 @@ class TextColumn(NamedTuple):
     def numbers(self, row: Mapping[str, Any]) -> dict[str, int]:
         """The first number that a card's text gives each verb."""
         text = row.get(self.name) or ""
-        return {verb: int(text[slice(*at)]) for verb, at in self.language.numbers_in(text).items()}
+        places = self.language.numbers_in(text).items()
+        return {verb: int(text[slice(*at)].replace("−", "-")) for verb, at in places}
 
     def changed(self, deck: Deck, schema: Schema, cells: Mapping[str, object]) -> Deck:
         """The deck with these cells changed. `Smithy.draw` is the number in its `draw 3`."""

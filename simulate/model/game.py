@@ -12,6 +12,7 @@ from simulate.decks import Schema
 from simulate.errors import InputError
 from simulate.model.card_text import CardText, Language, TextColumn
 from simulate.model.cards import GameCard, schema_of
+from simulate.model.components import TableOf, links_to, tables_of
 from simulate.model.coroutines import derive
 from simulate.model.goals import Goal, Winner, winners_named
 from simulate.model.layout import Layout
@@ -156,6 +157,7 @@ class Game:
             raise InputError(
                 "A game with cards needs a `deck`, and `cards: Shared[Card]` in its rules."
             )
+        self.tables  # noqa: B018 (refuses a table that is wrongly declared)
         self._refuse_wrong_form()
         self._refuse_wrong_goal()
         self._derive()
@@ -255,8 +257,15 @@ class Game:
     @cached_property
     def schema(self) -> Schema | None:
         """The columns of the deck's sheet."""
-        card: Any = self.card
-        return with_list_columns(schema_of(card, self.language), self.lists) if card else None
+        if not self.card:
+            return None
+        schema = schema_of(self.card, self.language, links_to(self.tables))
+        return with_list_columns(replace(schema, others=tuple(self.tables)), self.lists)
+
+    @cached_property
+    def tables(self) -> dict[str, TableOf]:
+        """The tables of components, by their fields of the rules. The deck is not among them."""
+        return tables_of(self.rules, has_cards=self.card is not None)
 
     @cached_property
     def language(self) -> Language:
@@ -268,8 +277,10 @@ class Game:
         names = [name for name, hint in hints.items() if hint is CardText]
         return TextColumn(names[0], self.language) if names else None
 
-    def layout(self, seats: int) -> Layout:
-        return Layout(self.shape(self.state), seats, self.series)
+    def layout(self, seats: int, names: Mapping[type, Sequence[str]] | None = None) -> Layout:
+        """`names` are those of each table's rows. Without them, each table has one row."""
+        stand_ins: Any = {table.cls: [table.field] for table in self.tables.values()}
+        return Layout(self.shape(self.state), seats, self.series, names or stand_ins)
 
     def shape(self, annotation: Any) -> Any:
         """The layout of a record in this game."""

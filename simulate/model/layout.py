@@ -1,7 +1,7 @@
 """A survey of a game's state: where its piles, secrets, metrics, labels and series lie."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,8 +10,18 @@ from simulate.model.measures import ByTurn, Label, Metric
 from simulate.model.piles import EVERYONE, Brought, Holds, Pile, Stocked
 from simulate.model.secrets import SEEN_IF_BITS, SeenIf
 from simulate.model.table import NOBODY
-from simulate.records.declare import Seats, Seen
-from simulate.records.shapes import HEAD, Items, Keyed, Number, Shape, Struct
+from simulate.records.declare import Array, Seats, Seen
+from simulate.records.shapes import (
+    HEAD,
+    Items,
+    Keyed,
+    Number,
+    PerRow,
+    RowNumber,
+    Shape,
+    Struct,
+    interned,
+)
 from simulate.values import plain
 
 RESERVED = ("game", "deal", "turns", "end", "seat", "player", "win", "score")
@@ -26,6 +36,8 @@ class Place(NamedTuple):
     owner: int
     marks: tuple[object, ...]
     default: Any = None
+    table: type | None = None
+    """For an Each of numbers, the class of the rows that index it."""
 
     @property
     def name(self) -> str:
@@ -92,6 +104,9 @@ class Layout:
     shape: Struct
     seats: int
     series_functions: Sequence[Callable[[Any, Any, int], float]] = ()
+    names: Mapping[type, Sequence[str]] = field(default_factory=dict)  # Of each table's rows.
+    size: int = 0  # Of the state, and of the items of its Each fields, which follow it.
+    per_row: dict[int, Place] = field(default_factory=dict)  # Those items, by the field's offset.
     places: list[Place] = field(default_factory=list)
     piles: list[Place] = field(default_factory=list)
     own_decks: list[Place] = field(default_factory=list)
@@ -105,8 +120,11 @@ class Layout:
     seat_lists: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        self.size = self.shape.size
         for place in self._within(Place("", 0, self.shape, NOBODY, ())):
             self.places.append(place)
+            if isinstance(place.shape, RowNumber):
+                self._rows_of(place.shape.table, place)
             if _is_pile(place.shape):
                 self.piles.append(place)
                 if Brought in place.marks:
@@ -199,19 +217,44 @@ class Layout:
                 self.metrics.append(place)
             else:
                 self.seat_metrics.setdefault(place.name, []).append(place)
-        elif not (number and number.enum) or place.owner == NOBODY or place.path.count("[") > 1:
-            raise InputError(f"The label `{place.path}` must be an IntEnum field of a seat.")
+        elif (
+            not (number and (number.enum or isinstance(number, RowNumber)))
+            or place.owner == NOBODY
+            or place.path.count("[") > 1
+        ):
+            raise InputError(f"The label `{place.path}` must be a seat's IntEnum or Component.")
         else:
             meaning, chosen, side = place.default.meaning, place.default.chosen, place.default.side
-            values = {int(member): plain(member) for member in number.enum}
+            rows = self.names[number.table] if isinstance(number, RowNumber) else ()
+            values = dict(enumerate(rows)) or {int(one): plain(one) for one in number.enum or ()}
             label = SeatLabel(place.name, values, meaning, chosen, [], side)
             self.labels.setdefault(place.name, label).offsets.append(place.offset)
 
+    def _rows_of(self, table: type, place: Place) -> Sequence[str]:
+        if table not in self.names:
+            name = table.__name__
+            raise InputError(
+                f"`{place.path}` needs a table of {name}, and the rules have none. Add one, as in "
+                f'`{name.lower()}s: Components[{name}] = sheet("{name.lower()}s.csv")`.'
+            )
+        return self.names[table]
+
+    def _set_aside(self, place: Place) -> Place:
+        """Give an Each room after the state, for its length and its items, and return the items."""
+        each = place.shape.target
+        items = interned(Items, Array, each.item, len(self._rows_of(each.table, place)), False)
+        start = self.size + HEAD
+        self.size = start + -(-items.size // 8) * 8
+        self.per_row[place.offset] = place._replace(offset=start, shape=items, table=each.table)
+        return self.per_row[place.offset]
+
     def _within(self, place: Place) -> Iterator[Place]:
         """The piles, numbers and arrays of numbers in a place."""
-        path, offset, shape, owner, marks, declared = place
+        path, offset, shape, owner, marks, declared, _ = place
         if _is_pile(shape) or _is_flat(shape):
             yield place
+        elif isinstance(shape, PerRow):
+            yield from self._within(self._set_aside(place))
         elif isinstance(shape, Struct):
             for name, inner, at, own in shape.members:
                 default = getattr(shape.cls, name, None)
@@ -220,7 +263,7 @@ class Layout:
                     Place(inside, offset + at, inner, owner, own + marks, default)
                 )
         elif isinstance(shape, Items) and not shape.shared:
-            by_seat = shape.cls is Seats
+            by_seat, fields = shape.cls is Seats, len(self.per_row)
             if by_seat:
                 self.seat_lists.append(offset)
             for index in range(self.seats if by_seat else shape.limit):
@@ -229,6 +272,8 @@ class Layout:
                 whose = index if by_seat and owner == NOBODY else owner
                 item = Place(f"{path}[{index}]", at, shape.item, whose, marks, declared)
                 yield from self._within(item)
+                if shape.grows and not by_seat and len(self.per_row) > fields:
+                    raise InputError(f"The items of `{path}` move, so they cannot hold an Each.")
         else:
             raise InputError(
                 f"The state cannot hold `{path}`: text and shared data go in the rules."

@@ -46,8 +46,10 @@ def with_list_columns(schema: Schema, lists: Lists | None) -> Schema:
     """A game's columns, and those that say which lists a card is in."""
     taken = {column.name for column in schema.all_columns}
     if isinstance(lists, str):
-        added = [Column(lists, str, None, meaning="The lists that hold the card")]
+        added = [Column(lists, str, None, meaning="The lists that hold the card", sorts=True)]
         added *= lists not in taken
+        own = (replace(one, sorts=one.name == lists) for one in schema.columns)
+        schema = replace(schema, columns=tuple(own))
     else:
         names = sources_of(lists or ())
         added = [

@@ -7,22 +7,23 @@ from simulate.model.layout import Layout
 from simulate.model.measures import Metric
 from simulate.model.piles import EVERYONE, Pile
 from simulate.model.table import LOG_LENGTH, LOG_WIDTH
-from simulate.records.live import new, set_fields, write
+from simulate.records.components import Rows
+from simulate.records.live import new, set_fields, write, write_defaults
 from simulate.records.raw import LANES, longs_at
-from simulate.records.shapes import Number, interned
+from simulate.records.shapes import HEAD, Items, Number, Shape, interned
 
 
 class MemoryMap:
-    """After the state come the seats' lists, the pools, the piles' slots, spare room and the log.
+    """What follows the state: items of Each fields, lists, pools, slots, spare room and the log.
 
-    So a bigger deck needs no compiling. `room` is the most cards that a pile can hold.
+    So a bigger deck or table needs no compiling. `room` is the most cards that a pile can hold.
     """
 
-    def __init__(self, layout: Layout, names: int, room: int) -> None:
-        self.layout, self.names, self.room = layout, names, room
+    def __init__(self, layout: Layout, names: int, room: int, rows: Rows) -> None:
+        self.layout, self.names, self.room, self.rows = layout, names, room, rows
         self.hidden = [pile for pile in layout.piles if pile.seen_by != EVERYONE]
         places = len(self.hidden) + 1
-        self.lists_at = layout.shape.size
+        self.lists_at = layout.size
         self.pools_at = self.lists_at + 8 * layout.seats * bool(layout.own_decks)
         self.slots_at = self.pools_at + 8 * -(-places * (layout.seats + 2 + names) // 4)
         self.spare_at = self.slots_at + 4 * room * len(layout.piles)
@@ -36,8 +37,9 @@ class MemoryMap:
     def new_state(self, turn_limit: int, logged: bool) -> Any:
         shape, empty = self.layout.shape, self._empty_state._block.bytes
         state = new(shape, self._log_at - shape.size + logged * 4 * LOG_WIDTH * LOG_LENGTH)
-        for start, stop in ((0, shape.size), (self._directory_at, self._log_at)):
+        for start, stop in ((0, self.layout.size), (self._directory_at, self._log_at)):
             state._block.bytes[start:stop] = empty[start:stop]
+        state._block.rows = self.rows
         state._turn_limit, state._log_at = turn_limit, self._log_at * logged
         return state
 
@@ -50,6 +52,7 @@ class MemoryMap:
             seat_count=layout.seats,
             _lists_at=self.lists_at * bool(layout.own_decks),
         )
+        self._place_per_row(state)
         for offset in layout.seat_lists:
             write(interned(Number, "q", None), state._block, state._at + offset, layout.seats)
         for place in layout.places:
@@ -57,6 +60,19 @@ class MemoryMap:
                 write(place.shape, state._block, state._at + place.offset, place.default.missing)
         self._place_piles(state)
         return state
+
+    def _place_per_row(self, state: Any) -> None:
+        """Point each Each at its items, and give those their length and their defaults."""
+        block, whole = state._block, interned(Number, "q", None)
+        for offset, items in self.layout.per_row.items():
+            start, count = state._at + items.offset, items.shape.limit
+            write(whole, block, state._at + offset, items.offset - HEAD - offset)
+            write(whole, block, start - HEAD, count)
+            write_defaults(items.shape, block, start)
+            if isinstance(items.default, int | float):
+                cells = _within(items.shape)
+                for at in range(0, items.shape.size * isinstance(cells, Number), cells.size):
+                    write(cells, block, start + at, items.default)
 
     def _place_piles(self, state: Any) -> None:
         layout, pools = self.layout, state._pools._at - state._at
@@ -88,3 +104,8 @@ class MemoryMap:
             _own_piles=len(entries[0]) // 2,
             _names=self.names,
         )
+
+
+def _within(shape: Shape) -> Shape:
+    """What an array holds, or an array of arrays."""
+    return _within(shape.item) if isinstance(shape, Items) and not shape.grows else shape

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple, get_args
 
 from simulate.errors import InputError, unknown
+from simulate.model.components import Kept
 from simulate.model.piles import NO_CARD
 from simulate.records.declare import Frozen, Shared
 from simulate.records.raw import fail, text_key
@@ -23,12 +24,14 @@ class NamedCard(NamedTuple):
 class GameRules(Frozen):
     """The base of a game's rules.
 
-    A field with a default is a rule that users can change. `cards: Shared[Card]` is the deck, and
-    any other field is filled by the game's `prepare`. A rule `max_turns` is kept by the engine.
+    A field with a default is a rule that users can change. `cards: Shared[Card]` is the deck, a
+    field of `Components` is another table, and any other field is filled by the game's `prepare`.
+    A rule `max_turns` is kept by the engine.
     """
 
     seats: int
     _cards_by_name: Shared[NamedCard]  # A hash table, of which at least half is free.
+    _tables: Shared[int]  # Where compiled code finds the cells of each table.
 
     def card_named(self, name: str) -> int:
         """The card with exactly this name. NO_CARD if it is in the sheet, but not in the game."""
@@ -115,7 +118,7 @@ def rules_of(cls: type[GameRules]) -> dict[str, Rule]:
     """The rules that a class declares. One with a bare default counts as stated."""
     rules = {}
     for name, hint in hints_of(cls).items():
-        if hasattr(cls, name):
+        if hasattr(cls, name) and not isinstance(getattr(cls, name), Kept):
             rule = getattr(cls, name)
             kind, *marks = get_args(hint) or [hint]
             if not isinstance(rule, Rule):

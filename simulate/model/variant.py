@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from simulate.decks import Deck, DeckSource, Sheets, change_cells, read_deck
+from simulate.decks import Deck, DeckSource, Sheets
 from simulate.decks.changes import locate
 from simulate.decks.schema import copies
 from simulate.errors import InputError, PlayError, located
-from simulate.model.cards import fields_of, schema_of
 from simulate.model.game import Game
 from simulate.model.goals import Goal, Winner, implied_goal, lowest_wins, may_win_or_lose
-from simulate.model.layout import RESERVED, SeatLabel
-from simulate.model.lists import Brings, Lists, OwnDecks, filled_in, lists_in
+from simulate.model.layout import RESERVED, Layout, SeatLabel
+from simulate.model.lists import Brings, Lists, OwnDecks, lists_in
 from simulate.model.memory import MemoryMap
 from simulate.model.piles import Pile
-from simulate.model.rules import settle, table_of_names
+from simulate.model.rules import settle
+from simulate.model.sheets import DECK, TableReader, check_rows, fields_in, fill
+from simulate.records.components import Rows
 from simulate.records.live import new, set_fields
 from simulate.values import Between, checked
 
@@ -29,7 +28,7 @@ IN_THE_BOX = "box"  # In the deck column, a card that no draw pile takes.
 
 
 class Variant:
-    """`changes` holds rules by name, and cells of the deck as "Card.column".
+    """`changes` holds rules by name, cells as "Row.column", and files for tables by their names.
 
     Where seats bring their own decks, `lists` are those in play, and `brings` fixes each seat's.
     """
@@ -48,38 +47,57 @@ class Variant:
         self.seats = table_size(game, seats)
         cells = {name: value for name, value in (changes or {}).items() if "." in name}
         rules = {name: value for name, value in (changes or {}).items() if name not in cells}
+        files = {name: rules.pop(name) for name in game.tables if name in rules}
         self.values = settle(game.declared_rules, rules, self.seats)
         self._fields: dict[str, Any] = {}
         self.rules = new(game.shape(game.rules))
         self._fill(seats=self.seats, **self.values)
-        self.deck = self._read_deck(deck, sheet, cells)
+        reader = TableReader(game, self.rules, self._ask, files, deck, sheet)
+        self.sheets = reader.read(cells)
+        """Every table as it was read, the deck last and called "cards"."""
+        self.yours = set(reader.yours)
+        """Those of them that the user gave."""
+        self.deck = self.sheets.get(DECK)
         self.rows = self.deck.rows if self.deck else ()
-        if game.card and self.deck:
-            card: Any = game.card
-            cards = [fields_of(row, schema_of(card, game.language)) for row in self.rows]
-            if game.text_column:
-                game.text_column.link(cards)
-            names = ([str(row["name"]) for row in rows] for rows in (self.rows, self.deck.spare))
-            self._fill(cards=cards, _cards_by_name=table_of_names(*names))
+        self._cells = fields_in(game, self.seats, self.sheets)
+        fill(game, self.rules, self.sheets, self._cells)
+        check_rows(game, self.rules, self.sheets)
         self._ask(game.check)
         self._fill(**self._ask(game.prepare) or {})
         self.sides: tuple[int, ...] = self._sides()
-        self.layout = game.layout(self.seats)
+        self.layout = self._new_layout()
         if game.sides and (label := self.layout.side_label):
             raise InputError(
                 f"The game has `sides`, and the label `{label.name}` has `side=True`. Keep `sides` "
                 "if they are known before the deal, and otherwise the label."
             )
         self.card_count = sum(copies(row) for row in self.rows)
-        self.own_decks = self._own_decks(lists, brings, cells)
+        self.own_decks = self._own_decks(lists, brings, reader.cells.get(DECK, {}))
         self._sort_into_decks()
         # Any pile has room for every card in the game.
         stocked, brought = sum(map(len, self.stocks)), max(map(sum, self.lists.values()), default=0)
         self.room = min(MOST_ROOM, stocked + sum(self.box) + self.seats * brought)
         self._lay_out()
 
+    @property
+    def tables(self) -> dict[str, Deck]:
+        """The tables of components, without the deck."""
+        return {name: self.sheets[name] for name in self.game.tables}
+
+    @property
+    def components(self) -> Rows:
+        """The rows of each table of components, by their class."""
+        rows: Rows = self.rules._block.rows
+        return rows
+
+    def names(self, table: type) -> list[str]:
+        return [row.name for row in self.components[table]]
+
+    def _new_layout(self) -> Layout:
+        return self.game.layout(self.seats, {table: self.names(table) for table in self.components})
+
     def _lay_out(self) -> None:
-        self.memory = MemoryMap(self.layout, len(self.rows), self.room)
+        self.memory = MemoryMap(self.layout, len(self.rows), self.room, self.components)
         if self.own_decks:
             name, layout = self.list_label, self.layout
             if name in (*RESERVED, *layout.labels, *layout.seat_metrics):
@@ -139,8 +157,10 @@ class Variant:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self.rules = new(self.game.shape(self.game.rules), **self._fields)
-        self.layout = self.game.layout(self.seats)
+        self.rules = new(self.game.shape(self.game.rules))
+        fill(self.game, self.rules, self.sheets, self._cells)
+        set_fields(self.rules, **self._fields)
+        self.layout = self._new_layout()
         self._lay_out()
 
     def _ask(self, hook: Callable[[Any], Any] | None) -> Any:
@@ -155,36 +175,6 @@ class Variant:
             ) from None
         except Exception as error:
             raise PlayError(located(error)) from error
-
-    def _read_deck(
-        self, yours: DeckSource | None, sheet: Sheets, cells: Mapping[str, object]
-    ) -> Deck | None:
-        game = self.game
-        if game.schema is None:
-            if yours is not None or cells:
-                raise InputError(f"{game.name} has no cards, so it has no deck to change.")
-            return None
-        source: Any = game.deck
-        source = game.folder / source if isinstance(source, str | Path) else source
-        source = self._ask(source) if callable(source) else source
-        deck = own = self._with_spares(read_deck(source, game.schema))
-        if game.lists:
-            deck = own = filled_in(own, game.lists, own, game.folder, source)
-        if yours is not None:
-            if callable(game.deck):
-                raise InputError(
-                    f"The cards of {game.name} follow from its rules, not from a sheet."
-                )
-            deck = self._with_spares(read_deck(yours, game.schema, known=own, sheet=sheet))
-            deck = filled_in(deck, game.lists, own, game.folder, yours) if game.lists else deck
-        change = game.text_column.changed if game.text_column else change_cells
-        return change(deck, game.schema, cells) if cells else deck
-
-    def _with_spares(self, deck: Deck) -> Deck:
-        """Rules in straight lines, and card text, may name a token or a card that is left out."""
-        if not (self.game.play or self.game.verbs):
-            return deck
-        return replace(deck, rows=deck.rows + deck.spare, spare=())
 
     def _own_decks(
         self, lists: Lists | None, brings: Brings | None, cells: Mapping[str, object]

@@ -15,7 +15,7 @@ from simulate.model.table import HIGHEST_SCORE, UNFINISHED, Table
 from simulate.play.fresh_deals import FreshDeals
 from simulate.play.players import Player
 from simulate.records.declare import Record, Ref, Shared
-from simulate.records.raw import copy_record, int_at, is_raised, longs_at, never_inline, record_at
+from simulate.records.raw import int_at, is_raised, longs_at, never_inline, record_at
 from simulate.records.typed import use_rows_of
 
 # A game that averages more moves a turn than this is cut off, like one that runs out of turns.
@@ -56,7 +56,6 @@ class Referee(FreshDeals):
     seeks_score: bool  # Whether the goal is a score, and not the win.
     lower_is_better: bool  # Of scores, whatever the goal.
     _side_offsets: Shared[int]  # Of each seat's label, where that says its side.
-    _fields_size: int  # In bytes, of a state without its cards.
     _laid: Ref[Any]  # The table before set-up, its decks in order.
     _stocked: Shared[int]
     _own_piles: Shared[OwnPile]
@@ -90,7 +89,7 @@ class Referee(FreshDeals):
         if self.HAS_CARDS and (has_views or self._laid._pools._rows):
             self._copy_all_but_slots(self._laid, state)
         else:
-            copy_record(self._laid, state)
+            self._copy_fields(self._laid, state)
         state._pools._tracked *= has_views
         if self.HAS_CARDS and state._lists_at:
             self._deal_lists(state, key)

@@ -65,6 +65,7 @@ def new_player(variant: Variant, bot: Bot, routine_for: Callable[[Bot], Routine 
     own = {name: one.default for name, one in strategy.parameters.items()} | dict(bot.settings)
     for name in {"memory", "workspace"} & set(strategy.extras):
         own[name] = new(game.shape(_record_for(strategy, name)))
+        own[name]._block.rows = variant.components
     if bot.knowledge:
         own["workspace"] = bot.knowledge.workspace(variant)
     if "adviser" in strategy.extras:

@@ -114,6 +114,7 @@ def referee_shape(game: Game) -> Any:
         "HAS_CONDITIONS": bool(game.possible or layout.seen_ifs),
         "ROLES": game.roles,
         "HAS_CARDS": game.card is not None,
+        "HAS_EACH": bool(layout.per_row),
     }
     return game.shape(type("Referee", (Referee,), body | extras))
 

@@ -42,8 +42,10 @@ class Views(Frozen):
     _decks: int
     _pools_at: int
     _spare_at: int
+    _fields_size: int  # In bytes, of a state without its cards.
 
     HAS_CARDS: ClassVar[bool]
+    HAS_EACH: ClassVar[bool]  # Whether the items of some fields lie after the state.
     _hide: ClassVar[Callable[..., object]]
     _also_seen: ClassVar[Callable[..., int]]
 
@@ -62,6 +64,12 @@ class Views(Frozen):
     def _copy_all_but_slots(self, state: Table, to: Table) -> None:
         if self.HAS_CARDS:
             copy_bytes(state, to, self._pools_at + state._pools.end(state._pools._rows))
+        else:
+            self._copy_fields(state, to)
+
+    def _copy_fields(self, state: Table, to: Table) -> None:
+        if self.HAS_EACH:
+            copy_bytes(state, to, self._fields_size)
         else:
             copy_record(state, to)
 

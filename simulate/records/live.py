@@ -218,7 +218,7 @@ def write(shape: Shape, block: Block, address: int, value: Any) -> None:
     if isinstance(shape, Number):
         CTYPES[shape.code].from_address(address).value = _checked(shape, value)
         if isinstance(value, Component) and not block.rows:
-            block.rows = value._cells.rows  # It is a record that a game has just made.
+            block.rows = value._block.rows  # It is a record that a game has just made.
     elif isinstance(shape, Maybe):
         ctypes.memset(address, 0, shape.size)
         if value is not None:

@@ -9,7 +9,10 @@ from simulate.errors import InputError
 from simulate.records.components import TABLE_SLOTS, table_key
 from simulate.records.live import Block, read, set_fields, write
 from simulate.records.raw import text_key
-from simulate.records.shapes import cells_of
+from simulate.records.shapes import Struct, cells_of
+
+UNFIT = (TypeError, ValueError, OverflowError, IndexError, KeyError)
+"""What is raised when a value is written to a field that cannot hold it."""
 
 
 def load_tables(rules: Any, tables: Mapping[type, Sequence[Mapping[str, Any]]]) -> None:
@@ -24,7 +27,7 @@ def load_tables(rules: Any, tables: Mapping[type, Sequence[Mapping[str, Any]]]) 
     rules._block.rows = rows
     shift = _shift_that_parts(list(tables))
     directory = np.zeros(1 + 2 * TABLE_SLOTS, np.int64)
-    directory[0] = shift
+    directory[0], starts = shift, {}
     for table, cells in tables.items():
         shape = cells_of(table)
         block = Block.zeroed(shape.size * len(cells))
@@ -33,10 +36,25 @@ def load_tables(rules: Any, tables: Mapping[type, Sequence[Mapping[str, Any]]]) 
             start = block.start + row * shape.size
             write(shape, block, start, {**fields, "_key": text_key(fields["name"])})
             own = {name: read(inner, block, start + at) for name, inner, at, _ in shape.members}
-            vars(row).update(own, _cells=block)
+            vars(row).update(own, _block=block)
         slot = 1 + 2 * ((table_key(table) >> shift) % TABLE_SLOTS)
         directory[slot : slot + 2] = block.start, len(cells)
+        starts[8 * slot] = rows[table][0]
     set_fields(rules, _tables=directory)
+    # As links, the cells are kept alive and are hashed, and their addresses are not.
+    home = rules._tables._block
+    home.links.update({home.start + offset: first for offset, first in starts.items()})
+
+
+def misfit(shape: Struct, fields: Mapping[str, Any]) -> tuple[str, Exception] | None:
+    """The first of a row's fields that cannot hold its value, and why."""
+    block = Block.zeroed(shape.size)
+    for name, value in fields.items():
+        try:
+            write(shape, block, block.start, {name: value})
+        except UNFIT as error:
+            return name, error
+    return None
 
 
 def _shift_that_parts(tables: list[type]) -> int:

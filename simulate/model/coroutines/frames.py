@@ -65,7 +65,9 @@ class Frame:
         if isinstance(kind, Constant) or self._path(kind):
             return []
         if isinstance(kind, Number):
-            hint = kind.enum or (float if kind is FRACTION else bool if kind is TRUTH else int)
+            hint = getattr(kind, "table", kind.enum) or (
+                float if kind is FRACTION else bool if kind is TRUTH else int
+            )
             return [Cell(self._field(name, hint), value)]
         if parts := _parts(kind):
             return [

@@ -36,7 +36,7 @@ from simulate.model.kinds import Kinds, hint_of
 from simulate.model.moves import Move
 from simulate.model.table import Table
 from simulate.records.declare import Seats, Seen, Slots
-from simulate.records.shapes import Items, Struct
+from simulate.records.shapes import Items, RowNumber, Struct, cells_of
 
 ENGINE = ("simulate.model.", "simulate.records.")
 CHOICES = ("choose", "pick", "choose_at_once")
@@ -172,6 +172,7 @@ class Expressions(ABC):
         kind = record.kind
         if isinstance(kind, Constant):
             return constant(getattr(kind.value, name, None))
+        kind = cells_of(kind.table) if isinstance(kind, RowNumber) else kind
         if not isinstance(kind, Struct):
             return Value(WHOLE if name == "value" else None, record.secrets)
         if found := kind.fields.get(name):
@@ -199,6 +200,7 @@ class Expressions(ABC):
         """What is called, and its arguments: the record first, for a method."""
         if isinstance(call.func, ast.Attribute):
             kind, name = self.value(call.func.value, names).kind, call.func.attr
+            kind = cells_of(kind.table) if isinstance(kind, RowNumber) else kind
             if isinstance(kind, Struct | Items) and name not in getattr(kind, "fields", ()):
                 added = self.findings.methods.get(name) if issubclass(kind.cls, Table) else None
                 return added or getattr(kind.cls, name, None), [call.func.value, *call.args]

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import reduce
 from typing import Any, NamedTuple
 
-from simulate.records.shapes import Items, Number, Struct, interned
+from simulate.records.shapes import Items, Number, PerRow, RowNumber, Struct, interned
 
 
 class Secret(NamedTuple):
@@ -98,7 +98,9 @@ def secrets_of(values: Iterable[Value]) -> frozenset[Secret]:
 
 def widened(shape: Any) -> Any:
     """A narrow number is read as an ordinary one."""
-    if not isinstance(shape, Number) or shape.code == "?":
+    if isinstance(shape, PerRow):
+        return shape.target
+    if not isinstance(shape, Number) or shape.code == "?" or isinstance(shape, RowNumber):
         return shape
     return FRACTION if shape.code in "fd" else interned(Number, "q", shape.enum)
 

@@ -112,7 +112,7 @@ REFUSED = {
     "typo in a card named Sum": (CSV + "Sum,1,stael,1\n", "Did you mean 'steal'?"),
     "two meanings": (CSV + "Mr. Fox,1,steal,4\n", "column 'amount': rows 3 and 5"),
     "no header": (BODY, "no header row. Add a first row that names the columns."),
-    "no name column": (CSV.replace("name", "thing"), "no column 'name'"),
+    "no name column": ("thing,count,deck\nNap,1,a\n", "no column 'name'"),
     "no effect column": ("name,count,amount\nNap,1,1\n", "no column 'effect'"),
     "misspelt optional column": (CSV.replace("amount", "amuont"), "D ('amuont') looks like it"),
     "count in another tongue": (CSV.replace("count", "Stück"), "B ('Stück') looks like it"),

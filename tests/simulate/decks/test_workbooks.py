@@ -1,9 +1,29 @@
 import io
-import struct
 import zipfile
 
 import pytest
+import xlwt
 from sample_deck import CSV, ROWS, TABLE, ods, ods_row, xlsx, zipped
+
+
+def xls(edit=lambda sheet: None):
+    book, data = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Deck", cell_overwrite_ok=True)
+    for row, cells in enumerate(TABLE):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    edit(sheet)
+    book.save(data)
+    return data.getvalue()
+
+
+def test_the_old_xls_format_shows_its_errors_and_hidden_rows(read, refusal):
+    assert read(xls(), "a.xls").rows == ROWS
+    message = refusal(xls(lambda sheet: sheet.row(2).set_cell_error(3, "#DIV/0!")), "a.xls")
+    assert "row 3" in message
+    assert "spreadsheet error #DIV/0!" in message
+    deck = read(xls(lambda sheet: setattr(sheet.row(2), "hidden", True)), "a.xls")
+    assert "Hidden rows were read like the others: 3." in deck.doubts[0]
 
 
 def test_the_one_sheet_with_the_right_columns_is_found(read):
@@ -134,7 +154,7 @@ def test_ods_errors_and_merged_cells_are_seen(read, refusal):
         lambda: edited(xlsx(lambda sheet: sheet.merge_range("F1:F2", "")), ("F2", "XFD1048576")),
         lambda: ods(ods_row(["A", 1], 'table:number-rows-repeated="999999999"')),
         lambda: zipped({"xl/workbook.xml": " " * (33 << 20)}),
-        lambda: b"\xd0\xcf\x11\xe0" + struct.pack("<HHIIHHH", 0x200, 14, 0, 65536, 0, 256, 0),
+        lambda: xls(lambda sheet: sheet.write(65535, 255, "stray")),
     ],
     ids=["far cell", "vast merged cell", "repeated row", "zip bomb", "far cell in XLS"],
 )
