@@ -7,6 +7,8 @@ from simulate.model.components import sheet
 from simulate.model.game import Game
 from simulate.model.goals import Goal
 from simulate.model.kinds import Kinds, SeatNumber, names
+from simulate.model.maps.building import grid_cells
+from simulate.model.maps.graph import NO_PATH, DiagonalGrid, HexGrid, Map, SquareGrid
 from simulate.model.measures import label, metric, series
 from simulate.model.moves import NO_MOVE, Move, Moves
 from simulate.model.pieces import InPlay, Piece, Supply
@@ -39,6 +41,7 @@ __all__ = [
     "NOBODY",
     "NO_CARD",
     "NO_MOVE",
+    "NO_PATH",
     "UNFINISHED",
     "Array",
     "Between",
@@ -47,6 +50,7 @@ __all__ = [
     "CardText",
     "Component",
     "Components",
+    "DiagonalGrid",
     "DrawPile",
     "Each",
     "Float32",
@@ -55,6 +59,7 @@ __all__ = [
     "GameRules",
     "Goal",
     "Hand",
+    "HexGrid",
     "Holds",
     "InPlay",
     "Int8",
@@ -62,6 +67,7 @@ __all__ = [
     "Int32",
     "Kinds",
     "List",
+    "Map",
     "Move",
     "Moves",
     "OwnDeck",
@@ -74,11 +80,13 @@ __all__ = [
     "Seen",
     "SeenIf",
     "Shared",
+    "SquareGrid",
     "Strategy",
     "Stream",
     "Supply",
     "Table",
     "column",
+    "grid_cells",
     "interpreted",
     "invented",
     "label",

@@ -42,13 +42,10 @@ class Transcript:
     score: list[float]
 
 
-in_plain_words = move_words
-
-
 def in_words(variant: Variant, before: Any, move: Move, after: Any) -> str:
     describe = variant.game.describe
     if describe is None:
-        return in_plain_words(variant, move)
+        return move_words(variant, move)
     use_rows_of(variant.rules)
     return str(describe(before, variant.rules, move, *[after] * _takes_after(describe)))
 

@@ -7,12 +7,13 @@ import operator
 from collections.abc import Mapping
 from typing import Any
 
-from evenhand.execution.transcript import blaming_rules, in_plain_words
+from evenhand.execution.transcript import blaming_rules
 from evenhand.plans.plan import MOST_GAMES, GameName, make_plan
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.model.lists import Lists
 from simulate.model.moves import Move
+from simulate.model.naming import move_words
 from simulate.model.streams import deal_key
 from simulate.model.table import UNFINISHED
 from simulate.model.variant import Variant
@@ -151,6 +152,6 @@ class LiveGame:
         name = self._variant.game.name
         if self.over:
             return f"<{name}, over after {self.turns} turns: {self.end}, win {self.win}>"
-        words = [in_plain_words(self._variant, move) for move in self.moves[:5]]
+        words = [move_words(self._variant, move) for move in self.moves[:5]]
         more = ", ..." * (len(self.moves) > len(words))
         return f"<{name}, turn {self.turns}, seat {self.to_move} to move: {', '.join(words)}{more}>"

@@ -47,6 +47,12 @@ class Thing:
     slot: Slot = Slot(CARD)  # noqa: RUF009 (a tuple)
 
     @property
+    def fields(self) -> set[str]:
+        """The fields of a move that hold it."""
+        field = self.slot.field
+        return {"target", "amount"} if field == BOTH else {list(FIELDS)[field]}
+
+    @property
     def has_own_type(self) -> bool:
         """Whether it is read as a row or an enum's member, and not as a plain number."""
         return issubclass(self.of, int) and self.of is not int

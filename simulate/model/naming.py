@@ -94,10 +94,12 @@ def phrase(part: Named) -> str:
     return f"{name} {words}" if part.thing.of in (int, bool) else words
 
 
-def move_words(variant: Variant, move: Move, zeros: Collection[str] = ()) -> str:
-    """A move without the game's `describe`: "claim Alder-Moor"."""
-    kind = plain(variant.game.kinds(move.kind))
-    return " ".join([kind, *map(phrase, named_by(variant, move, zeros))])
+def move_words(
+    variant: Variant, move: Move, zeros: Collection[str] = (), without: Collection[str] = ()
+) -> str:
+    """A move as "claim Alder-Moor", leaving out what lies in the fields `without`."""
+    told = [one for one in named_by(variant, move, zeros) if one.thing.fields.isdisjoint(without)]
+    return " ".join([plain(variant.game.kinds(move.kind)), *map(phrase, told)])
 
 
 def option_name(variant: Variant, move: Move) -> str:

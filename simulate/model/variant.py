@@ -14,6 +14,7 @@ from simulate.model.game import Game
 from simulate.model.goals import Goal, Winner, implied_goal, lowest_wins, may_win_or_lose
 from simulate.model.layout import RESERVED, Layout, SeatLabel
 from simulate.model.lists import Brings, Lists, OwnDecks, lists_in
+from simulate.model.maps.building import Board, boards_of, fields_of
 from simulate.model.memory import MemoryMap
 from simulate.model.piles import Pile
 from simulate.model.rules import settle
@@ -62,6 +63,7 @@ class Variant:
         self._cells = fields_in(game, self.seats, self.sheets)
         fill(game, self.rules, self.sheets, self._cells)
         check_rows(game, self.rules, self.sheets)
+        self._fill(**{name: fields_of(name, board) for name, board in self.boards.items()})
         self._ask(game.check)
         self._fill(**self._ask(game.prepare) or {})
         self.sides: tuple[int, ...] = self._sides()
@@ -89,6 +91,11 @@ class Variant:
         """The rows of each table of components, by their class."""
         rows: Rows = self.rules._block.rows
         return rows
+
+    @property
+    def boards(self) -> dict[str, Board]:
+        """The maps and grids, by their fields of the rules."""
+        return boards_of(self.game.rules, self.components)
 
     def names(self, table: type) -> list[str]:
         return [row.name for row in self.components[table]]

@@ -36,8 +36,8 @@ class Tabletop:
             self.state._receive(self.card(name), pile, 0, pile._seen_by)
 
     def moves(self, kind=None, card=None, **fields):
-        """The legal moves, or those with this kind, card name, target or amount."""
-        wanted = fields | {"kind": kind, "card": None if card is None else self.card(card)}
+        """The legal moves, or those with this kind, card name, and other things named."""
+        wanted = {"kind": kind, "card": None if card is None else self.card(card)} | fields
         moves = new_moves(self.variant.game)
         self.referee.list_moves(self.state, moves)
         return [

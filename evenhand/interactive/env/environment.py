@@ -10,12 +10,12 @@ from pettingzoo import AECEnv
 
 from evenhand.execution.packing import pack, unpack
 from evenhand.execution.runner import Runner
-from evenhand.execution.transcript import in_plain_words
 from evenhand.interactive.env.observations import BOUND
 from evenhand.interactive.env.session import Session, Survey
 from evenhand.interactive.env.steps import DEAL, OVER
 from evenhand.studies.play.fields import FieldWriter
 from simulate.errors import InputError
+from simulate.model.naming import move_words
 from simulate.model.streams import LARGEST_SEED
 from simulate.model.table import UNFINISHED
 from simulate.model.variant import Variant
@@ -177,7 +177,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._referee.show(self._state, seat, view)
         lines = list(FieldWriter(self._variant, seat, has_picture=False).lines(view))
         for action in np.flatnonzero(self._mask[: len(self.actions)])[:30]:
-            lines.append(f"{action:>5}. {in_plain_words(self._variant, self.actions[action])}")
+            lines.append(f"{action:>5}. {move_words(self._variant, self.actions[action])}")
         if self.render_mode != "human":
             return "\n".join(lines)
         print(*lines, sep="\n")

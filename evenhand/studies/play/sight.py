@@ -10,13 +10,14 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
-from evenhand.execution.transcript import in_plain_words, in_words
+from evenhand.execution.transcript import in_words
 from evenhand.studies.play.agreement import agreed_lines, agreed_start
 from evenhand.studies.play.unknown import MOST_PATHS, Paths
 from evenhand.studies.play.veil import Veil, hidden_bytes, is_games
 from simulate.errors import EndlessLoop
 from simulate.model.moves import Move
-from simulate.model.piles import NO_CARD
+from simulate.model.naming import move_words, named_by
+from simulate.model.piles import NO_CARD, NamesCard
 from simulate.model.table import LOG_WIDTH, Event
 from simulate.model.variant import Variant
 from simulate.play.setup import new_referee
@@ -26,7 +27,6 @@ from simulate.records.raw import longs_at
 # Other numbers to try in a rival's move, wide apart so that a test such as `amount > 5` shows.
 PROBES = (0, 1, 10, 1000)
 MOST_ALTERNATIVES = 24  # Of the rival's legal moves.
-BLANK = Move(0)
 
 
 class Sight:
@@ -88,7 +88,7 @@ class Sight:
     def in_full(self, move: Move) -> str:
         """A move by its parts. A target or amount of 0 is told if the kind has had another."""
         told = [name for name in Move._fields[2:] if (move.kind, name) in self._numbered]
-        return in_plain_words(self.variant, move, told)
+        return move_words(self.variant, move, told)
 
     def offered(self, moves: Sequence[Move]) -> None:
         """Note which numbers the seat's own moves come with."""
@@ -97,7 +97,7 @@ class Sight:
 
     def search_text(self, move: Move) -> str:
         """Words to find a move by, quickly, among thousands. They are never shown."""
-        words, view = in_plain_words(self.variant, move), self._before.view
+        words, view = move_words(self.variant, move), self._before.view
         with suppress(Exception):
             return f"{words} {in_words(self.variant, view, move, view)}"
         return words
@@ -109,16 +109,20 @@ class Sight:
         if "kind" in secret:
             return "chooses in secret"
         if secret:
-            open_part = move._replace(**{name: getattr(BLANK, name) for name in secret})
             what = "a card unseen" if "card" in secret else "in secret"
-            return f"{in_plain_words(self.variant, open_part)} ({what})"
+            return f"{move_words(self.variant, move, without=secret)} ({what})"
         first, second = (self._veil(self.view_of(state, role)) for state in (before, after))
         return self._told(first.fresh, move, second.fresh) or self.in_full(move)
 
     def _secret_parts(self, before: Any, move: Move, role: int | None) -> set[str]:
         """The parts of a rival's move that make a difference, but none that the seat can see."""
         real, seen = self._outcome(before, move), self._seen(role)
-        secret = {"card"} if self._moved_unseen(move.card) else set()
+        secret = {
+            field
+            for part in named_by(self.variant, move)
+            if part.thing.of is NamesCard and any(map(self._moved_unseen, part.numbers))
+            for field in part.thing.fields
+        }
         if not self._has_secrets:
             return secret
         for other in self._alternatives(before, move):

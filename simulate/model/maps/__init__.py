@@ -1,0 +1,1 @@
+"""Maps and grids: `graph` is what a game asks of one, and `building` works it out from tables."""
