@@ -1,6 +1,8 @@
 """The examples in README.md and docs/ work, and their links lead somewhere.
 
 A page's blocks run in order, in this process and in a folder of their own, with few games.
+An option that an example leaves out is left out here too, so that it takes the path that a
+reader's command takes. It is the usual budgets that are made small.
 
 | Written | Is |
 |---|---|
@@ -29,6 +31,7 @@ from quick_check import shorten_check
 
 import evenhand as eh
 from evenhand.cli import ORDER, app
+from evenhand.execution import runner
 from strategies import catalog
 from strategies.search import Search
 
@@ -37,6 +40,12 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SHELLS = ("sh", "bash", "shell", "console", "")
 NEEDS_CLUSTER = re.compile(r"scheduler|distributed|Client\(")
 MOST_GAMES, MOST_PLAYOUTS = 64, 4
+BUDGETS = (
+    "evenhand.studies.probe.habits.USUAL_GAMES",
+    "evenhand.studies.report.budget.MOST_GAMES",
+    "evenhand.studies.run.MOST_GAMES",
+)
+TRAINING_EFFORT = 1e8
 MY_BOTS = "def cautious(view, moves, rng, at=15):\n    return 0\n"
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -82,15 +91,23 @@ def run_command(words):
 def capped(study):
     @functools.wraps(study)
     def with_few_games(game, *arguments, **options):
-        if not Path(str(game)).is_dir():  # A saved study is drawn again, without play.
-            options["games"] = min(options.get("games") or MOST_GAMES, MOST_GAMES)
+        if options.get("games"):
+            options["games"] = min(options["games"], MOST_GAMES)
         return study(game, *arguments, **options)
 
     return with_few_games
 
 
 @pytest.fixture
-def few_games(monkeypatch):
+def few_games(monkeypatch, tmp_path_factory):
+    usual_games = runner.usual_games
+    monkeypatch.setattr(runner, "usual_games", lambda *given: min(usual_games(*given), MOST_GAMES))
+    for budget in BUDGETS:
+        monkeypatch.setattr(budget, MOST_GAMES)
+    monkeypatch.setattr("strategies.learning.training.USUAL_EFFORT", TRAINING_EFFORT)
+    # These weak players must not be found by other tests.
+    players = tmp_path_factory.getbasetemp() / "players-of-the-docs"
+    monkeypatch.setattr("evenhand.execution.training.cache_folder", lambda: players)
     for name in set(ORDER) & set(eh.__all__) - {"replay"}:
         if "games" in inspect.signature(study := getattr(eh, name)).parameters:
             monkeypatch.setattr(import_module(study.__module__), name, capped(study))

@@ -3,23 +3,20 @@
 import os
 import signal
 import sys
-import tempfile
 import threading
+import time
 import uuid
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
-from functools import cache, partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 from simulate.errors import InputError
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
+WATCH_SECONDS = 0.1
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 20
 SENT_AHEAD = 8  # Tasks for each of a cluster's threads, so that none waits for a slow one.
@@ -45,7 +42,7 @@ class Processes:
             batch_size=1,
             return_as="generator",
             initializer=_serve,
-            initargs=(_lifetime_lock().lock_file,),
+            initargs=(os.getpid(),),
         )
         try:
             with _ctrl_c_blocked():
@@ -74,33 +71,29 @@ def _ctrl_c_blocked() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-@cache
-def _lifetime_lock() -> "BaseFileLock":
-    """A lock that this process holds until it ends, however it ends, on every system."""
-    from filelock import FileLock
-
-    lock = FileLock(
-        Path(tempfile.gettempdir(), f"evenhand-{uuid.uuid4().hex}.lock"), thread_local=False
-    )
-    lock.acquire()
-    return lock
-
-
-def _serve(parents_lock: str) -> None:
+def _serve(parent: int) -> None:
     """Leave Ctrl-C and standard output to the parent, and never outlive it."""
-    from filelock import FileLock
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
 
     def watch() -> None:
         try:
-            with FileLock(parents_lock).acquire(poll_interval=0.1):
-                Path(parents_lock).unlink()
+            _wait_for_end(parent)
         finally:
             os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _wait_for_end(parent: int) -> None:
+    if sys.platform == "win32":
+        import _winapi
+
+        handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+        _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
+    else:
+        while os.getppid() == parent:  # An orphan is given another.
+            time.sleep(WATCH_SECONDS)
 
 
 class Cluster:
@@ -141,7 +134,6 @@ class Cluster:
     def results(self, calls: Iterable[Call]) -> Generator[Any, None, None]:
         # Not through joblib, whose Dask backend waits for ever on a task that killed its workers.
         from distributed import KilledWorker
-        from distributed.client import ClosedClientError
 
         sent = deque[Any]()
         try:
@@ -157,8 +149,12 @@ class Cluster:
                 "Each of the cluster's workers that took one piece of the work was killed or "
                 "crashed. They may have run out of memory, or a strategy may have ended them."
             ) from error
-        except (CancelledError, ClosedClientError) as error:
-            raise WorkerLost("The cluster's scheduler was lost, or cancelled the work.") from error
+        except Exception as error:
+            # What a closed client raises depends on the release of Dask.
+            if isinstance(error, CancelledError) or self._client.status != "running":
+                lost = "The cluster's scheduler was lost, or cancelled the work."
+                raise WorkerLost(lost) from error
+            raise
         finally:
             sent.clear()  # Dask drops the tasks whose futures are gone.
 

@@ -1,8 +1,13 @@
 """The sliders, and the figures and plot under them."""
 
+import asyncio
 import html
+import math
+import sys
 import time
+from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import ipywidgets as widgets
@@ -24,16 +29,28 @@ from reports.text.wording import visible
 REDRAW_SECONDS = 1.5
 """Drawing takes time from play, so while the figures sharpen the plot follows only so often."""
 PLOT_DPI = 80
+LOOK_SECONDS = 0.1
+COLAB_SECONDS = 5.0
+"""Colab passes on updates only while it waits for the kernel, so a move holds it for so long."""
 
 
 class Explorer(widgets.VBox):  # type: ignore[misc]
-    """Sliders, with figures that follow them."""
+    """Sliders, with figures that follow them.
+
+    Games are played on a background thread. Drawing is left to the notebook's own, since it
+    borrows Matplotlib's global settings, and since Colab drops what other threads send.
+    """
 
     def __init__(self, runner: Runner, space: Space, deals: int, figures: Sequence[str]) -> None:
         self._space, self._figures = space, figures
         weakness = weak_player_notes(space.typical, space.typical.entrants)
         self._notes = weakness + space.notes + runner.notices
         self._glimpse: Glimpse | None = None
+        self._news = deque[Glimpse | str](maxlen=1)  # What is still to be shown.
+        self._is_in_colab = "google.colab" in sys.modules
+        self._loop: asyncio.AbstractEventLoop | None = None
+        with suppress(RuntimeError):  # A script has no loop, and `wait` draws instead.
+            self._loop = asyncio.get_running_loop()
         self._drawn: tuple[object, float] = (None, 0.0)
         self.error: str | None = None
         """Why the sliders' point cannot be played, if it cannot."""
@@ -43,13 +60,17 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._plot = widgets.Image(format="png", layout={"max_width": "100%", "width": "720px"})
         reset = widgets.Button(description="Back to the start")
         reset.on_click(lambda _: self._reset())
+        self._more = widgets.Button(description="Update", layout={"display": "none"})
+        self._more.on_click(lambda _: self._hold_for_colab())
         controls = widgets.Box([*self.sliders.values()], layout={"flex_flow": "row wrap"})
-        super().__init__([controls, widgets.HBox([reset, self._status]), self._plot, self._text])
-        self._follower = Follower(runner, space, deals, self._show)
-        self._reset()
+        buttons = widgets.HBox([reset, self._more, self._status])
+        super().__init__([controls, buttons, self._plot, self._text])
+        self._follower = Follower(runner, space, deals, self._hear)
         for slider in self.sliders.values():
             slider.observe(self._moved, "value")
-        self._moved()
+            if self._is_in_colab and slider.has_trait("continuous_update"):
+                slider.continuous_update = False
+        self._reset()
 
     @property
     def values(self) -> dict[str, Any]:
@@ -66,7 +87,12 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def wait(self, seconds: float | None = None) -> bool:
         """Until the sliders' point has had all its games. False if the time ran out first."""
-        return self._follower.wait(seconds)
+        end = time.monotonic() + (math.inf if seconds is None else seconds)
+        while True:
+            is_done = self._follower.wait(min(LOOK_SECONDS, max(end - time.monotonic(), 0)))
+            self._show_news()
+            if is_done or time.monotonic() >= end:
+                return is_done
 
     def close(self) -> None:
         """Stop playing, and remove the widget."""
@@ -81,17 +107,41 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         return tuple(_index(axis, self.sliders[axis.name]) for axis in self._space.axes)
 
     def _reset(self) -> None:
+        self._is_resetting = True  # So that only the last point is played.
         for axis, at in zip(self._space.axes, self._space.playable, strict=True):
             self.sliders[axis.name].value = axis.values[at]
+        self._is_resetting = False
+        self._moved()
 
     def _moved(self, _: object = None) -> None:
-        self._status.value = "Playing…"
-        self._follower.ask(self._position())
+        if not self._is_resetting:
+            self._status.value = "Playing…"
+            self._follower.ask(self._position())
+            if self._is_in_colab:
+                self._hold_for_colab()
+
+    def _hold_for_colab(self) -> None:
+        self._more.layout.display = "none" if self.wait(COLAB_SECONDS) else None
+
+    def _hear(self, found: Glimpse | str) -> None:
+        """Called on the background thread."""
+        self._glimpse, self.error = (None, found) if isinstance(found, str) else (found, None)
+        self._news.append(found)
+        if self._loop and not self._is_in_colab:
+            with suppress(RuntimeError):  # The loop has closed.
+                self._loop.call_soon_threadsafe(self._show_news)
+
+    def _show_news(self) -> None:
+        try:
+            found = self._news.pop()
+        except IndexError:
+            return
+        self._show(found)
 
     def _show(self, found: Glimpse | str) -> None:
         if isinstance(found, str):
             self._status.value = ""
-            self._glimpse, self.error, self._drawn = None, found, (None, 0.0)
+            self._drawn = (None, 0.0)
             where = rules_text(self._space.changes(self._position())) or "The game as it is"
             lines = map(
                 html.escape, map(visible, f"{where} cannot be played. {found}".splitlines())
@@ -99,7 +149,6 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self._text.value = f'<p role="alert">{"<br>".join(lines)}</p>'
             self._plot.layout.display = "none"
             return
-        self._glimpse, self.error = found, None
         self._status.value = progress_text(found)
         names = shown_figures(found, self._figures)
         self._text.value = fragment(glimpse_document(found, names, self._notes))

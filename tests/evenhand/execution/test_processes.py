@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 import evenhand as eh
+from evenhand.execution.pools import WATCH_SECONDS
 
 # In a worker it notes its process, and does as the file `orders` says.
 BOT = """
@@ -80,3 +81,19 @@ def test_workers_end_with_their_parent(folder):
         finally:
             parent.kill()
     wait_until(lambda: not any(map(is_running, folder.glob("*.worker"))))
+
+
+def test_workers_go_on_when_temporary_files_are_swept_away(folder, monkeypatch):
+    def run(jobs):
+        return eh.run("pig", "bot.py:Bold", games=100, rules={"goal": 10}, seed=1, jobs=jobs).seats
+
+    monkeypatch.setattr("evenhand.execution.chunks.TRIAL_SECONDS", 0)
+    monkeypatch.setattr("evenhand.execution.dispatcher.PROCESS_SECONDS", 0)
+    (temporary := folder / "temporary").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
+    first, workers = run(2), psutil.Process().children()
+    for file in temporary.glob("*.*"):
+        file.unlink()
+    time.sleep(3 * WATCH_SECONDS)
+    assert run(2).equals(first)
+    assert workers and all(worker.status() != psutil.STATUS_ZOMBIE for worker in workers)

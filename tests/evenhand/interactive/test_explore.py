@@ -1,7 +1,11 @@
+import asyncio
+import sys
 import threading
+from types import ModuleType
 
 import ipywidgets as widgets
 import market_game
+import matplotlib.style
 import pandas as pd
 import pytest
 
@@ -83,3 +87,30 @@ def test_a_fault_in_the_users_code_is_shown_in_place():
 def test_bad_input_is_refused_before_anything_is_shown(options, words):
     with pytest.raises(eh.InputError, match=words):
         eh.explore("pig", **options)
+
+
+def test_nothing_is_drawn_on_the_background_thread(monkeypatch):
+    """Drawing borrows Matplotlib's global settings, which another cell may be using."""
+    threads, context = set(), matplotlib.style.context
+
+    def noted(*styles):
+        threads.add(threading.current_thread())
+        return context(*styles)
+
+    async def in_a_notebook():
+        explorer = eh.explore("pig", HOLD, vary={"goal": "5:7"}, rules={"goal": 5}, games=20)
+        while not text_of(explorer):
+            await asyncio.sleep(0.01)
+
+    monkeypatch.setattr(matplotlib.style, "context", noted)
+    asyncio.run(asyncio.wait_for(in_a_notebook(), 60))
+    assert threads == {threading.current_thread()}
+
+
+def test_in_colab_the_figures_have_come_by_the_time_a_move_is_answered(monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.colab", ModuleType("google.colab"))
+    monkeypatch.setattr("evenhand.interactive.explore.widget.COLAB_SECONDS", 60)
+    explorer = eh.explore("pig", HOLD, vary={"goal": "5:7"}, rules={"goal": 5}, games=20)
+    assert text_of(explorer) and "Difference" not in text_of(explorer)
+    explorer.sliders["goal"].value = 7
+    assert "Difference" in text_of(explorer)
