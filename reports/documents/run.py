@@ -211,6 +211,11 @@ def label_section(tally: Tally, index: int) -> Section:
         _intervals(f"label{index}", title, shown, axis, fair=even, unit=goals.result_unit(setting)),
         DataTable([capital(label), "Share of seats", *_result_headings(setting)], rows),
     ]
+    if (mirrored := tally.mirrored.get(declared["name"])) and not setting.for_score:
+        blocks.append(
+            f"Wins leave out mirror matches, in which every side has the same {label}: "
+            f"{percent(mirrored / (tally.games * setting.seats))} of the seats played one."
+        )
     if declared.get("side"):
         blocks.append(f"Seats of one {label} are a side, which wins as one.")
     if declared.get("chosen"):

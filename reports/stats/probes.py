@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from reports.stats.claims import corrected_alpha
-from reports.stats.estimates import MARGIN, Estimate, Floats, Ratio, around
+from reports.stats.estimates import MARGIN, Estimate, Floats, Ratio, around, clipped
 
 _NO_DEALS = Ratio()
 # Deals that all came out alike do not prove that the next one would.
@@ -90,16 +90,16 @@ def _error(sums: Ratio) -> float:
 
 
 def _difference(sums: Ratio, alpha: float = 0.05) -> Estimate:
-    estimate = around(sums.value, _error(sums), sums.deals, alpha)
     if sums.deals < 2:
         return Estimate(sums.value, -1.0, 1.0)
-    return Estimate(sums.value, max(estimate.low, -1.0), min(estimate.high, 1.0))
+    by_deals = around(sums.value, _error(sums), sums.deals, alpha)
+    return clipped(sums.training.widened(by_deals, alpha), -1.0)
 
 
 def _score_difference(sums: Ratio, alpha: float = 0.05, *, margin: float) -> Estimate:
     """A deal that has not been seen could differ by as much in score as a whole win is worth."""
     error = max(sums.error, UNSEEN_DEALS * margin / MARGIN / sums.deals)
-    return around(sums.value, error, sums.deals, alpha)
+    return sums.training.widened(around(sums.value, error, sums.deals, alpha), alpha)
 
 
 def _corrected(
