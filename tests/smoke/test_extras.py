@@ -19,8 +19,8 @@ def extra(name):
 
 def test_a_cluster_plays_the_same_games_and_its_loss_is_explained():
     distributed = extra("distributed")
-    local = {"processes": False, "host": "127.0.0.1", "dashboard_address": None, "n_workers": 1}
-    with distributed.Client(set_as_default=False, **local) as client:
+    local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with distributed.Client(set_as_default=False, processes=False, n_workers=1, **local) as client:
         away = eh.run("pig", "hold", games=40, scheduler=client, **SHORT)
         cluster = Cluster(client)
     assert away.seats.equals(eh.run("pig", "hold", games=40, **SHORT).seats)

@@ -45,7 +45,9 @@ def explore(
     sharpen until it has had `games`. `figures` chooses those that are shown.
     """
     if find_spec("ipywidgets") is None:
-        raise InputError("explore needs ipywidgets: pip install 'evenhand[notebooks]'")
+        raise InputError(
+            'explore needs ipywidgets. In a clone of evenhand: pip install ".[notebooks]"'
+        )
     from evenhand.interactive.explore.widget import Explorer
 
     plan = make_plan(
