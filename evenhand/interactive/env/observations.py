@@ -89,5 +89,5 @@ class Encoder:
 
     def write(self, seat: int, to: Any) -> None:
         values, bits = self._fields.read(seat)
-        to[: len(values)] = np.arcsinh(values)  # A logarithm that keeps the sign, and 0.
+        to[: len(values)] = np.arcsinh(values.astype(np.float32))  # A logarithm with a sign.
         to[len(values) : self.size] = bits[self._tested] & self._masks == self._wanted

@@ -1,7 +1,7 @@
 """An environment's game: its records, its compiled steps, and the survey that sizes its spaces."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,6 +64,11 @@ class Session:
             in_piles=self._in_piles,
             owned=self._owned,
         )
+        # Writing a field by its name would take a fifth of each step.
+        self._asked, fields = self.steps._block.bytes.cast("q"), self.steps._shape.fields
+        self._action_at, self._seat_at, self._role_at = (
+            fields[name].offset // 8 for name in ("action", "seat", "role")
+        )
         self._playing = (self.steps, self.referee, self.state, new_moves(game))
         self._runner, self._interpreted = runner, interpreted
         self._step = self._compiled(step, self._playing)
@@ -80,7 +85,7 @@ class Session:
                 self._runner.notify(
                     [f"The environment runs as Python, which is slow. The cause: {reason}"]
                 )
-        return lambda: int(function(*records))
+        return partial(getattr(function, "call", function), *records)
 
     def survey(self) -> Survey:
         steps, go_on = self.steps, self._compiled(survey, self._playing)
@@ -136,12 +141,16 @@ class Session:
 
     def advance(self, history: list[int], seed: int, index: int) -> int:
         """Take the last action of a game's history, and return what `step` does."""
-        self.steps.action = history[-1]
+        self._asked[self._action_at] = history[-1]
         if history[-1] == DEAL:
             self.steps.key = deal_key(seed, index)
-        with suppress(Exception):
+        try:
             return self._step()
-        # Python can tell an error's line, and may have an answer that compiled code lacks.
+        except Exception:
+            return self._again_in_python(history, seed, index)
+
+    def _again_in_python(self, history: list[int], seed: int, index: int) -> int:
+        """Python can tell an error's line, and may have an answer that compiled code lacks."""
         for made, action in enumerate(history):
             self.steps.action = action
             with blaming_rules(self.variant.game, seed, index, max(made - 1, 0)):
@@ -149,7 +158,7 @@ class Session:
         return code
 
     def _look(self, seat: int, role: int) -> None:
-        self.steps.seat, self.steps.role = seat, role
+        self._asked[self._seat_at], self._asked[self._role_at] = seat, role
         if len(self._owned):
             self._in_piles[:], self._owned[:] = 0, 0
         self._observe()
