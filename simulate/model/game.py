@@ -27,7 +27,17 @@ from simulate.records.shapes import Context, hints_of, shape_of
 
 MOST_KINDS = 62  # A set of kinds is one whole number.
 # The engine never calls these methods of a table, so a game may use their names for its own ends.
-MAY_BE_REPLACED = {"in_box", "list_of", "owned", "gain", "choose", "pick", "choose_at_once"}
+MAY_BE_REPLACED = {
+    "tell",
+    "known_copies",
+    "in_box",
+    "list_of",
+    "owned",
+    "gain",
+    "choose",
+    "pick",
+    "choose_at_once",
+}
 NOT_GIVEN: Any = None
 DERIVED = ("state", "set_up", "list_moves", "apply")
 

@@ -52,11 +52,12 @@ class Place(NamedTuple):
     def seen_by(self) -> int:
         """A bit for each seat that may look."""
         seen = next((mark for mark in self.marks if isinstance(mark, Seen)), Seen.BY_ALL)
-        if seen is Seen.BY_OWNER and self.owner == NOBODY:
-            raise InputError(
-                f"`{self.path}` is seen by its owner, so it belongs inside Seats[...]."
-            )
-        return EVERYONE if seen is Seen.BY_ALL else 0 if seen is Seen.BY_NOBODY else 1 << self.owner
+        if seen in (Seen.BY_ALL, Seen.BY_NOBODY):
+            return EVERYONE if seen is Seen.BY_ALL else 0
+        if self.owner == NOBODY:
+            who = "its owner" if seen is Seen.BY_OWNER else "all but its owner"
+            raise InputError(f"`{self.path}` is seen by {who}, so it belongs inside Seats[...].")
+        return 1 << self.owner if seen is Seen.BY_OWNER else EVERYONE & ~(1 << self.owner)
 
     @property
     def seen_if(self) -> SeenIf | None:

@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Any
 
+from simulate.model.knowledge.memory import HEAD_BYTES
+from simulate.model.knowledge.told import WORD
 from simulate.model.layout import Layout
 from simulate.model.measures import Metric
 from simulate.model.piles import EVERYONE, Pile
@@ -26,9 +28,14 @@ class MemoryMap:
         self.lists_at = layout.size
         self.pools_at = self.lists_at + 8 * layout.seats * bool(layout.own_decks)
         self.slots_at = self.pools_at + 8 * -(-places * (layout.seats + 2 + names) // 4)
-        self.spare_at = self.slots_at + 4 * room * len(layout.piles)
+        self.slots_end = self.slots_at + 4 * room * len(layout.piles)
+        self.words = -(-names // WORD)
+        self._memories_at = self.slots_end + 8 * -(-room * (2 + self.words) // 4)
+        self._memory_size = (HEAD_BYTES + 8 * -(-room * (4 + len(layout.piles)) // 4)) * bool(room)
+        self.spare_at = self._memories_at + layout.seats * self._memory_size
         self._directory_at = self.spare_at + 4 * max(room, LANES)  # `hide_cards` overruns.
-        self._log_at = self._directory_at + 8 * len(layout.piles)
+        self._piles_at = self._directory_at + 8 * len(layout.piles)
+        self._log_at = self._piles_at + 8 * -(-len(layout.piles) // 2)
 
     def piles(self, state: Any) -> list[Pile]:
         """A state's piles, in the order of `layout.piles`."""
@@ -87,7 +94,10 @@ class MemoryMap:
                 _place=places.get(place.offset, 0),
                 _number=number,
                 _seen_by=place.seen_by,
+                _knowledge_at=pools - place.offset,
+                _owner=place.owner,
             )
+            longs_at(state, self._piles_at, len(layout.piles))[number] = place.offset - pools
             if place.owner >= 0:
                 size_at = place.offset + place.shape.fields["_size"].offset
                 entries[place.owner] += [size_at - pools, cards_at - pools]
@@ -103,7 +113,14 @@ class MemoryMap:
             _places=len(self.hidden) + 1,
             _own_piles=len(entries[0]) // 2,
             _names=self.names,
+            _piles=len(layout.piles),
+            _piles_at=self._piles_at - pools,
+            _memories_at=self._memories_at - pools,
+            _memory_size=self._memory_size,
         )
+        told = state._pools._told
+        start = self.slots_end - (told._at - state._at)
+        set_fields(told, _start=start, _words=self.words, _names=self.names)
 
 
 def _within(shape: Shape) -> Shape:

@@ -3,19 +3,22 @@
 A pile is only read here. Cards are moved by the methods of `Table`, which keep count of them.
 """
 
-from collections.abc import Callable, Iterable, MutableSequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from simulate.records.declare import Int16, Seen, Slots, UInt16
-from simulate.records.raw import distinct, shorts_at
+from simulate.model.knowledge.tracking import Knowledge
+from simulate.model.slots import EVERYONE as EVERYONE
+from simulate.model.slots import HIDDEN as HIDDEN
+from simulate.model.slots import MOST_SEATS as MOST_SEATS
+from simulate.model.slots import NO_CARD as NO_CARD
+from simulate.model.slots import CardSlots
+from simulate.records.declare import Seen, UInt16
+from simulate.records.raw import distinct, place_at
+from simulate.records.shapes import shape_of
 
-# Both lie beyond any deck, so looking one up in `rules.cards` is an error.
-NO_CARD = 0x7FFF
-HIDDEN = 0x8000  # In a view, a card that the seat cannot see: HIDDEN plus its deck's number.
 SHORT_PILE = 8
-MOST_SEATS = 16
-EVERYONE = (1 << MOST_SEATS) - 1
+KNOWLEDGE = shape_of(Knowledge)
 
 
 class NamesCard:
@@ -25,13 +28,8 @@ class NamesCard:
 CardNumber = Annotated[UInt16, NamesCard]
 
 
-class Pile(Slots):
+class Pile(CardSlots):
     """Cards in order, from the first put down to the top. Each slot knows who has seen it."""
-
-    _room: UInt16
-    _place: Int16  # Among the piles that some seat cannot see, from 1.
-    _number: Int16
-    _seen_by: UInt16
 
     @property
     def top(self) -> int:
@@ -62,10 +60,19 @@ class Pile(Slots):
     def is_seen(self, slot: int, seat: int) -> bool:
         return self._viewers()[slot] >> seat & 1 == 1
 
+    def could_be(self, slot: int, card: int) -> bool:
+        """Whether a slot could hold this card, by what everyone has seen or been told of it."""
+        held, slot = self[slot], slot % len(self)
+        if self._viewers()[slot] == EVERYONE:
+            return held == card
+        return not self._knowledge()._told.rules_out(self, slot, card)
+
     def sort(self) -> None:
         """Put the cards in the deck's order, so that a shuffle does not depend on past play."""
         cards, viewers = self._cards(), self._viewers()
-        gap = len(cards)
+        gap, knowledge = len(cards), self._knowledge()
+        if knowledge._is_busy:
+            knowledge.note_reorder(self, False)
         while gap > 1:
             gap = max(1, gap // 3)
             for slot in range(gap, len(cards)):
@@ -73,13 +80,12 @@ class Pile(Slots):
                     cards[slot - gap], cards[slot] = cards[slot], cards[slot - gap]
                     viewers[slot - gap], viewers[slot] = viewers[slot], viewers[slot - gap]
                     slot -= gap
+        if knowledge._is_busy:
+            knowledge.note_sorted(self)
 
-    def _cards(self) -> MutableSequence[int]:
-        return shorts_at(self, self._storage, self._size)
-
-    def _viewers(self) -> MutableSequence[int]:
-        """For each slot, a bit for each seat that knows its card."""
-        return shorts_at(self, self._storage + 2 * self._room, self._size)
+    def _knowledge(self) -> Knowledge:
+        found: Knowledge = place_at(self, self._knowledge_at, KNOWLEDGE)
+        return found
 
 
 class Stocked:

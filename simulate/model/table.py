@@ -1,12 +1,13 @@
 """What the state of every game starts with: whose move it is, how it ended, and moving cards."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from simulate.model.choices import Choices
+from simulate.model.knowledge.tracking import Knowledge
 from simulate.model.pieces import Supply
 from simulate.model.piles import EVERYONE, NO_CARD, SHORT_PILE, Pile
-from simulate.model.pools import BOX, Pools
 from simulate.model.streams import Stream
 from simulate.records.declare import Int32, Record, Seen, UInt16
 from simulate.records.raw import int_at, longs_at, never_inline
@@ -49,7 +50,7 @@ class Table(Choices, Record):
     _before_dice: Annotated[int, Seen.BY_NOBODY]  # In set-up, where `chance` started.
     _also_seen: int  # In a view, a bit for each `SeenIf` and owner that shows a field to the seat.
     _viewer: UInt16  # In a view, the bit of its seat.
-    _pools: Pools
+    _pools: Knowledge
     _lists_at: Int32  # Zero unless seats bring their own decks.
     _log_at: Annotated[Int32, Seen.BY_NOBODY]  # Zero unless a study wants the log.
     _logged: Annotated[Int32, Seen.BY_NOBODY]
@@ -96,17 +97,17 @@ class Table(Choices, Record):
 
     def play_card(self, pile: Pile, card: int, to: Pile) -> None:
         """Move a card, and count it as played."""
-        self._move(pile, pile.index(card), to, Event.PLAYED)
+        self._move(pile, pile.index(card), to, Event.PLAYED, True)
 
     def play_slot(self, pile: Pile, slot: int, to: Pile) -> int:
-        return self._move(pile, slot, to, Event.PLAYED)
+        return self._move(pile, slot, to, Event.PLAYED, False)
 
     def move_card(self, pile: Pile, card: int, to: Pile) -> None:
         """Move a card without playing it: a discard, a swap."""
-        self._move(pile, pile.index(card), to, Event.MOVED)
+        self._move(pile, pile.index(card), to, Event.MOVED, True)
 
     def move_slot(self, pile: Pile, slot: int, to: Pile) -> int:
-        return self._move(pile, slot, to, Event.MOVED)
+        return self._move(pile, slot, to, Event.MOVED, False)
 
     def move_all(self, pile: Pile, to: Pile) -> None:
         """Move every card, the top one first."""
@@ -134,12 +135,14 @@ class Table(Choices, Record):
         """Return a card to the box, or by default all of a pile's."""
         cards, viewers = pile._cards(), pile._viewers()
         first, taken = (0, len(cards)) if card == NO_CARD else (pile.index(card), 1)
-        for slot in range(first, len(cards)):
-            if slot < first + taken:
-                self._pools.give_back(cards[slot], pile._place, viewers[slot])
-            else:
-                cards[slot - taken], viewers[slot - taken] = cards[slot], viewers[slot]
-        pile._size -= taken
+        for slot in range(first + taken - 1, first - 1, -1):
+            if self._pools._is_busy:
+                self._pools.note_return(pile, slot, card != NO_CARD)
+            source = pile._dealt_to if pile._dealt_to > 0 else pile._place
+            self._pools.give_back(cards[slot], source, viewers[slot])
+            for above in range(slot + 1, len(pile)):
+                cards[above - 1], viewers[above - 1] = cards[above], viewers[above]
+            pile._size -= 1
 
     def in_box(self, card: int) -> int:
         """The copies of a card that `bring_in` can still take."""
@@ -147,7 +150,22 @@ class Table(Choices, Record):
 
     def owned(self, seat: int, card: int) -> int:
         """The copies of a card in all of a seat's piles. In a view, those known to be there."""
-        return self._pools.owned(seat, card)
+        copies = self._pools.owned(seat, card)
+        if self._pools._remembering & self._viewer:
+            copies += self._pools.remembered_with(self._viewing_seat(), seat, card)
+        return copies
+
+    def known_copies(self, pile: Pile, card: int) -> int:
+        """The copies of a card in a pile. In a view, those that the seat sees or knows of."""
+        if not self._viewer:
+            return pile.count(card)
+        return pile.count(card) + self._pools.unseen_copies(self._viewing_seat(), pile, card)
+
+    def _viewing_seat(self) -> int:
+        seat = 0
+        while self._viewer >> seat > 1:
+            seat += 1
+        return seat
 
     def list_of(self, seat: int) -> int:
         """The number of the list that a seat brought. The game's own come first, in order."""
@@ -157,14 +175,23 @@ class Table(Choices, Record):
 
     def tuck(self, pile: Pile) -> None:
         """Put a pile's top card at its bottom."""
+        if self._pools._is_busy and pile:
+            self._pools.note_tuck(pile)
         cards, viewers = pile._cards(), pile._viewers()
         for slot in range(len(pile) - 1, 0, -1):
             cards[slot - 1], cards[slot] = cards[slot], cards[slot - 1]
             viewers[slot - 1], viewers[slot] = viewers[slot], viewers[slot - 1]
 
     def shuffle(self, pile: Pile) -> None:
-        """Every order is equally likely, and what seats knew of the slots is forgotten."""
+        """Every order is equally likely. Seats still know which cards it has, but not where.
+
+        Even a face-up pile is face down for any cards that are moved from it before a choice.
+        """
+        if self._pools._tracked or self._pools._is_busy:
+            self._pools.note_reorder(pile, True)
         self._shuffle_into(pile, pile)
+        if pile._seen_by:
+            self._pools.turn_down(pile)
 
     def _shuffle_into(self, pile: Pile, source: Pile) -> None:
         """Fill a pile with the cards of one of the same size, or of itself, in a random order."""
@@ -183,8 +210,23 @@ class Table(Choices, Record):
         viewers = pile._viewers()
         before = viewers[slot]
         viewers[slot] = EVERYONE if seat == NOBODY else before | 1 << seat
+        if self._pools._is_busy:
+            self._pools.note_sight(pile, slot % len(pile), viewers[slot])
         if self._log_at:
             self._log(Event.MOVED, pile[slot], pile._number, pile._number, before, viewers[slot])
+
+    def tell(self, pile: Pile, test: Callable[[int], object], slot: int | None = None) -> None:
+        """Let everyone know of each card of a pile, or of one slot, whether `test(card)` is true.
+
+        What is known of a card follows it for as long as it is face down.
+        """
+        first, stop = 0, len(pile)
+        if slot is not None:
+            if not -stop <= slot < stop:
+                raise IndexError("this pile has no such slot")
+            first, stop = slot % stop, slot % stop + 1
+        self._pools._told.tell(pile, first, stop, test)
+        self._pools.tidy()
 
     def open_to(self, pile: Pile, seat: int) -> None:
         """Let a seat see a pile, and all that is put on it from now on."""
@@ -216,12 +258,14 @@ class Table(Choices, Record):
     def _guess_sealed(self, rules: Any, rng: Stream) -> None:
         """In a fresh deal, imagine what earlier seats chose in `choose_at_once`."""
 
-    def _move(self, pile: Pile, slot: int, to: Pile, event: int) -> int:
+    def _move(self, pile: Pile, slot: int, to: Pile, event: int, by_name: bool) -> int:
         cards, viewers = pile._cards(), pile._viewers()
         if slot < 0:
             slot += len(cards)
         if not 0 <= slot < len(cards):
             raise IndexError("this pile has no such slot")
+        if self._must_note(to):
+            self._pools.note_pass(pile, slot, to, by_name or pile._is_hand)
         card, before, last = cards[slot], viewers[slot], len(cards) - 1
         # In a short pile every slot is visited, so the processor need not guess where to start.
         for place in range(0 if last < SHORT_PILE else slot, last):
@@ -232,16 +276,19 @@ class Table(Choices, Record):
 
     def _move_top(self, pile: Pile, to: Pile, event: int) -> int:
         top = pile._size - 1
+        if self._must_note(to):
+            self._pools.note_pass(pile, top, to, False)
         card, before = pile._cards()[top], pile._viewers()[top]
         pile._size = top
         return self._pass_on(card, before, pile, to, event)
+
+    def _must_note(self, to: Pile) -> bool:
+        return self._pools._tracked & ~to._seen_by | self._pools._is_busy != 0
 
     def _pass_on(self, card: int, before: int, pile: Pile, to: Pile, event: int) -> int:
         """Put down a card that has just left a pile, where the seats in `before` knew it."""
         # Those who watched a card go onto a pile that nobody sees still know where it is.
         after = to._seen_by if to._seen_by else before
-        if self._pools._tracked & ~to._seen_by:
-            self._pools.note_move(pile._place, to, before)
         self._follow_card(card, pile, to)
         self._put(card, to, after)
         if self._log_at:
@@ -250,7 +297,8 @@ class Table(Choices, Record):
 
     def _receive(self, card: int, to: Pile, watchers: int, viewers: int) -> None:
         """Put down a card that comes from no pile."""
-        self._pools.note_move(BOX, to, watchers)
+        if self._must_note(to):
+            self._pools.note_arrival(card, to, watchers, viewers)
         self._put(card, to, viewers)
         if self._log_at:
             self._log(Event.MOVED, card, NO_PILE, to._number, 0, viewers)

@@ -1,15 +1,18 @@
 """Fresh deals: whole states that are made from a view, and fit all that its seat has seen."""
 
-from collections.abc import Callable, MutableSequence
+from collections.abc import Callable
 from typing import ClassVar
 
+from simulate.model.knowledge.memory import ANY_OPEN_ZONE
+from simulate.model.knowledge.pools import BOX
+from simulate.model.knowledge.told import NO_ROW
 from simulate.model.piles import HIDDEN
-from simulate.model.pools import BOX
 from simulate.model.streams import CHANCE, SHUFFLES, Stream
 from simulate.model.table import Table
 from simulate.play.hidden_values import HiddenValues
-from simulate.records.declare import Shared, UInt16
-from simulate.records.raw import record_at, shorts_at
+from simulate.play.matching import NONE, Matching
+from simulate.records.declare import Ref, Shared, UInt16
+from simulate.records.raw import never_inline, record_at, shorts_at
 
 FEW_COPIES = 3
 MOST_TRIES = 5_000  # For a deal that the game calls possible. `check` tells if none is found.
@@ -19,10 +22,11 @@ class FreshDeals(HiddenValues):
     """The part of the referee that imagines what a seat cannot see."""
 
     _copies: Shared[UInt16]  # Of each card, in the draw piles.
-    _restricted: Shared[int]  # The piles that hold only some cards.
-    _holds: Shared[bool]  # For each of those, and each card.
+    _ruled_out: Shared[UInt16]  # For each hidden pile, a bit for each card that it never holds.
+    _matching: Ref[Matching]
     _room: int
 
+    HAS_HOLDS: ClassVar[bool]
     HAS_HIDDEN_VALUES: ClassVar[bool]  # That the game has no `guess` for.
     HAS_CONDITIONS: ClassVar[bool]  # A `possible`, or a `SeenIf`.
     _guess: ClassVar[Callable[..., object]]
@@ -57,6 +61,8 @@ class FreshDeals(HiddenValues):
                 self._count_the_rest(world)
             for row in range(pools._rows):
                 for deck in range(self._decks * (row in pools.rows_of_piles()[1:])):
+                    if self.HAS_HOLDS or pools._is_busy:
+                        self._deal_known_slots(world, row, deck, view._viewing_seat(), rng)
                     self._deal_unseen(world, row, deck, rng)
             pools._rows = int(pools._has_box)
         if self.HAS_HIDDEN_VALUES and view._viewer:
@@ -64,6 +70,7 @@ class FreshDeals(HiddenValues):
         world._pools._guessing = True
         self._guess(world, self.rules, view.to_move, rng)
         world._pools._guessing = False
+        self._turn_up(world)
 
     def _count_the_rest(self, world: Table) -> None:
         """Make one pool of all the cards that cannot be seen."""
@@ -93,11 +100,6 @@ class FreshDeals(HiddenValues):
                     for place in range(left + FEW_COPIES, left + copies):
                         cards[place] = card
                 left, unseen[card] = left + copies, 0
-        # Piles that hold only some cards go first, or the others could take all of those.
-        for restricted, offset in enumerate(self._restricted):
-            pile = record_at(world, offset, self._pile)
-            if rows[pile._place] == row:
-                left = self._deal_restricted(pile._cards(), restricted, deck, cards, left, rng)
         for place in range(1, len(rows)):
             if rows[place] == row:
                 slots = record_at(world, self._hidden[place - 1].offset, self._pile)._cards()
@@ -109,24 +111,55 @@ class FreshDeals(HiddenValues):
         for place in range(left):
             unseen[cards[place]] += 1
 
-    def _deal_restricted(
-        self,
-        slots: MutableSequence[int],
-        restricted: int,
-        deck: int,
-        cards: MutableSequence[int],
-        left: int,
-        rng: Stream,
-    ) -> int:
-        """Fill a pile from the first `left` of `cards`, and return how many are then left."""
-        for slot in range(len(slots)):
-            if slots[slot] == HIDDEN + deck:
-                pick, fitting = -1, 0
-                for place in range(left):
-                    if self._holds[restricted * len(self._copies) + cards[place]]:
-                        fitting += 1
-                        pick = place if rng.below(fitting) == 0 else pick
-                if fitting:
-                    left -= 1
-                    slots[slot], cards[pick] = cards[pick], cards[left]
-        return left
+    def _deal_known_slots(self, world: Table, row: int, deck: int, seat: int, rng: Stream) -> None:
+        """Deal first to those slots of a pool that take only some cards."""
+        never_inline()
+        matching, unseen = self._matching, world._pools.counts(row)
+        matching.nodes, zones = 0, 0
+        for place, pile in enumerate(self._hidden):
+            if world._pools.rows_of_piles()[place + 1] == row:
+                zones |= self._add_known_slots(world, pile.offset, place, deck, seat)
+        matching.slots = matching.nodes
+        if not matching.slots:
+            return
+        if zones > ANY_OPEN_ZONE:
+            pairs = world._pools.memory(seat).pairs()
+            # A card that may have been seen again since is one only if a copy is left over.
+            for is_unsure in range(2):
+                for at in range(0, len(pairs), 2):
+                    card, where = pairs[at], pairs[at + 1]
+                    is_due = where & ANY_OPEN_ZONE == is_unsure and where & zones & ~ANY_OPEN_ZONE
+                    if is_due and unseen[card] and self._deck_of[card] == deck:
+                        unseen[card] -= 1
+                        matching.add(card, where)
+        for card in range(len(unseen)):
+            if self._deck_of[card] == deck:
+                for _ in range(unseen[card]):
+                    matching.add(card, ANY_OPEN_ZONE)
+                unseen[card] = 0
+        matching.solve(rng)
+        for node in range(matching.slots, matching.nodes):
+            if matching.mates[node] == NONE:
+                unseen[matching.values[node]] += 1
+            else:
+                slot = shorts_at(world, matching.values[matching.mates[node]], 1)
+                slot[0] = matching.values[node]
+
+    def _add_known_slots(self, world: Table, offset: int, place: int, deck: int, seat: int) -> int:
+        """Add a pile's slots to the matching, if anything is known of them. Returns their zones."""
+        matching, told = self._matching, world._pools._told
+        pile, words = record_at(world, offset, self._pile), matching.words
+        holds = self._ruled_out[place * words : (place + 1) * words]
+        is_restricted, is_told, found = any(holds), told.covers(pile), 0
+        remembers = world._pools._remembering >> seat & 1
+        for slot in range(len(pile) * bool(is_restricted or is_told or remembers)):
+            zone = world._pools.memory(seat).zones(pile)[slot] if remembers else 0
+            row = told.find(pile, slot) if is_told else NO_ROW
+            if pile[slot] == HIDDEN + deck and (is_restricted or zone or row != NO_ROW):
+                for word in range(words):
+                    bits = holds[word] | (0 if row == NO_ROW else told.row(row)[2 + word])
+                    matching.ruled_out[matching.nodes * words + word] = bits
+                is_open = not (zone and world._pools.memory(seat).closed >> zone & 1)
+                matching.add(offset + pile._storage + 2 * slot, 1 << zone | is_open)
+                found |= 1 << zone
+        return found

@@ -101,6 +101,7 @@ class Referee(FreshDeals):
         state._before_dice = state.chance._position
         self._set_up(state, self.rules)
         state._before_dice = 0
+        self._turn_up(state)
 
     def _deal_lists(self, state: Table, key: int) -> None:
         """Each pile has a stream of its own, so a change to one list leaves the others' order."""
@@ -130,6 +131,7 @@ class Referee(FreshDeals):
     def apply(self, state: Table, move: Move) -> None:
         use_rows_of(self.rules)
         self._apply(state, self.rules, move)
+        self._turn_up(state)
 
     def keep_watch(self, state: Table, made: int) -> None:
         """Call after each move, with the number made: it cuts off a game that cannot end."""

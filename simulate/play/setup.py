@@ -12,14 +12,16 @@ from simulate.model.aliases import refuse_aliases
 from simulate.model.game import Game
 from simulate.model.goals import Goal
 from simulate.model.kinds import things_of
+from simulate.model.knowledge.pools import BOX, MIXED
+from simulate.model.knowledge.told import WORD
 from simulate.model.layout import Layout, Place
 from simulate.model.moves import Moves
 from simulate.model.piles import Pile
-from simulate.model.pools import BOX, MIXED
 from simulate.model.table import NOBODY
 from simulate.model.variant import Variant
 from simulate.play.driver import Job, MetricField
 from simulate.play.match import Match
+from simulate.play.matching import new_matching
 from simulate.play.referee import Flag, Referee
 from simulate.play.value_survey import value_tables
 from simulate.records.declare import Ref
@@ -110,6 +112,7 @@ def referee_shape(game: Game) -> Any:
         "LIST_KINDS": bit_mask(
             kind for kind in game.kinds if any(thing.is_list for thing in things_of(kind))
         ),
+        "HAS_HOLDS": any(pile.holds for pile in layout.piles),
         "HAS_HIDDEN_VALUES": bool(layout.hidden_values) and not game.guess,
         "HAS_CONDITIONS": bool(game.possible or layout.seen_ifs),
         "ROLES": game.roles,
@@ -130,7 +133,6 @@ def new_referee(
     stocked = np.bincount(
         [card for stock in variant.stocks for card in stock] or [0], None, len(variant.rows)
     )
-    restricted = [(pile.offset, pile.holds) for pile in layout.piles if pile.holds]
     laid = _laid_table(variant, logged)
     return new(
         referee_shape(game),
@@ -165,15 +167,25 @@ def new_referee(
         _copies=stocked.astype(np.uint16),
         _deck_of=np.array(variant.deck_of, int),
         _decks=len(variant.decks) * bool(variant.rows),
-        _restricted=[offset for offset, _ in restricted],
-        _holds=[holds.test(card) for _, holds in restricted for card in variant.rules.cards],
+        _ruled_out=_ruled_out(variant),
+        _matching=new_matching(variant.room, variant.memory.words),
         _room=variant.room,
         _pools_at=layout.shape.fields["_pools"].offset,
+        _slots_end=variant.memory.slots_end,
         _spare_at=variant.spare_at,
         _stop=stop or new(game.shape(Flag)),
         **_list_tables(variant),
         **(_value_tables(variant, logged) if imagines else {}),
     )
+
+
+def _ruled_out(variant: Variant) -> np.ndarray:
+    """For each hidden pile, a bit for each card that its `Holds` rules out."""
+    bits = np.zeros((len(variant.memory.hidden), variant.memory.words * WORD), bool)
+    for row, pile in zip(bits, variant.memory.hidden, strict=True):
+        if pile.holds:
+            row[: len(variant.rows)] = [not pile.holds.test(card) for card in variant.rules.cards]
+    return np.packbits(bits, bitorder="little").view("<u2")
 
 
 def _value_tables(variant: Variant, logged: bool) -> dict[str, Any]:

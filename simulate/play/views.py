@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
-from simulate.model.piles import HIDDEN, Pile
-from simulate.model.pools import BOX, MIXED, NO_ROW, Pools
+from simulate.model.knowledge.memory import HEAD_BYTES
+from simulate.model.knowledge.pools import BOX, MIXED, NO_ROW, Pools
+from simulate.model.piles import EVERYONE, HIDDEN, Pile
 from simulate.model.table import Table
-from simulate.records.declare import Frozen, Ref, Shared
+from simulate.records.declare import Frozen, Record, Ref, Shared
 from simulate.records.raw import (
     clear_bytes,
     copy_bytes,
     copy_record,
     hide_cards,
+    never_inline,
     record_at,
 )
 
@@ -41,6 +43,7 @@ class Views(Frozen):
     _deck_of: Shared[int]
     _decks: int
     _pools_at: int
+    _slots_end: int
     _spare_at: int
     _fields_size: int  # In bytes, of a state without its cards.
 
@@ -50,16 +53,38 @@ class Views(Frozen):
     _also_seen: ClassVar[Callable[..., int]]
 
     def copy(self, state: Table, to: Table) -> None:
-        if self.HAS_CARDS and self._spare_at <= SMALL_STATE:
-            copy_bytes(state, to, self._spare_at)
+        if self.HAS_CARDS and self._slots_end <= SMALL_STATE:
+            copy_bytes(state, to, self._slots_end)
         else:
             self._copy_all_but_slots(state, to)
             for offset in self._piles:
                 pile = record_at(state, offset, self._pile)
                 if pile:
-                    _copy_run(state, to, offset + pile._storage, len(pile))
-                    _copy_run(state, to, offset + pile._storage + 2 * pile._room, len(pile))
+                    _copy_run(state, to, offset + pile._storage, 2 * len(pile))
+                    _copy_run(state, to, offset + pile._storage + 2 * pile._room, 2 * len(pile))
         to._log_at = 0
+        if self.HAS_CARDS and state._pools._is_busy:
+            self._copy_knowledge(state, to, EVERYONE)
+
+    def _copy_knowledge(self, state: Table, to: Table, seats: int) -> None:
+        """Copy what has been told, and what these seats remember."""
+        never_inline()
+        known, told = state._pools, state._pools._told
+        _copy_run(told, to._pools._told, told._start, told.size())
+        to._pools._remembering &= seats & known._tracked
+        for seat in range(state.seat_count):
+            if to._pools._remembering >> seat & 1:
+                memory, copied = known.memory(seat), to._pools.memory(seat)
+                copy_bytes(memory, copied, HEAD_BYTES + 8 * memory.count)
+                for number, offset in enumerate(self._piles):
+                    size = len(record_at(state, offset, self._pile))
+                    _copy_run(memory, copied, memory.zones_at(number), 2 * size)
+        to._pools.tidy()
+
+    def _turn_up(self, state: Table) -> None:
+        """Call when the rules have run on to a choice."""
+        if self.HAS_CARDS and state._pools._has_shuffled:
+            state._pools.turn_up()
 
     def _copy_all_but_slots(self, state: Table, to: Table) -> None:
         if self.HAS_CARDS:
@@ -88,6 +113,8 @@ class Views(Frozen):
                     self._show_pile(pile, seat, record_at(view, offset, self._pile))
             if state._pools._rows or self._has_own_pool(state, seat):
                 self._count_unseen(state, seat, view._pools)
+            if state._pools._is_busy:
+                self._copy_knowledge(state, view, 1 << seat)
         view._hide_locals(seat)
         self._hide(view, self.rules, seat)
 
@@ -138,5 +165,5 @@ class Views(Frozen):
                     counts[card] += ~viewers[slot] >> seat & 1
 
 
-def _copy_run(state: Table, to: Table, offset: int, slots: int) -> None:
-    copy_bytes(record_at(state, offset, state._pools), record_at(to, offset, to._pools), 2 * slots)
+def _copy_run(source: Record, to: Record, offset: int, size: int) -> None:
+    copy_bytes(record_at(source, offset, source), record_at(to, offset, to), size)

@@ -37,6 +37,7 @@ class Seen(Enum):
 
     BY_ALL = "all"
     BY_OWNER = "owner"
+    BY_OTHERS = "others"  # Every seat but the owner.
     BY_NOBODY = "nobody"
 
 

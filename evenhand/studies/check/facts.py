@@ -8,10 +8,10 @@ from typing import Any
 
 from simulate.model.coroutines.frames import PAUSED
 from simulate.model.kinds import things_of
+from simulate.model.knowledge.pools import BOX
 from simulate.model.moves import Move
 from simulate.model.naming import move_words
 from simulate.model.piles import HIDDEN, NO_CARD
-from simulate.model.pools import BOX
 from simulate.model.variant import Variant
 from simulate.records.live import read
 from simulate.records.shapes import Items, Keyed
@@ -70,6 +70,11 @@ def differing(one: Facts, other: Facts) -> list[str]:
 def is_engines(path: str) -> bool:
     """Whether it is book-keeping that a game never names, such as a random stream's position."""
     return path.rpartition(".")[2].startswith("_")
+
+
+def authors(facts: Facts) -> Facts:
+    """The facts that a game's own file names."""
+    return {path: value for path, value in facts.items() if not is_engines(path)}
 
 
 def is_local(path: str) -> bool:

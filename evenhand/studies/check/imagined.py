@@ -12,7 +12,7 @@ from evenhand.studies.check.played import PlayedGames, Position
 from evenhand.studies.check.secrets import fresh_deal
 from evenhand.studies.check.tracing import start_of
 from reports.text.wording import count
-from simulate.model.pools import BOX
+from simulate.model.knowledge.pools import BOX
 from simulate.play.program import Watcher
 
 GAMES, MOVES = 120, 150_000

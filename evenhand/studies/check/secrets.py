@@ -1,12 +1,13 @@
 """Checks of views: they hold all that a seat can see, nothing else, and enough to play on from."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from evenhand.studies.check.facts import (
     Slots,
+    authors,
     card_name,
     contrast,
     contrast_moves,
@@ -20,6 +21,7 @@ from evenhand.studies.check.played import PYTHON_MOVES, SHORT_LIST, PlayedGames,
 from evenhand.studies.check.tracing import Line, changing, first_divergence, start_of, traced
 from simulate.errors import located
 from simulate.model.coroutines.frames import PAUSED
+from simulate.model.knowledge.told import NO_ROW
 from simulate.model.piles import HIDDEN
 from simulate.model.streams import Stream
 from simulate.model.table import Table
@@ -34,7 +36,7 @@ CARDS_AS_PROOF = 3
 
 
 def reshuffled(played: PlayedGames, state: Any, *seats: int) -> Any:
-    """The table with the cards that none of these seats can see changed about, in their pools.
+    """The table with unseen cards changed about, between slots that these seats know alike.
 
     It owes nothing to the referee's views and fresh deals, so that it can test those too.
     """
@@ -43,14 +45,24 @@ def reshuffled(played: PlayedGames, state: Any, *seats: int) -> Any:
     for place, pile in zip(variant.layout.piles, variant.piles(twin), strict=True):
         for slot, card in enumerate(pile):
             if not any(pile.is_seen(slot, seat) for seat in seats):
-                pools = tuple(twin._pools.numbers(seat)[pile._place] for seat in seats)
-                unseen[variant.deck_of[card], place.holds, pools].append((pile._cards(), slot))
+                known = _known_of(twin._pools, pile, slot, seats)
+                unseen[variant.deck_of[card], place.holds, known].append((pile._cards(), slot))
     for slots in unseen.values():
         cards = [cells[slot] for cells, slot in slots]
         played.rng.shuffle(cards)
         for (cells, slot), card in zip(slots, cards, strict=True):
             cells[slot] = card
     return twin
+
+
+def _known_of(knowledge: Any, pile: Any, slot: int, seats: Sequence[int]) -> tuple[int, ...]:
+    """A slot's pool and zone for each seat, and the cards that it has been told not to be."""
+    row = knowledge._told.find(pile, slot)
+    return (
+        *(knowledge.numbers(seat)[pile._place] for seat in seats),
+        *(knowledge.memory(s).zones(pile)[slot] for s in seats if knowledge._remembering >> s & 1),
+        *(() if row == NO_ROW else knowledge._told.row(row)[2:]),
+    )
 
 
 def fresh_deal(played: PlayedGames, state: Any) -> Any:
@@ -263,8 +275,8 @@ def fresh_deals_work(played: PlayedGames) -> None:
     for position, state in played.choices():
         _holds_as_marked(played, position, state)
         world, seat = fresh_deal(played, state), state.to_move
-        view = played.facts(played.view_of(state, seat))
-        again = played.facts(played.view_of(world, seat))
+        # A `guess` may move cards through the box, which changes only the engine's own notes.
+        view, again = (authors(played.facts(played.view_of(one, seat))) for one in (state, world))
         blamed = start_of(game.guess or game.hide)
         if change := contrast(variant, view, again, "in its view", "in a deal made from that"):
             what = f"Seat {seat} could tell a fresh deal from the game: {change}."

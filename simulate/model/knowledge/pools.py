@@ -6,9 +6,9 @@ share a pool, for a seat, once a card has passed between them unseen by that sea
 
 from collections.abc import MutableSequence
 
-from simulate.model.piles import HIDDEN, Pile
+from simulate.model.slots import HIDDEN
 from simulate.records.declare import Int32, Record, UInt16
-from simulate.records.raw import longs_at, never_inline, shorts_at
+from simulate.records.raw import longs_at, shorts_at
 
 BOX = 0  # The box's place among the hidden piles, the number of its pool, and its row of counts.
 NO_ROW = MIXED = 0xFFFF
@@ -84,27 +84,6 @@ class Pools(Record):
         for seat in range(self._seats):
             if (self._tracked & ~watchers) >> seat & 1 and self.numbers(seat)[source] != BOX:
                 self.join(seat, source, BOX)
-
-    def note_move(self, source: int, to: Pile, watchers: int) -> None:
-        """Call before a card goes onto a pile. `watchers` are the seats that know the card."""
-        never_inline()
-        blind = self._tracked & ~to._seen_by
-        seat = 0
-        while blind >> seat:
-            if blind >> seat & 1:
-                numbers = self.numbers(seat)
-                pool = numbers[to._place]
-                # An empty pile starts afresh, unless it has been part of the common pool.
-                is_free = pool != BOX and not to
-                if watchers >> seat & 1:
-                    if is_free:
-                        self._newest = self._newest % MOST_POOLS + 1
-                        numbers[to._place] = self._newest
-                elif is_free:
-                    numbers[to._place] = numbers[source]
-                elif pool != numbers[source]:
-                    self.join(seat, source, to._place)
-            seat += 1
 
     def join(self, seat: int, place: int, other: int) -> None:
         numbers = self.numbers(seat)
