@@ -18,10 +18,15 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing
 Seats = Annotated[int | None, Option(help="The table size.")]
 Changes = Annotated[
     list[str] | None,
-    Option("--set", metavar="NAME=VALUE", help='Change a rule, or a cell: "Card name.count=1".'),
+    Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help='Change a rule, a cell ("Card name.count=1") or a table (routes=mine.csv).',
+    ),
 ]
 Deck = Annotated[
-    str | None, Option(metavar="FILE", help="Your cards: CSV, TSV, XLSX, ODS or a list.")
+    str | None,
+    Option(metavar="FILE", help="Your cards or tables: CSV, XLSX, ODS, JSON, YAML or a list."),
 ]
 Sheet = Annotated[
     list[str] | None,

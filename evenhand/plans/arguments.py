@@ -153,7 +153,11 @@ def _deck(name: str, value: object) -> object:
 
 
 def _changes(name: str, value: object) -> object:
-    return {key: _single(key, one) for key, one in _by_name(name, value).items()}
+    """Among the rules, a DataFrame may stand in for one of the game's tables."""
+    return {
+        key: one if name == "rules" and isinstance(one, pd.DataFrame) else _single(key, one)
+        for key, one in _by_name(name, value).items()
+    }
 
 
 def _by_name(name: str, value: object) -> Mapping[str, object]:
@@ -172,7 +176,7 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("game", "name"), _maybe_path),
     **dict.fromkeys(("deck", "with_deck"), _deck),
     **dict.fromkeys(("sheet", "with_sheet"), _sheets),
-    "figure": _text,
+    **dict.fromkeys(("figure", "table"), _text),
     "lists": _lists,
     **dict.fromkeys(("out", "folder"), _path),
     "players": _players,

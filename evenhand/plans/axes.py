@@ -120,8 +120,7 @@ def axes_for(plan: Plan, vary: Mapping[str, Any] | None, *, fine: bool = False) 
 
 def _key(axis: Axis) -> object:
     """The same for every spelling of a cell."""
-    card = axis.variable.card
-    return (card, axis.name.rpartition(".")[2].strip().casefold()) if card else axis.name
+    return axis.variable.cell or axis.name
 
 
 def _matched_axes(pattern: str, variables: list[Variable], given: Any, fine: bool) -> list[Axis]:

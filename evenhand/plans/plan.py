@@ -14,12 +14,15 @@ from evenhand.plans.decoding import decoded
 from evenhand.plans.shell import command_line
 from reports.stats.setting import Setting
 from reports.text.phrases import rule_text
-from simulate.decks import DeckSource, Sheets
+from simulate.decks import DeckSource, Sheets, Snapshot
+from simulate.decks.changes import Tables
+from simulate.decks.schema import Doubt
 from simulate.errors import InputError
 from simulate.loading import load_game
 from simulate.model.game import Game
 from simulate.model.lists import Brings, Lists, sources_of
 from simulate.model.rules import as_plain, settle
+from simulate.model.sheets import DECK, tables_in
 from simulate.model.strategy import Bot
 from simulate.model.streams import LARGEST_SEED
 from simulate.model.variant import Variant
@@ -49,7 +52,7 @@ class Plan:
     seed_chosen: bool = False
     seats: int | None = None
     changes: Mapping[str, Any] = field(default_factory=dict)
-    """Rules, and cells of the deck."""
+    """Rules, cells of the tables, and files in place of whole tables."""
     deck: DeckSource | None = None
     sheet: Sheets = None
     rotate: bool = True
@@ -65,6 +68,8 @@ class Plan:
     With None they are adapted once, and only to other rules than those given. With an empty range
     they play as they first learned.
     """
+    files: Snapshot = field(default_factory=Snapshot, repr=False)
+    """The sheets as they were first read. Every plan that is made from this one shares them."""
 
     @cached_property
     def match(self) -> Match:
@@ -72,9 +77,10 @@ class Plan:
         given = len(self.entrants)
         seats = given if self.seats is None and given > 1 else self.seats
         try:
-            variant = Variant(
-                self.game, seats, self.changes, self.deck, self.sheet, self.lists, self.brings
-            )
+            with self.files.in_use():
+                variant = Variant(
+                    self.game, seats, self.changes, self.deck, self.sheet, self.lists, self.brings
+                )
         except InputError as refusal:
             if seats == self.seats or seats in self.game.table_sizes:
                 raise
@@ -91,8 +97,17 @@ class Plan:
     def variant(self) -> Variant:
         return self.match.variant
 
+    @cached_property
+    def tables(self) -> Tables:
+        """The deck and the other tables, in which to look for a cell."""
+        return tables_in(self.game, self.variant.seats, self.variant.sheets)
+
+    def card_cell(self, card: str, column: str) -> str:
+        """How a change gives this cell of the deck, though another table may have the name too."""
+        return self.tables.address(DECK, card, column)
+
     def changed(self, changes: Mapping[str, Any]) -> Plan:
-        """The same deals under more changes to the rules or the deck's cells."""
+        """The same deals under more changes to the rules or the tables' cells."""
         return replace(self, changes={**self.changes, **changes})
 
     def for_comparing(self) -> Plan:
@@ -121,16 +136,32 @@ class Plan:
 
     @property
     def notes(self) -> list[str]:
-        """What was skipped or assumed in reading the user's deck."""
-        deck = self.variant.deck
-        return list(deck.notes) if deck and self.deck is not None else []
+        """What was skipped or assumed in the user's sheets, and is doubtful in the game's own."""
+        variant, notes = self.variant, list[str]()
+        for name, table in variant.sheets.items():
+            where = f"{table.origin}: " * bool(variant.tables)
+            notes += (
+                [where + note for note in table.notes] if name in variant.yours else table.doubts
+            )
+        return notes
+
+    @property
+    def doubts(self) -> list[str]:
+        """Those of the notes that may well point to a slip."""
+        doubtful = tuple(
+            note
+            for one in self.variant.sheets.values()
+            for note in one.notes
+            if isinstance(note, Doubt)
+        )
+        return [note for note in self.notes if note.endswith(doubtful)]
 
     def command(self, study: str, **options: object) -> str:
         """The command line for a study of this plan. A list repeats its option."""
         shared = {
             "player": [bot.name for bot in self.entrants],
             "seats": self.seats,
-            "set": [f"{name}={rule_text(plain(value))}" for name, value in self.changes.items()],
+            "set": [f"{name}={self._as_typed(name)}" for name in self.changes],
             "deck": self.deck is not None and _file_or(self.deck, "YOUR-DECK.csv"),
             "sheet": self.sheet,
             "list": [
@@ -141,6 +172,11 @@ class Plan:
             "seed": self.seed,
         }
         return decoded(command_line(["evenhand", study, self.typed, *_words(shared | options)]))
+
+    def _as_typed(self, name: str) -> str:
+        if name in self.game.tables:
+            return _file_or(self.changes[name], f"YOUR-{name.upper()}.csv")
+        return rule_text(plain(self.changes[name]))
 
     def digest(self, players: Sequence[Bot]) -> str:
         """A hash of the game's code and data, and of these players' code."""
@@ -154,7 +190,7 @@ class Plan:
     def setting(self) -> Setting:
         game, variant, layout = self.game, self.variant, self.variant.layout
         deck_source = (
-            None if not variant.deck else game.deck_source if self.deck is None else "yours"
+            None if not variant.deck else "yours" if DECK in variant.yours else game.deck_source
         )
         metrics: dict[str, Any] = {place.name: place.default for place in layout.metrics}
         seat_metrics: dict[str, Any] = {
@@ -175,6 +211,8 @@ class Plan:
             rule_notes=rule_notes(game, variant.seats),
             assumptions=[{"source": source, "text": text} for source, text in game.assumptions],
             deck=[dict(row) for row in variant.rows] if variant.deck else None,
+            tables={name: [*map(dict, one.rows)] for name, one in variant.tables.items()},
+            doubts=self.doubts,
             deck_source=deck_source,
             deck_follows_rules=callable(game.deck),
             ends=tuple(map(plain, game.ends)),

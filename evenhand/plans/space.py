@@ -68,27 +68,10 @@ class Space:
     def today(self) -> dict[str, Any]:
         return {axis.name: axis.variable.now for axis in self.axes}
 
-    @cached_property
-    def _pinned(self) -> Plan:
-        """With the deck as it is now, so that a sheet that is edited meanwhile changes no point."""
-        deck = self.typical.variant.deck
-        if deck is None or callable(self.given.game.deck):
-            return self._start
-        # The deck has the changed cells, but a change to a count also holds for the seats' lists.
-        recounts = ".count" if self.typical.variant.lists else ()
-        kept = {
-            name: value
-            for name, value in self.given.changes.items()
-            if "." not in name or name.strip().lower().endswith(recounts)
-        }
-        return replace(self._start, changes=kept, deck=deck, sheet=None)
-
     def plan_or_reason(self, position: Position) -> Plan | str:
         """The point's plan, or why it cannot be played."""
-        plan = replace(self._pinned, entrants=self.players) if self.players else self._pinned
-        # If the game as given cannot be played, the pinned deck has another point's cells.
-        is_as_given = self.typical is self._start
-        return _plan_or_reason(plan, (self.assignments if is_as_given else self.values)(position))
+        plan = replace(self._start, entrants=self.players) if self.players else self._start
+        return _plan_or_reason(plan, self.assignments(position))
 
     def change(self, position: Position) -> Change:
         distances = [axis.distance(at) for axis, at in zip(self.axes, position, strict=True)]

@@ -1,4 +1,4 @@
-"""What a study may change in a plan: rules, cells of the deck, `seats` and `player0.at`."""
+"""What a study may change in a plan: rules, tables and their cells, `seats` and `player0.at`."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -8,10 +8,11 @@ from typing import Any
 from evenhand.plans.plan import Plan
 from simulate.compiler.reach import fingerprint
 from simulate.decks.cards import named
-from simulate.decks.changes import locate
-from simulate.decks.schema import NAME, Deck, Schema
+from simulate.decks.changes import Tables, column_called, locate, split_address
+from simulate.decks.schema import NAME, Row
 from simulate.errors import InputError, unknown
 from simulate.model.rules import settle
+from simulate.model.sheets import DECK
 from simulate.model.variant import table_size
 from simulate.play.digests import data_digest
 from simulate.play.program import with_advisers
@@ -30,8 +31,13 @@ class Variable:
     now: Any
     """Its value in the plan as given, or None if the plan does not settle it."""
     bounds: Between = Between()  # noqa: RUF009
-    card: str | None = None
-    """The card that it is a cell of."""
+    cell: tuple[str, str, str] | None = None
+    """Its table, row and column, if it is a cell."""
+
+    @property
+    def card(self) -> str | None:
+        """The card that it is a cell of."""
+        return self.cell[1] if self.cell and self.cell[0] == DECK else None
 
 
 def variable(plan: Plan, name: str) -> Variable:
@@ -45,11 +51,18 @@ def variable(plan: Plan, name: str) -> Variable:
     if parameter := _parameter(name):
         return _player_variable(plan, name, *parameter)
     if "." in name:
-        return _cell_variable(plan, *_deck(plan, name), name)
+        tables = _tables(plan, name)
+        return _cell_variable(plan, tables, name, tables.table_of(name))
+    if name in game.tables:
+        return Variable(name, str, None)
     if name not in game.declared_rules:
-        raise unknown("rule", name, [*game.declared_rules, SEATS])
+        raise unknown("rule", name, [*game.declared_rules, *game.tables, SEATS])
     try:
-        rules = {key: value for key, value in plan.changes.items() if "." not in key}
+        rules = {
+            key: value
+            for key, value in plan.changes.items()
+            if "." not in key and key not in game.tables
+        }
         seats = table_size(game, variable(plan, SEATS).now)
         now = plain(settle(game.declared_rules, rules, seats)[name])
     except InputError:
@@ -65,28 +78,48 @@ def matching(pattern: str, names: Iterable[str]) -> list[str]:
 
 
 def expanded(plan: Plan, pattern: str) -> list[Variable] | None:
-    """What a name with `*` stands for: rules, or cells of the deck. None if it is no pattern."""
+    """What a name with `*` stands for: rules, or cells of the tables. None if it is no pattern."""
     if "*" not in pattern:
         return None
     if "." not in pattern:
         rules = plan.game.declared_rules
         return [variable(plan, name) for name in _some("rule", pattern, rules)]
-    deck, schema = _deck(plan, pattern)
-    cards, _, columns = pattern.rpartition(".")
-    if "*" not in columns and any(row["name"] == cards for row in deck.rows + deck.spare):
+    tables = _tables(plan, pattern)
+    rows, _, columns = pattern.rpartition(".")
+    if "*" not in columns and any(rows in tables.by_name(table) for table in tables.rows):
         return None
-    titles = [one.name for one in schema.all_columns if one != NAME]
-    cells = {str(row["name"]): [*titles, *_text_numbers(plan, row)] for row in deck.rows}
-    matched = _some("card", cards, cells)
-    fitting = _some(
-        "column", columns, dict.fromkeys(one for card in matched for one in cells[card])
-    )
+    lead, dot, rest = rows.partition(".")
+    if dot and (table := named(lead.strip(), tables.rows)):
+        searched, rows = [table], rest
+    else:
+        searched = list(tables.rows)
+    whole, dot, amounts = rows.rpartition(".")
+    known = [one.name for table in searched for one in tables.schemas[table].amounts]
+    if dot and named(amounts.strip(), known):
+        rows, columns = whole, f"{amounts.strip()}_{columns.strip()}"
+    cells = {
+        (table, str(row["name"])): _titles(plan, tables, table, row)
+        for table in searched
+        for row in tables.rows[table].rows
+    }
+    noun = "name" if searched[1:] else tables.schemas[searched[0]].noun
+    matched = set(_some(noun, rows, dict.fromkeys(name for _, name in cells)))
+    cells = {place: titles for place, titles in cells.items() if place[1] in matched}
+    offered = dict.fromkeys(title for titles in cells.values() for title in titles)
+    fitting = _some("column", columns, offered)
     return [
-        _cell_variable(plan, deck, schema, f"{card}.{title}")
-        for card in matched
-        for title in dict.fromkeys(cells[card])
-        if title in fitting
+        _cell_variable(plan, tables, tables.address(table, name, column), table)
+        for (table, name), titles in cells.items()
+        for column in dict.fromkeys(part for title in fitting for part in titles.get(title, ()))
     ]
+
+
+def _titles(plan: Plan, tables: Tables, table: str, row: Row) -> dict[str, list[str]]:
+    """What a pattern may call a row's cells. `cost` stands for all of `cost_wood` and the rest."""
+    schema = tables.schemas[table]
+    columns = [one.name for one in schema.all_columns if one != NAME]
+    titles = {name: [name] for name in (*columns, *_text_numbers(plan, table, row))}
+    return titles | {one.name: [*map(one.part, one.kind)] for one in schema.amounts}
 
 
 def _some(thing: str, pattern: str, names: Collection[str]) -> list[str]:
@@ -125,39 +158,46 @@ def _player_variable(plan: Plan, name: str, index: int, parameter: str) -> Varia
     return Variable(name, float, bot.mistakes, Between(0, 1))
 
 
-def _deck(plan: Plan, name: str) -> tuple[Deck, Schema]:
+def _tables(plan: Plan, name: str) -> Tables:
     try:
-        deck = plan.variant.deck
+        tables = plan.tables
     except InputError:
-        deck = replace(plan, changes={}, seats=None, entrants=plan.entrants[:1]).variant.deck
-    schema = plan.game.schema
-    if deck is None or schema is None:
+        files = {key: value for key, value in plan.changes.items() if key in plan.game.tables}
+        tables = replace(plan, changes=files, seats=None, entrants=plan.entrants[:1]).tables
+    if not tables.rows:
         raise InputError(f"{plan.game.name} has no cards, so it has no cell {name!r}.")
-    return deck, schema
+    return tables
 
 
-def _text_numbers(plan: Plan, row: Mapping[str, Any]) -> dict[str, int]:
+def _text_numbers(plan: Plan, table: str, row: Row) -> dict[str, int]:
     """The numbers in a card's text, by their verbs: `Smithy.draw` is that in its `draw 3`."""
-    return plan.game.text_column.numbers(row) if plan.game.text_column else {}
+    return plan.game.text_column.numbers(row) if plan.game.text_column and table == DECK else {}
 
 
-def _cell_variable(plan: Plan, deck: Deck, schema: Schema, name: str) -> Variable:
-    cards = {str(row["name"]): row for row in deck.rows + deck.spare}
-    whose, _, word = name.rpartition(".")
-    card, _ = locate(f"{whose}.name", cards, schema)
-    in_text, columns = _text_numbers(plan, cards[card]), [one.name for one in schema.all_columns]
-    if not named(word.strip(), columns) and (verb := named(word.strip(), in_text)):
-        return Variable(name, int, in_text[verb], Between(0 if in_text[verb] >= 0 else None), card)
-    if in_text and not named(word.strip(), columns):
-        raise unknown(f"column or number of {card}", word, [*columns, *in_text])
-    _, column = locate(name, cards, schema)
-    declared = next(one for one in schema.all_columns if one.name == column)
-    low = declared.low
-    if low is None and declared.kind in (int, float):
+def _cell_variable(plan: Plan, tables: Tables, name: str, table: str) -> Variable:
+    rows, schema = tables.by_name(table), tables.schemas[table]
+    whose, word = split_address(name, rows, schema)
+    row, _ = locate(f"{whose}.name", rows, schema)
+    in_text, column = _text_numbers(plan, table, rows[row]), column_called(word, schema)
+    if not column and (verb := named(word, in_text)):
+        bounds = Between(0 if in_text[verb] >= 0 else None)
+        return Variable(name, int, in_text[verb], bounds, (table, row, verb))
+    if in_text and not column:
+        columns = [one.name for one in schema.all_columns]
+        raise unknown(f"column or number of {row}", word, [*columns, *in_text])
+    _, column = locate(name, rows, schema)
+    declared = next((one for one in schema.all_columns if one.name == column), None)
+    if declared is None:  # All of some amounts, as one cell.
+        return Variable(name, str, None, cell=(table, row, column))
+    low, now = declared.low, rows[row].get(column)
+    if declared.kind in (int, float):
         # A column that holds no negative number, such as a cost, is not meant to have one.
-        numbers: list[Any] = [row[column] for row in cards.values()]
-        low = None if any(number and number < 0 for number in numbers) else 0
-    return Variable(name, declared.kind, cards[card].get(column), Between(low, declared.high), card)
+        numbers: list[Any] = [one[column] for one in rows.values()]
+        low = 0 if low is None and not any(one and one < 0 for one in numbers) else low
+        # A card's empty cell is often one that its effect has no use for, so a patch leaves it.
+        if now is None and (declared.part_of or table != DECK):
+            now = declared.default
+    return Variable(name, declared.kind, now, Between(low, declared.high), (table, row, column))
 
 
 def _set_apart(plan: Plan, names: Iterable[str]) -> Plan:

@@ -38,7 +38,7 @@ class Request:
         return [key for key in ours | theirs if ours.get(key) != theirs.get(key)]
 
     def _identity(self) -> dict[str, Any]:
-        names = ("rules", "deck", "seats", "players", "rotations", "seed")
+        names = ("rules", "deck", "tables", "seats", "players", "rotations", "seed")
         lists = [label["lists"] for label in self.setting.labels if "lists" in label]
         played = {name: getattr(self.setting, name) for name in names} | {"lists": lists}
         return dict(strict(played | {**self.options}))

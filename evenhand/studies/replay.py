@@ -93,7 +93,7 @@ class Replay(Result):
         return self.table
 
     def _json(self) -> dict[str, Any]:
-        return {"games": 1, **self._state()}
+        return {"games": 1, **self._state(), "notes": self._setting.doubts}
 
     def _document(self) -> Document:
         return replay_document(self._setting, self._state())

@@ -36,6 +36,8 @@ def framed(
         loadable = setting.deck and not setting.deck_follows_rules
         advice = " Load the real cards with --deck." if loadable else ""
         caveats = [Note(f"The deck is invented, so these results are about a stand-in.{advice}")]
+    said = [*lead, *(block for section in sections for block in section.blocks)]
+    caveats += [note for note in map(Note, setting.doubts) if note not in said]
     closing = [_rules(setting), Section("To make this again", [Command(setting.command)])]
     closing = closing if setting.command else closing[:1]
     facts = [played, count(setting.seats, "seat"), *_changes(setting), f"seed {setting.seed}"]

@@ -46,6 +46,10 @@ class Setting:
     assumptions: list[dict[str, str]] = field(default_factory=list)
     """`{source, text}` for each reading of the rulebook that has no switch."""
     deck: list[dict[str, Any]] | None = None
+    tables: Mapping[str, list[dict[str, Any]]] = field(default_factory=dict)
+    """The rows of each table of components, as they were played."""
+    doubts: list[str] = field(default_factory=list)
+    """What may be a slip in the sheets."""
     deck_source: str | None = None
     """One of stated, interpreted, invented and yours."""
     deck_follows_rules: bool = False

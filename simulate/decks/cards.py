@@ -121,13 +121,14 @@ def finish(
     return Deck(tuple(rows), tuple(notes), origin, tuple(spare))
 
 
-def _doubts(schema: Schema, rows: list[Row]) -> Iterator[str]:
+def _doubts(schema: Schema, rows: list[Row], *, is_listed: bool) -> Iterator[str]:
     """Notes on what is allowed, but is often a slip."""
     names = [str(row["name"]) for row in rows]
     for alike in by_folded_name(names).values():
         if len(alike) > 1:
             pair = " and ".join(map(quoted, alike))
             yield f"{pair} differ only in letter case, and were kept as separate {schema.table}."
+    names = [] if is_listed else names  # No spreadsheet has had them.
     if dates := [quoted(name) for name in names if DATE.fullmatch(name)]:
         yield f"A spreadsheet may have turned these names into dates: {listed(dates)}."
     if marked := [quoted(name) for name in names if name.startswith(("#", "//"))]:
@@ -211,7 +212,7 @@ class Cards:
         So does any other table, in which a name may stand only once.
         """
         schema = self.schema
-        exact = exact or not schema.is_deck
+        is_listed, exact = exact or self.unit == "entry", exact or not schema.is_deck
         self._question_strays()
         dealt = [entry for entry in self.entries if exact or copies(entry[1])]
         first: dict[object, tuple[int, Row]] = {}
@@ -249,7 +250,7 @@ class Cards:
             note = f"Added up the {self.unit}s that repeat a card: {listed([*repeated])}."
             notes.append(note if is_meant else Doubt(note))
         rows = [row for _, row in first.values()]
-        notes += map(Doubt, _doubts(schema, rows))
+        notes += map(Doubt, _doubts(schema, rows, is_listed=is_listed))
         places = {str(row["name"]): self._place(number, "") for number, row in first.values()}
         return replace(finish(schema, rows, [*spare.values()], notes, self.origin), places=places)
 

@@ -8,7 +8,7 @@ from simulate.decks.cards import finish, read_row
 from simulate.decks.cells import key, named, quoted, tidy
 from simulate.decks.grid import as_text
 from simulate.decks.headings import headings_of
-from simulate.decks.schema import Deck, Schema
+from simulate.decks.schema import NAME, Deck, Row, Schema
 from simulate.errors import InputError, unknown
 
 
@@ -22,13 +22,16 @@ def change_cells(deck: Deck, schema: Schema, changes: Mapping[str, object]) -> D
         return deck
     cards = {str(row["name"]): dict(row) for row in deck.rows + deck.spare}
     edits: dict[str, dict[str, str]] = {}
+    renamed: dict[str, str] = {}  # A later change may give a row by its new name.
     faults = []
     for address, value in changes.items():
         try:
-            name, column = locate(address, cards, schema)
+            name, column = locate(address, cards | renamed, schema)
         except InputError as error:
             faults.append(f"Cannot set {quoted(address)}. {error}")
         else:
+            name = name if name in cards else renamed[name]
+            renamed |= {tidy(as_text(value)): name} if column == NAME.name else {}
             edits.setdefault(name, {})[column] = _as_cell(value, column, schema)
     # A card's changes are checked together, as one of them may make sense only with another.
     for name, cells in edits.items():
@@ -98,19 +101,28 @@ class Tables(NamedTuple):
     more_columns: Mapping[str, Sequence[str]]
     """What else may follow a row's name, as a verb of its text may follow a card's."""
 
-    def names(self, table: str) -> list[str]:
-        return [str(row["name"]) for row in self.rows[table].rows + self.rows[table].spare]
+    def by_name(self, table: str) -> dict[str, Row]:
+        return {str(row["name"]): row for row in self.rows[table].rows + self.rows[table].spare}
 
     def holding(self, address: str) -> list[str]:
         """The tables that have this cell or, if none has, those that have its row."""
         with_row, with_cell = [], []
         for table, schema in self.schemas.items():
-            row, title = split_address(address, names := self.names(table), schema)
+            row, title = split_address(address, names := self.by_name(table), schema)
             if named(row, names) is not None:
                 with_row.append(table)
                 if column_called(title, schema) or named(title, self.more_columns.get(table, ())):
                     with_cell.append(table)
         return with_cell or with_row[:1]
+
+    def address(self, table: str, row: str, column: str) -> str:
+        """The shortest address of a cell that no other table could claim."""
+        short = f"{row}.{column}"
+        return (
+            short
+            if len(self.schemas) == 1 or self.holding(short) == [table]
+            else f"{table}.{short}"
+        )
 
     def table_of(self, address: str) -> str:
         """The one table that an address is in."""
@@ -125,16 +137,20 @@ class Tables(NamedTuple):
             or [*self.schemas] * (len(self.schemas) == 1)
         ):
             return likely[0]
-        names = [name for table in self.schemas for name in self.names(table)]
+        names = [name for table in self.schemas for name in self.by_name(table)]
         raise unknown("name", tidy(address.rpartition(".")[0]), dict.fromkeys(names))
 
 
 def by_table(changes: Mapping[str, object], tables: Tables) -> dict[str, dict[str, object]]:
     """The changes to the cells of each table."""
     found: dict[str, dict[str, object]] = {}
+    renamed: dict[str, str] = {}
     for address, value in changes.items():
+        row, _, column = address.rpartition(".")
         try:
-            found.setdefault(tables.table_of(address), {})[address] = value
+            table = renamed.get(row) or tables.table_of(address)
+            renamed |= {as_text(value): table} if key(column) == NAME.name else {}
+            found.setdefault(table, {})[address] = value
         except InputError as error:
             raise InputError(f"Cannot set {quoted(address)}. {error}") from None
     return found

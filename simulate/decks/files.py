@@ -1,7 +1,9 @@
 """Opens a file of any kind that holds sheets. Its content decides the kind, not its name."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
 from typing import Final
@@ -23,6 +25,27 @@ Sheets = str | Sequence[str] | None
 """The name of one of a workbook's sheets, or of several."""
 
 
+class Snapshot:
+    """Files as they were when first read, so that an edit during a study changes none of it."""
+
+    def __init__(self) -> None:
+        self.files: dict[Path, bytes] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Snapshot, ()  # Another machine is sent the rows, and needs no files.
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        token = _snapshot.set(self)
+        try:
+            yield
+        finally:
+            _snapshot.reset(token)
+
+
+_snapshot = ContextVar[Snapshot | None]("snapshot", default=None)
+
+
 def sheet_names(sheet: Sheets) -> list[str]:
     return [sheet] if isinstance(sheet, str) else list(sheet or ())
 
@@ -37,7 +60,10 @@ def read_grids(
     split in the most regular way, and any other has one cell a line.
     """
     file, origin = Path(os.path.expanduser(path)), os.fspath(path)  # noqa: PTH111 (never raises)
-    data, names = _read(file, origin), sheet_names(sheet)
+    known = (_snapshot.get() or Snapshot()).files
+    if file not in known:
+        known[file] = _read(file, origin)
+    data, names = known[file], sheet_names(sheet)
     if data.startswith(_WORKBOOK_MARKS):
         from simulate.decks.workbook import read_workbook
 

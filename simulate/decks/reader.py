@@ -146,7 +146,8 @@ def _read_one_of(grids: list[CellGrid], origin: str, schema: Schema, known: Deck
     if key(best[0].name) in map(key, schema.others):
         raise InputError(f"{origin} has no sheet for the {schema.table}. Add one called so.")
     deck = _read_grid(best[0], schema, known)
-    if others := ", ".join(repr(grid.name) for grid in grids if grid is not best[0]):
+    rest = (one.name for one in grids if one is not best[0])
+    if others := ", ".join(repr(name) for name in rest if key(name) not in map(key, schema.others)):
         note = f"Read the sheet {best[0].name!r}, and skipped: {others}."
         return replace(deck, notes=(note, *deck.notes))
     return deck

@@ -149,6 +149,10 @@ def read_list(name: str, source: Any, deck: Deck, sheet: str | None = None) -> C
     return dict(+counts)
 
 
+class ExactLists(dict[str, Counts]):
+    """Lists that hold just these copies, whatever `--set` says of a card's count."""
+
+
 class OwnDecks:
     """Every list that a variant knows, and those that each seat may be dealt.
 
@@ -165,6 +169,7 @@ class OwnDecks:
         recounted: Mapping[str, int],
     ) -> None:
         lists, chosen = dict(own), []
+        recounted = {} if isinstance(given, ExactLists) else recounted
         for name, source in sources_of(given or ()).items():
             chosen.append(_known(name, own) if source is None else named(name, own) or name)
             if source is not None:

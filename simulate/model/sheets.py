@@ -59,7 +59,7 @@ class TableReader:
         self.yours = self._in_deck_option(deck, sheet) if deck is not None else {}
         """The tables that the user gave."""
         for name, file in files.items():
-            if not isinstance(file, str | os.PathLike):
+            if isinstance(file, int | float | None) or (isinstance(file, str) and not file):
                 raise InputError(f"`{name}` is a table, so give it a file, as in {name}=mine.csv.")
             self.yours[name] = Kept(file, None)
         self.cells: dict[str, dict[str, object]] = {}

@@ -24,19 +24,29 @@ def deck(
     game: GameArgument,
     deck: Deck = None,
     sheet: Sheet = None,
+    table: Annotated[
+        str | None, Option(metavar="NAME", help="Only this table, such as routes or cards.")
+    ] = None,
     changes: Changes = None,
     seats: Seats = None,
     out: Annotated[
-        str | None, Option(metavar="FILE", help="Write the deck as .csv, .tsv or .xlsx.")
+        str | None, Option(metavar="FILE", help="Write all as .xlsx, or one as .csv or .tsv.")
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
     as_json: Json = False,
 ) -> None:
-    """What is in the deck, or how was my sheet understood?"""
+    """What is in the deck and the other tables, or how was my sheet understood?"""
     rules = pairs(changes, "--set")
     with redirect_stdout(sys.stderr):
         listing = evenhand.deck(
-            game, deck=deck, sheet=sheet, rules=rules, seats=seats, out=out, force=force
+            game,
+            deck=deck,
+            sheet=sheet,
+            table=table,
+            rules=rules,
+            seats=seats,
+            out=out,
+            force=force,
         )
     show(listing, as_json)
     if out is not None:

@@ -11,7 +11,6 @@ from evenhand.plans.plan import Plan
 from evenhand.studies.cards.choices import bar, loss_of, watch_uses
 from evenhand.studies.cards.questions import price_column
 from evenhand.studies.cards.recording import Records
-from evenhand.studies.cards.variants import pinned
 from reports.stats.cards.prices import Curve, PricePoint, Scale, direction_of
 from reports.stats.cards.strength import CardRow, Effect, Strengths, draw_values
 from reports.stats.estimates import Estimate
@@ -36,7 +35,7 @@ def with_prices(
 
     Each variant plays `deals`. Drawn cards take up to 31 in all, and a bought card up to 10.
     """
-    plan = pinned(plan).for_comparing()
+    plan = plan.for_comparing()
     search = _Search(runner, plan, found, price_column(plan, column), deals, only)
     for _ in range(ROUNDS):
         search.play_round()
@@ -120,7 +119,9 @@ class _Search:
 
     def _variant(self, prices: Mapping[str, float]) -> Plan | None:
         """None if the game refuses these prices."""
-        plan = self._plan.changed({f"{name}.{self.column.name}": to for name, to in prices.items()})
+        plan = self._plan.changed(
+            {self._plan.card_cell(name, self.column.name): to for name, to in prices.items()}
+        )
         try:
             plan.match  # noqa: B018
         except InputError:

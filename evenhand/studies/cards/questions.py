@@ -75,5 +75,7 @@ def price_column(plan: Plan, typed: str) -> Column:
 def likely_price(plan: Plan) -> str | None:
     """The column that by its name holds the cards' prices."""
     columns = plan.game.schema.columns if plan.game.schema else ()
-    numeric = [column.name for column in columns if column.kind in (int, float)]
+    numeric = [
+        column.name for column in columns if column.kind in (int, float) and not column.part_of
+    ]
     return next((name for word in PRICE_NAMES for name in numeric if word in name.split("_")), None)

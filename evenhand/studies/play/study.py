@@ -15,7 +15,7 @@ from evenhand.storage.checkpoint import MOVES
 from evenhand.storage.result import Result, Saved
 from evenhand.storage.saving import Folder
 from evenhand.studies.play.coaching import costly_moves
-from evenhand.studies.play.dialogue import Dialogue
+from evenhand.studies.play.dialogue import Dialogue, say
 from evenhand.studies.play.sitting import Sitting
 from reports.documents.document import Document
 from reports.documents.replay import play_document
@@ -71,6 +71,8 @@ def play(
             sitting,
             lambda: checkpoint.put(MOVES, [list(map(int, one.move)) for one in sitting.made]),
         )
+        for doubt in plan.doubts:
+            say(f"Note: {doubt}")
         dialogue.play()
         setting = study.setting(seat=seat or None, role=role)
         story = _whole_game(sitting) if sitting.state.over else _so_far(sitting, dialogue.told)

@@ -106,7 +106,7 @@ def _tuned(
         rows = [row for row in cards.strengths.rows if row.worth.known and not row.group]
         rows.sort(key=lambda row: -abs(row.worth.value))
         names = [name for name, rule in rules if rule.kind is int and rule.compensates]
-        names += [f"{row.name}.{cards.price_column}" for row in rows]
+        names += [plan.card_cell(row.name, cards.price_column) for row in rows]
     else:
         names = [name for name, rule in rules if rule.kind is int]
     names = [name for name in names if name not in settled]
