@@ -100,7 +100,9 @@ class DeckListing(Shown):
         """Write a workbook with a sheet for each table, or one table as CSV or TSV."""
         # Cards that follow from the rules could not be read back with the other tables.
         left_out = DECK if callable(self._game.deck) and len(self._read) > 1 else None
-        tables = [(one, self._schemas[name]) for name, one in self._read.items() if name != left_out]
+        tables = [
+            (one, self._schemas[name]) for name, one in self._read.items() if name != left_out
+        ]
         write_tables(tables, file, force=force)
         return Path(file)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import Enum
-from itertools import pairwise
+from itertools import pairwise, product
 
 from simulate.decks.cells import as_count, is_number, key, listed, members, quoted, tidy
 from simulate.decks.grid import CellGrid, letters
@@ -17,7 +17,7 @@ from simulate.decks.headings import (
     matches,
     needs,
 )
-from simulate.decks.schema import COUNT, DECK, NAME, Column, Doubt, Schema
+from simulate.decks.schema import COUNT, DECK, NAME, Amounts, Column, Doubt, Schema
 from simulate.decks.sizes import limit_in, sized
 from simulate.errors import InputError
 
@@ -105,6 +105,8 @@ class _HeaderReader:
         }
         unused = [place for place in unused if place not in limits]
         self._refuse_missing(unused)
+        for amounts in schema.amounts:
+            self._settle_amounts(amounts)
         if unused:
             note = f"Ignored column{'s' * (len(unused) > 1)} {listed([*map(self.label, unused)])}."
             self.notes.append(Doubt(note) if any(map(self._may_matter, unused)) else note)
@@ -194,22 +196,33 @@ class _HeaderReader:
                         f"like it. Head it {column.name!r} if it is; if not, {remedy}."
                     )
         missing = [column.name for column in absent if column.required and column is not COUNT]
-        for amounts in schema.amounts:
-            parts = [name for member in amounts.kind if (name := amounts.part(member)) in places]
-            if parts and amounts.name in places:
-                # Beside the parts, a column of plain numbers is their sum.
-                if not all(map(is_number, self.cells(places[amounts.name]))):
-                    raise self.refuse(
-                        f"columns {self.label(places[amounts.name])} and "
-                        f"{self.label(places[parts[0]])} both give the {amounts.name}. Rename one."
-                    )
-                unused.append(places.pop(amounts.name))
-            missing += [amounts.name] * (
-                amounts.required and not parts and amounts.name not in places
-            )
+        missing += [one.name for one in schema.amounts if one.required and not self._has(one)]
         if missing and (places.keys() - {NAME.name, COUNT.name, DECK.name} or not schema.is_deck):
             names = " or ".join(map(repr, missing))
             raise self.refuse(f"the header has no column {names}. {needs(schema)}")
+
+    def _parts(self, amounts: Amounts) -> list[int]:
+        names = map(amounts.part, amounts.kind)
+        return [self.places[name] for name in names if name in self.places]
+
+    def _has(self, amounts: Amounts) -> bool:
+        return amounts.name in self.places or bool(self._parts(amounts))
+
+    def _settle_amounts(self, amounts: Amounts) -> None:
+        """A row gives its amounts in one cell or in parts. Plain numbers beside parts are sums."""
+        whole = self.places.get(amounts.name)
+        if whole is None or not (parts := self._parts(amounts)):
+            return
+        if all(map(is_number, self.cells(whole))):
+            del self.places[amounts.name]
+            self.notes.append(f"Ignored column {self.label(whole)}, as the sum of its parts.")
+            return
+        for part, row in product(parts, self.body):
+            if max(whole, part) < len(row) and tidy(row[whole]) and tidy(row[part]):
+                raise self.refuse(
+                    f"columns {self.label(whole)} and {self.label(part)} both give the "
+                    f"{amounts.name}. Rename one."
+                )
 
     def _resembles(self, column: Column, place: int) -> bool:
         """Whether a column that would be ignored is probably this one, under another heading."""

@@ -108,6 +108,14 @@ def test_text_may_name_a_token_that_is_in_no_deck(text, copies):
     assert [token.card for token in table.state.tokens] == [table.card("Agent 47")] * copies
 
 
+@pytest.mark.parametrize("text", ['summon "Agent 47" 3', "death: summon Agent 47 3."])
+def test_a_number_in_a_cards_name_is_not_the_one_that_is_set(text):
+    changed = eh.deck(game(text), rules={"Spell.summon": 2}).table.text[1]
+    assert changed == text.replace("3", "2")
+    with pytest.raises(eh.InputError, match="gives summon no number"):
+        eh.deck(game('summon "Agent 47"'), rules={"Spell.summon": 2})
+
+
 def test_a_number_in_the_text_is_set_by_its_verb():
     assert said("say 2; say_colour red", **{"spell.say": "7"}) == [7, 101]
     with pytest.raises(eh.InputError, match="gives summon no number"):
