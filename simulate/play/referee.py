@@ -31,6 +31,14 @@ class Flag(Record):
     raised: bool
 
 
+class Work(Record):
+    """What the general players have done in looking ahead, for judging how long games take."""
+
+    tried: int  # Moves, each on a copy of a state that is then measured.
+    judged: int  # Views, by a network.
+    played: int  # Moves in playouts.
+
+
 class OwnPile(NamedTuple):
     offset: int
     seat: int
@@ -49,6 +57,7 @@ class Referee(FreshDeals):
     trial_options: Ref[Moves]
     dealt: Ref[Any]  # Another spare state, for a fresh deal that several moves are tried on.
     shown: Ref[Any]  # And another, for a view of where such a move leads.
+    work: Ref[Work]
     seats: int
     sides: Shared[int]  # For each seat, a bit for each seat fixed on its side. See `side`.
     cooperative: bool

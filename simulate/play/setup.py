@@ -22,7 +22,7 @@ from simulate.model.variant import Variant
 from simulate.play.driver import Job, MetricField
 from simulate.play.match import Match
 from simulate.play.matching import new_matching
-from simulate.play.referee import Flag, Referee
+from simulate.play.referee import Flag, Referee, Work
 from simulate.play.value_survey import value_tables
 from simulate.records.declare import Ref
 from simulate.records.live import new
@@ -144,6 +144,7 @@ def new_referee(
         trial=variant.new_state(),
         trial_options=new_moves(game),
         dealt=variant.new_state(),
+        work=new(game.shape(Work)),
         shown=variant.new_state(),
         _fields_size=variant.memory.lists_at,
         seats=variant.seats,
