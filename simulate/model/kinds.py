@@ -290,6 +290,15 @@ def _lister(cls: type[Kinds]) -> Callable[..., list[Move]]:
     return _by_kind("kind", f"kind, items, fewest=0, most={MOST_MOVES}", listers, error)  # type: ignore[no-any-return]
 
 
+def _card_check(kind: Kinds) -> list[str]:
+    """`moves.add(kind, route)` puts the route in `card`, and would be read back as the first."""
+    if any(one.slot.field == CARD for one in things_of(kind)):
+        return []
+    call = f"{type(kind).__name__}.{kind.name}({', '.join(one.name for one in things_of(kind))})"
+    cause = f"this move was given a card, but its kind names none: make it by calling {call}"
+    return [f"if move.card != {NO_CARD}: raise ValueError({cause!r})"]
+
+
 @cache
 def _reader(cls: type[Kinds], name: str) -> Callable[[Move], Any]:
     readers = {}
@@ -305,7 +314,7 @@ def _reader(cls: type[Kinds], name: str) -> Callable[[Move], Any]:
                         else typed.format(code)
                     )
                 scope = {"slot": one.slot, "shape": one.has_own_type and shape_of(one.of)}
-                readers[kind] = _function("move", [f"return {code}"], scope)
+                readers[kind] = _function("move", [*_card_check(kind), f"return {code}"], scope)
     if readers:
         cause = (
             f"only a move of the kind {' or '.join(kind.name for kind in readers)} has a `{name}`"

@@ -1,5 +1,6 @@
 """A move, and the list of those that a seat may choose among."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from simulate.model.piles import NO_CARD
@@ -32,6 +33,10 @@ class Moves(List[Move]):
 
     def add(self, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0) -> None:
         self.append(Move(kind, card, target, amount))
+
+    def extend(self, moves: Iterable[Move]) -> None:
+        for move in moves:
+            self.append(move)
 
     def add_if(
         self, allowed: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0

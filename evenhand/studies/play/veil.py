@@ -29,7 +29,8 @@ def hidden_bytes(variant: Variant, view: Any, seat: int) -> Mask:
     """Which bytes of a view's fields are blanked out, by a mark or by the game's `hide`."""
     hidden = np.zeros(len(view._block.bytes), bool)
     for place in variant.layout.secrets:
-        if not place.seen_by >> seat & 1 and is_games(place):
+        is_seen = place.seen_by >> seat & 1 or view._also_seen & variant.layout.seen_if_bit(place)
+        if not is_seen and is_games(place):
             hidden[place.offset : place.offset + place.shape.size] = True
     if variant.game.hide:
         scratch = variant.new_state()

@@ -1,4 +1,4 @@
-"""Inner functions that read local variables and are passed to a call, which Numba lacks.
+"""Inner functions that read local variables and are handed around, which Numba lacks.
 
 The argument `lambda route: owner[route] == seat` becomes `closure(f, (owner, seat))`, where `f` is
 a plain function that takes that tuple first.
@@ -54,17 +54,23 @@ class _Lifter(ast.NodeTransformer):
         self.captured, self.known = captured, known
         self.lifted: list[ast.FunctionDef] = []
         self.named = _inner_defs(definition)
+        parts = ast.walk(definition)
+        self.inner_names = {part.name for part in parts if isinstance(part, ast.FunctionDef)}
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         match node.func:
-            case ast.Name(name) if hasattr(builtins, name) and name not in self.known:
-                return node
-            case ast.Attribute(_, name) if name in KEEPERS:
-                return node
-        node.args = [self._lifted(one) for one in node.args]
+            case ast.Name(name) if name in self.named:
+                node.func, may_keep = self._lifted(node.func), True
+            case ast.Name(name):
+                may_keep = hasattr(builtins, name) and name not in self.known
+            case _:
+                may_keep = getattr(node.func, "attr", "") in KEEPERS
+        node.args = [one if may_keep else self._lifted(one) for one in node.args]
         for keyword in node.keywords:
-            keyword.value = self._lifted(keyword.value)
+            # A `key` that is a lambda is written into its loop later.
+            if not may_keep or (keyword.arg == "key" and isinstance(keyword.value, ast.Name)):
+                keyword.value = self._lifted(keyword.value)
         return node
 
     def _lifted(self, node: ast.expr) -> ast.expr:
@@ -77,7 +83,7 @@ class _Lifter(ast.NodeTransformer):
         body = inner.body if isinstance(inner.body, list) else [ast.Return(inner.body)]
         tree.body = copy.deepcopy(body)
         free = sorted(_outer_names(tree) & self.captured)
-        if not free or self.named.keys() & free:
+        if not free or self.inner_names & set(free):
             return node
         values = "".join(f"{one}, " for one in free)
         tree.args.args.insert(0, ast.arg("_captured"))
@@ -103,6 +109,7 @@ def _inner_defs(definition: ast.AST) -> dict[str, ast.FunctionDef]:
     scopes = ast.Lambda | ast.FunctionDef | ast.comprehension
     parts = [part for part in ast.walk(definition) if part is not definition]
     shadowed = {name for part in parts if isinstance(part, scopes) for name in _bound_in(part)}
+    shadowed -= {part.name for part in parts if isinstance(part, ast.FunctionDef)}
     bound, found = _bound_in(definition), {}
 
     def uses(name: str, nodes: list[Any]) -> int:

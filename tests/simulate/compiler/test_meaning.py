@@ -60,6 +60,15 @@ COMPILED = {
         for least in range(3):
             say(s, applied(is_over, 4) + 2 * applied(number=4, function=lambda x: x * least))
         say(s, sum(applied(lambda x: sum(x + k + v for v in s.code), 1) for k in range(2)))""",
+    "an inner function is a key, or is called by another": """
+        def gap(number):
+            return abs(number - aim)
+        def twice(number):
+            return 2 * gap(number)
+        aim = s.n
+        say(s, min(s.code, key=gap) + max(range(3), key=lambda at: twice(s.code[at])))
+        aim += 1
+        say(s, gap(1) + sum(twice(x) for x in s.code))""",
     "a NumPy array is indexed": "say(s, TABLE[s.n] + BYTES[s.n % 2] // 2)",
 }
 AS_PYTHON = {

@@ -168,6 +168,7 @@ def test_any_of_gives_each_different_combination_once(dice, fewest, most):
         (lambda: Kind.KEEP([-1]), ValueError, "below 0"),
         (lambda: Kind.SHIFT(0, Gem.RUBY, 10**6, True), OverflowError, "large numbers"),
         (lambda: Kind.GIVE.any_of([1]), TypeError, "names one list"),
+        (lambda: eh.Move(Kind.GIVE, 1).seat, ValueError, r"by calling Kind.GIVE\(seat, gem\)"),
         (lambda: Kind.PASS().dice, AttributeError, "only a move of the kind KEEP"),
         (lambda: Kind.PASS().gemz, AttributeError, "Did you mean 'gem'"),
         (lambda: eh.names(gems=set[Gem]), eh.InputError, r"list\[Gem\]"),
@@ -255,3 +256,10 @@ def test_kinds_reach_another_process_whole():
 def test_a_change_to_what_a_kind_names_is_compiled_again():
     one, other = (eh.Kinds("K", {"A": eh.names(**{a: int, b: int})}) for a, b in ("xy", "yx"))
     assert fingerprint(one, only_used=True) != fingerprint(other, only_used=True)
+
+
+def test_a_probe_tries_a_habit_for_each_thing_that_is_named():
+    habits = set(
+        eh.probe(GAME, "random", games=2, seed=1, interpreted=True, pairs=False).table.habit
+    )
+    assert {"always take:ruby", "never buy:Ring"} <= habits
