@@ -48,7 +48,7 @@ def compare(
     with_sheet: Sheets = None,
     until_decided: bool = False,
     figure: str | None = None,
-    margin: float = MARGIN,
+    margin: float | None = None,
     games: int | None = None,
     seed: int | None = None,
     seats: int | None = None,
@@ -67,7 +67,7 @@ def compare(
     """Play the same deals before and after `changes`, or with another deck.
 
     `games` is for each arm. With `until_decided` it is a cap, and play stops once the difference
-    in the win rates, or in `figure`, is clear or lies within `margin`.
+    in the results, or in `figure`, is clear or lies within `margin`.
     """
     with Study("compare", locals(), keeps_checkpoint=True) as study:
         has_deck = with_deck is not None or bool(with_sheet)
@@ -76,11 +76,12 @@ def compare(
         known = shared_measures(base.setting, changed.setting)
         if figure is not None and figure not in known:
             raise unknown("figure", str(figure), known)
+        margin = study.given_margin if base.setting.for_score else study.margin
         asked = {
             "games": games and base.deals(games) * base.match.rotations,
             "changes": changes,
             "changed_deck": changed.setting.deck,
-            "until_decided": until_decided and {"margin": study.margin, "figure": figure},
+            "until_decided": until_decided and {"margin": margin, "figure": figure},
         }
         runner = study.start(asked, base)
         deals = base.deals(games) if games else study.deals() * (MOST_TIMES if until_decided else 1)

@@ -18,7 +18,6 @@ from evenhand.storage.result import Result, Saved
 from evenhand.storage.saving import Folder
 from reports.documents.document import Document
 from reports.documents.sweep import grid_plot, sweep_document
-from reports.stats.estimates import MARGIN
 from reports.stats.grid import Grid, Point
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
@@ -42,7 +41,7 @@ def sweep(
     *,
     vary: Mapping[str, Any] | None = None,
     figures: str | Sequence[str] | None = None,
-    margin: float = MARGIN,
+    margin: float | None = None,
     games: int | None = None,
     seed: int | None = None,
     seats: int | None = None,

@@ -15,7 +15,9 @@ from reports.charts.palette import BLUE, GREEN, GREY, INK, LINE, ORANGE, PURPLE,
 from reports.stats.cards.pairs import Pair
 from reports.stats.cards.strength import CardRow, Strengths
 from reports.stats.estimates import Estimate
+from reports.stats.setting import Setting
 from reports.text.cards import unit_of
+from reports.text.goals import change_unit, scale_name
 
 Dot = tuple[float, float]
 _FLAGS = {
@@ -124,15 +126,15 @@ def price_plot(title: str, rows: Sequence[CardRow], found: Strengths) -> Chart:
     return figure
 
 
-def pairs_plot(title: str, pairs: Sequence[Pair], margin: float) -> Chart:
+def pairs_plot(title: str, pairs: Sequence[Pair], margin: float, setting: Setting) -> Chart:
     def unbroken(name: str) -> str:
         return wrapped(name, 19, lines=1).replace(" ", "\u00a0")
 
     return interval_plot(
         title,
         [(" +\u00a0".join(map(unbroken, pair.cards)), pair.synergy) for pair in pairs],
-        "Gain from both, beyond the two apart, in points of win rate (orange: confirmed)",
-        unit="points",
+        f"Gain from both, beyond the two apart, in {scale_name(setting)} (orange: confirmed)",
+        unit=change_unit(setting),
         fair=0,
         fair_label="they only add up",
         margin=margin,

@@ -21,10 +21,11 @@ def glimpse_chart(glimpse: Glimpse, names: Sequence[str]) -> Chart:
     comparison = glimpse.comparison
     shares = [name for name in names if comparison.measures[name].unit == "share"]
     wins = [name for name in shares if comparison.measures[name].is_win]
-    rows = (wins or shares or list(comparison.deciding))[:MOST_ROWS]
+    scores = [n for n in names if comparison.base.for_score and comparison.measures[n].is_score]
+    rows = (scores or wins or shares or list(comparison.deciding))[:MOST_ROWS]
     with chart(_title(glimpse, rows), 2.6, width=9) as figure:
         left, right = figure.subplots(1, 2)
-        _shares(left, glimpse, rows)
+        _figures(left, glimpse, rows)
         _lengths(right, glimpse)
     return figure
 
@@ -33,14 +34,15 @@ def _title(glimpse: Glimpse, rows: Sequence[str]) -> str:
     comparison = glimpse.comparison
     name = max(rows, key=lambda name: np.nan_to_num(abs(comparison.pairs[name].value)).round(9))
     base, changed, _ = comparison.shifts[name]
-    what, before = subject(comparison.base, name), Number(base, "share").value
+    unit = comparison.measures[name].unit
+    what, before = subject(comparison.base, name), Number(base, unit).value
     if not glimpse.changes:
         return f"At the start, {what} is {before}"
-    after = Number(changed, "share").value
+    after = Number(changed, unit).value
     return f"With {rules_text(glimpse.changes)}, {what} goes from {before} to {after}"
 
 
-def _shares(axes: Axes, glimpse: Glimpse, names: Sequence[str]) -> None:
+def _figures(axes: Axes, glimpse: Glimpse, names: Sequence[str]) -> None:
     comparison = glimpse.comparison
     arms = [(0, GREY, -0.15), (1, BLUE, 0.15)] if glimpse.changes else [(0, GREY, 0)]
     for arm, colour, offset in arms:
@@ -48,7 +50,7 @@ def _shares(axes: Axes, glimpse: Glimpse, names: Sequence[str]) -> None:
         rows = np.arange(len(names)) + offset
         axes.hlines(rows, low, high, color=colour, lw=2.5)
         axes.plot(value, rows, "o", color=colour, mec="white", ms=8)
-    if all(comparison.measures[name].is_win for name in names):
+    if comparison.base.has_even_share and all(comparison.measures[name].is_win for name in names):
         fair = 1 / max(len(comparison.changed.teams), 2)
         mark_fair(axes, fair, comparison.margin * (not comparison.changed.cooperative))
         low, high = axes.get_xlim()
@@ -58,7 +60,7 @@ def _shares(axes: Axes, glimpse: Glimpse, names: Sequence[str]) -> None:
     axes.set(ylim=(len(names) - 0.4, -0.6), xlabel="With 95% intervals")
     axes.tick_params(axis="y", length=0)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    format_axis(axes.xaxis, "share")
+    format_axis(axes.xaxis, comparison.measures[names[0]].unit)
 
 
 def _lengths(axes: Axes, glimpse: Glimpse) -> None:

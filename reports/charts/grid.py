@@ -16,6 +16,7 @@ from reports.charts.common import Chart, chart, format_axis, mark_fair
 from reports.charts.lettering import wrapped
 from reports.charts.palette import BAND, COLOURS, DIVERGING, GREY, INK, LINE
 from reports.stats.grid import Grid, Point
+from reports.text.goals import result_heading
 from reports.text.phrases import Brief, rule_text, rules_text
 from reports.text.wording import Number, Unit, percent
 
@@ -58,9 +59,9 @@ def number_ticks(axis: Axis, values: Sequence[Any], most: int = 8) -> None:
 
 def _companions(grid: Grid, name: str) -> list[str]:
     """The first seat's line comes with the others', unless they only mirror it."""
-    seats = [f"seat{seat}_win" for seat in range(len(COLOURS) + 1)]
+    seats = [f"seat{seat}_{grid.setting.result}" for seat in range(len(COLOURS) + 1)]
     sides = [one for one in seats if one in grid.measures and grid.measures[one].telling]
-    return sides if name == "seat0_win" and 2 < len(sides) <= len(COLOURS) else [name]
+    return sides if name == seats[0] and 2 < len(sides) <= len(COLOURS) else [name]
 
 
 def _lines(grid: Grid, name: str, title: str, axis: str) -> Chart:
@@ -95,7 +96,7 @@ def _lines(grid: Grid, name: str, title: str, axis: str) -> Chart:
             axes.set_xlim(-0.6, len(points) - 0.4)
         if len(names) > 1:
             axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.1)
-        words = measure.words if len(names) == 1 else "Wins"
+        words = measure.words if len(names) == 1 else result_heading(grid.setting)
         axes.set(xlabel=wrapped(axis, 48), ylabel=wrapped(words, 32))
         axes.set_title(" · ".join(remarks), loc="left", size=9, color=GREY)
         axes.grid(axis="y")

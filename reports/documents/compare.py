@@ -8,8 +8,9 @@ from reports.documents.document import Block, Cell, DataTable, Document, Note, P
 from reports.stats.comparison import Comparison
 from reports.stats.figures import label_figures
 from reports.stats.setting import UNFINISHED, Setting
+from reports.text import goals
 from reports.text.phrases import Brief, players_text, subject
-from reports.text.wording import Number, Unit, capital, count, listed, percent, points
+from reports.text.wording import Number, Unit, capital, count, listed, percent
 
 if TYPE_CHECKING:
     from reports.charts.common import Chart
@@ -31,7 +32,11 @@ def headline(comparison: Comparison, change: str) -> str:
         return f"{change} {verb} {what} by {only}{_size(comparison, name, value)}"
     if comparison.outcome == "small":
         margin = _size(comparison, name, comparison.tolerance(name))
-        what = what if len(comparison.deciding) == 1 else "every win rate"
+        what = (
+            what
+            if len(comparison.deciding) == 1
+            else f"every {'mean score' if comparison.base.for_score else 'win rate'}"
+        )
         return f"{change} moves {what} by less than {margin}, if at all"
     if comparison.is_limited_by_training:
         return f"The luck of training hides what {change} does to {what}"
@@ -46,7 +51,8 @@ def sentence(comparison: Comparison, change: str) -> str:
 def compare_sections(comparison: Comparison, change: str) -> list[Section]:
     rows = [difference_row(comparison, name) for name in _shown(comparison)]
     blocks: list[Block] = [DataTable(["Figure", "Before", "After", "Difference"], rows)]
-    blocks.append("A difference between shares is in points. Both arms played the same deals.")
+    units = goals.share_units(comparison.base)
+    blocks.append(f"A difference between shares is in {units}. Both arms played the same deals.")
     if comparison.peeked:
         blocks.append(
             "The results decided when play stopped, so the intervals are widened to hold "
@@ -83,7 +89,9 @@ def _unit(comparison: Comparison, name: str) -> Unit:
 
 def _size(comparison: Comparison, name: str, value: float) -> str:
     if comparison.measures[name].unit == "share":
-        return points(value)
+        return goals.share_size(comparison.base, value)
+    if comparison.measures[name].is_score:
+        return goals.digits(abs(value))
     return f"{abs(value):,.0f}" if abs(value) >= 10 else f"{abs(value):.2g}"
 
 
@@ -97,7 +105,7 @@ def _evidence(comparison: Comparison) -> str:
     )
     if difference.known:
         text += f", a difference of {Number(difference, _unit(comparison, name))}"
-        text += " points" if unit == "share" else ""
+        text += f" {goals.share_units(setting)}" if unit == "share" else ""
     moved = [
         other
         for other in _side_effects(setting)
@@ -117,10 +125,11 @@ def caveats(comparison: Comparison) -> list[str]:
     notes = []
     if comparison.stalls:
         pair = comparison.pairs[f"end_{UNFINISHED}"]
+        results = "Win rates leave them out, so they could be off by that much"
+        results = "Their scores count as they stood" if comparison.base.for_score else results
         notes.append(
             f"Unfinished games are {percent(pair.base.value)} of all before the change, and "
-            f"{percent(pair.changed.value)} after. Win rates leave them out, so they could be "
-            "off by that much, and lengths are lower bounds."
+            f"{percent(pair.changed.value)} after. {results}, and lengths are lower bounds."
         )
     if comparison.is_limited_by_training:
         notes.append(
@@ -159,6 +168,9 @@ def _differences(comparison: Comparison, title: str) -> "Chart":
         if unit == _unit(comparison, name) == "points"
         and (name.endswith("_win") or comparison.pairs[name].value)
     ]
+    if comparison.measures[first].is_score:
+        others = [name for name in _shown(comparison) if comparison.measures[name].is_score]
+    units = f" in {goals.share_units(comparison.base)}" * (unit == "points")
     rows = [
         (comparison.measures[name].words, comparison.shifts[name].difference)
         for name in (others if first in others else [first, *others])[:MOST_ROWS]
@@ -167,7 +179,7 @@ def _differences(comparison: Comparison, title: str) -> "Chart":
     return interval_plot(
         title,
         rows,
-        f"Change{' in points' if unit == 'points' else ''} (green: within the margin)",
+        f"Change{units} (green: within the margin)",
         unit=unit,
         fair=0,
         fair_label="no change",

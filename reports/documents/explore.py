@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from reports.documents.compare import caveats, difference_row
 from reports.documents.document import Block, DataTable, Document, Note
 from reports.stats.comparison import Glimpse
+from reports.text.goals import share_units
 from reports.text.phrases import Brief, players_text
 from reports.text.wording import count
 
@@ -37,7 +38,7 @@ def glimpse_document(glimpse: Glimpse, names: Sequence[str], notes: Sequence[str
         *[Note(waiting)] * (not glimpse.is_adapted),
         table,
         f"Played with {players_text(setting)}, from seed {setting.seed}. Intervals are 95%, and a "
-        "difference between shares is in points.",
+        f"difference between shares is in {share_units(setting)}.",
         *map(Note, [*caveats(comparison), *notes]),
     ]
     return Document("", "", "", lead)

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from reports.documents.background import framed
 from reports.documents.document import Block, Cell, DataTable, Document, Note, Plot, Section
+from reports.stats.figures import dealt_teams
 from reports.stats.grid import Grid, Point
 from reports.stats.setting import Setting
+from reports.text import goals
 from reports.text.phrases import Brief, players_text, rule_text, rules_text, subject
-from reports.text.wording import Number, capital, count, listed, points
+from reports.text.wording import Number, capital, count, listed
 
 if TYPE_CHECKING:
     from reports.charts.common import Chart
@@ -77,11 +79,12 @@ def sweep_document(grid: Grid, notes: Sequence[str]) -> Document:
     lead: list[Block] = [_evidence(grid), grid_plot(grid, first, "sweep")]
     stalled = sum(bool(point.tally and point.tally.stalls) for point in grid.points)
     if stalled:
+        results = "Win rates leave those out, verdicts allow for their going either way"
+        results = "Their scores count as they stood" if grid.setting.for_score else results
         lead.append(
             Note(
-                f"At {count(stalled, 'point')}, over 1% of the games are unfinished. Win rates "
-                "leave those out, verdicts allow for their going either way, and lengths are "
-                "lower bounds."
+                f"At {count(stalled, 'point')}, over 1% of the games are unfinished. {results}, "
+                "and lengths are lower bounds."
             )
         )
     lead += map(Note, notes)
@@ -119,6 +122,7 @@ def _evidence(grid: Grid) -> str:
     if not any(grid.verdicts):
         return text
     fair = [p for p, verdict in zip(grid.points, grid.verdicts, strict=True) if verdict == "fair"]
+    seats = "seats and sides" if dealt_teams(grid.setting) else "seats"
     where = count(len(fair), "point")
     if 0 < len(fair) <= 3 and len(grid.axes) == 1:
         where = listed(rules_text(point.rules) for point in fair)
@@ -126,9 +130,11 @@ def _evidence(grid: Grid) -> str:
         f"{one} at {n:,}" for one in ("unfair", "undecided") if (n := grid.verdicts.count(one))
     ]
     if fair:
-        clauses = [f"fair (within {points(grid.margin)}) at {where}", *others]
-        return f"{text} The seats are {listed(clauses)}."
-    return f"{text} The seats are {listed(others)} of the {count(len(grid.played), 'point')}."
+        judged = fair[0].tally.setting if fair[0].tally else grid.setting
+        margin = goals.size(judged, grid.margin_at(fair[0]))
+        clauses = [f"fair (within {margin}) at {where}", *others]
+        return f"{text} The {seats} are {listed(clauses)}."
+    return f"{text} The {seats} are {listed(others)} of the {count(len(grid.played), 'point')}."
 
 
 def _table(grid: Grid, names: Sequence[str], most: int, *, verdicts: bool) -> list[Block]:
@@ -141,7 +147,16 @@ def _table(grid: Grid, names: Sequence[str], most: int, *, verdicts: bool) -> li
         ]
         for point, verdict in zip(grid.points[:most], grid.verdicts, strict=False)
     ]
-    blocks: list[Block] = [DataTable([*grid.axes, *names, *["Seats are"] * verdicts], rows)]
+    blocks: list[Block] = [
+        DataTable(
+            [
+                *grid.axes,
+                *names,
+                *["Verdict" if dealt_teams(grid.setting) else "Seats are"] * verdicts,
+            ],
+            rows,
+        )
+    ]
     if left := len(grid.points) - len(rows):
         blocks.append(f"{count(left, 'more point')}: see summary.csv with --out, or use --json.")
     return blocks

@@ -11,6 +11,7 @@ from reports.stats.comparison import Comparison
 from reports.stats.estimates import MARGIN, Estimate, Ratio
 from reports.stats.grid import Grid
 from reports.stats.probes import Probing
+from reports.stats.scores import DEVIATIONS_A_WIN, deviation
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
 
@@ -278,6 +279,17 @@ class Evidence:
     def player(self) -> str:
         """The strategy that the figures rest on: the first, if several were given."""
         return self.setting.players[0]
+
+    @property
+    def scale(self) -> float:
+        """What a whole win is worth in the goal's units. Thresholds of size are parts of it."""
+        runs = (self.runs_for(Part.MAIN) or self.runs[::-1]) if self.setting.for_score else []
+        return (DEVIATIONS_A_WIN * deviation(runs[0].tally.scores) if runs else 0) or 1.0
+
+    @property
+    def share_margin(self) -> float:
+        """The margin for a share. Where the goal is a score, `margin` is in that score."""
+        return MARGIN if self.setting.for_score else self.margin
 
     def runs_for(self, *parts: Part) -> list[Run]:
         return [run for run in self.runs if run.part in parts]

@@ -30,11 +30,12 @@ from reports.review.words import (
 )
 from reports.review.words.answer import Answer, Told, Undecided, left_out, unplayed
 from reports.review.words.players import players_answers, warnings_of
+from reports.text import goals
 from reports.text.phrases import players_text, rules_text
 from reports.text.wording import Number, count, listed
 
 PLOTS = (
-    *("seats", "skills", "sizes", "remedy0", "difficulty", "levels", "length", "endings"),
+    *("seats", "skills", "sizes", "remedy0", "difficulty", "levels", "scores", "length", "endings"),
     *(
         "matchups",
         "by",
@@ -115,7 +116,9 @@ def _entry(evidence: Evidence, finding: Finding) -> Entry:
     told = _TELLERS[finding.kind](evidence, finding)
     mark, again = with_second_player(evidence, finding)
     unit = finding.gauge.unit if finding.gauge else "share"
-    suffix, sentences = " points" * (unit == "points"), [f"{told.title}.", told.detail]
+    setting, sentences = evidence.setting, [f"{told.title}.", told.detail]
+    suffix = f" {goals.share_units(setting)}" * (unit == "points")
+    suffix += f" {goals.score_units(setting)}" * (unit == "change" and setting.for_score)
     if again.known:
         second = evidence.players and evidence.players.second
         who = evidence.player if "main" in finding.figures else second

@@ -30,11 +30,13 @@ class Aim:
     low: Real
     high: Real
     margin: float | None
-    """For a share. Any other figure may be off by 2%."""
+    """For a share, or for a score that is the goal. Any other figure may be off by 2%."""
     extreme: Literal["max", "min"] | None = None
     """As much or as little as can be. `low` and `high` then only give the figure's scale."""
     is_matched: bool = False
     """Whether it came from a wildcard."""
+    is_score: bool = False
+    """Whether its margin is in units of the score."""
 
     @property
     def slack(self) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from reports.stats.estimates import (
     around,
     clipped,
 )
-from reports.stats.figures import Measure, label_figures, measures, player_figures
+from reports.stats.figures import Measure, dealt_teams, label_figures, measures, player_figures
 from reports.stats.lengths import Lengths
 from reports.stats.setting import UNFINISHED, Setting
 from reports.stats.tally import TOLERATED_UNFINISHED
@@ -52,11 +52,13 @@ def shared_measures(base: Setting, changed: Setting) -> dict[str, Measure]:
 
 
 def deciding_figures(base: Setting, changed: Setting) -> list[str]:
-    """Each strategy's and each side's win rate, but for one that only mirrors another."""
+    """Each strategy's and each side's result, but for a win rate that only mirrors another."""
     players = list(player_figures(base).values()) if base.rivalry else []
-    seats = [f"seat{team[0]}_win" for team in base.teams]
+    seats = [f"seat{team[0]}_{base.result}" for team in base.teams]
+    teams = [f"{team}_{base.result}" for team in dealt_teams(base)]
     shared = shared_measures(base, changed)
-    groups = [group[:1] if len(group) == 2 else group for group in (players, seats)]
+    groups = [players, teams, seats]
+    groups = [group[:1] if len(group) == 2 and not base.for_score else group for group in groups]
     return [name for group in groups for name in group if name in shared]
 
 
@@ -123,9 +125,12 @@ class Comparison:
         return self._with_training(by_deals, pair.training, alpha)
 
     def tolerance(self, name: str) -> float:
-        """The margin: as it is for a share, and otherwise as a part of the base's value."""
-        is_share = self.measures[name].unit == "share"
-        return self.margin * (1 if is_share else abs(self.pairs[name].base.value))
+        """The margin for a result or a share. For any other figure, that part of its value."""
+        measure, for_score = self.measures[name], self.base.for_score
+        if for_score and measure.is_score:
+            return self.margin
+        whole = 1 if measure.unit == "share" else abs(self.pairs[name].base.value)
+        return (MARGIN if for_score else self.margin) * whole
 
     def judged(self, name: str) -> Estimate:
         """The difference, with an interval that is corrected for the figures judged with it."""
@@ -168,7 +173,7 @@ class Comparison:
 
     @property
     def leading(self) -> str:
-        """The figure to tell of first: `foremost`, or a label's win rate that moved further."""
+        """The figure to tell of first: `foremost`, or a label's result that moved further."""
         is_usual = list(self.deciding) == deciding_figures(self.base, self.changed)
         labels = [name for name in label_figures(self.base) if name in self.pairs and is_usual]
         moved = [name for name in labels if self.is_clear(name) and not self.is_small(name)]

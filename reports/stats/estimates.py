@@ -37,6 +37,9 @@ class Estimate:
         low, high = sorted((self.low * factor, self.high * factor))
         return Estimate(self.value * factor, low, high)
 
+    def shifted(self, by: float) -> "Estimate":
+        return Estimate(self.value + by, self.low + by, self.high + by)
+
     def to_dict(self) -> dict[str, float | None]:
         parts = {"value": self.value, "low": self.low, "high": self.high}
         return {key: float(part) if math.isfinite(part) else None for key, part in parts.items()}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from reports.stats.estimates import ALPHA, MARGIN, Estimate
 from reports.stats.figures import dealt_teams
-from reports.stats.tally import Tally, shifted
+from reports.stats.tally import Tally
 
 Verdict = Literal["fair", "unfair", "undecided"]
 
@@ -130,7 +130,7 @@ def _side(tally: Tally, seats: tuple[int, ...], holder: str, alpha: float) -> Si
     edge = tally.over_even(holder, alpha).scaled(setting.sign)
     stalled = tally.unfinished.value * (tally.stalls and not setting.for_score)
     worst, best = (
-        shifted(edge.scaled(1 - stalled), even + stalled * (win - even)) for win in (0, 1)
+        edge.scaled(1 - stalled).shifted(even + stalled * (win - even)) for win in (0, 1)
     )
     return Side(seats, worst, best, even, holder)
 

@@ -1,5 +1,6 @@
 """The points of a sweep, and what can be read from them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any
 
 from reports.stats.estimates import ALPHA, MARGIN, Estimate
 from reports.stats.fairness import Verdict, judge
-from reports.stats.figures import Measure, label_figures, measures
+from reports.stats.figures import Measure, dealt_teams, label_figures, measures
 from reports.stats.saved import upgraded
 from reports.stats.setting import UNFINISHED, Setting
 from reports.stats.tally import Tally
@@ -46,7 +47,14 @@ class Point:
         """What is fair for a win figure: an even share, or half of the games for one team."""
         if self.tally is None or name not in self.figures or not self.tally.measures[name].is_win:
             return None
-        return 1 / max(len(self.tally.setting.teams), 2)
+        setting = self.tally.setting
+        if setting.for_score:
+            return None
+        if setting.side_label:
+            holder = name.removesuffix("_win")
+            even = self.tally.even(holder if holder in dealt_teams(setting) else "seat0")
+            return round(even, 9) if math.isfinite(even) else None
+        return 1 / max(len(setting.teams), 2)
 
     def verdict(self, margin: float) -> Verdict | None:
         fairness = judge(self.tally, margin) if self.tally else None
@@ -98,21 +106,29 @@ class Grid:
 
     @cached_property
     def verdicts(self) -> list[Verdict | None]:
-        return [point.verdict(self.margin) for point in self.points]
+        return [point.verdict(self.margin_at(point)) for point in self.points]
+
+    def margin_at(self, point: Point) -> float:
+        """A game that is a solitaire for score at one table size has rivals to beat at others."""
+        has_other_goal = point.tally and point.tally.setting.goal != self.setting.goal
+        return MARGIN if has_other_goal else self.margin
 
     @cached_property
     def leading(self) -> list[str]:
-        """The figures to show first: who wins, and how long it takes."""
+        """The figures to show first: who wins or scores, and how long it takes."""
         if self.chosen:
             return list(self.chosen)
         players = [f"player{index}" for index in range(self.setting.seats)]
         varied = [name for name in players if any(x.startswith(f"{name}.") for x in self.axes)]
-        wins = [f"{(varied or players)[0]}_win"] if self.setting.rivalry else []
+        result = self.setting.result
+        wins = [f"{(varied or players)[0]}_{result}"] if self.setting.rivalry else []
         stalls = any(point.tally and point.tally.stalls for point in self.points)
         length = self.setting.clock or "turns"
         labels = list(label_figures(self.setting))
         labels *= len(labels) <= MOST_LEADING_LABELS
-        return [*wins, "seat0_win", *labels, length, *[f"end_{UNFINISHED}"] * stalls]
+        teams = [f"{team}_{result}" for team in dealt_teams(self.setting)][:1]
+        first = dict.fromkeys([*wins, *teams, f"seat0_{result}", *labels])
+        return [*first, length, *[f"end_{UNFINISHED}"] * stalls]
 
     def extremes(self, name: str) -> tuple[Point, Point] | None:
         """The points with the least and the greatest value of a figure."""

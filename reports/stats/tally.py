@@ -128,7 +128,7 @@ class Tally:
     def over_even(self, holder: str, alpha: float = ALPHA) -> Estimate:
         """How much better than even it did. More is better, even where a lower score is."""
         if self.setting.has_even_share:
-            return shifted(self.result(holder, alpha), -self.even())
+            return self.result(holder, alpha).shifted(-self.even())
         ratio = self.ratios.get(f"{holder}_over_even", Ratio())
         edge = ratio.mean(alpha)
         if self.setting.for_score or not edge.known:
@@ -221,10 +221,6 @@ class Tally:
         """The furthest that any seat's or strategy's result may be from its estimate."""
         holders = [f"{who}{i}" for who in ("seat", "player") for i in range(self.setting.seats)]
         return max(one.reach if one.reach >= 0 else np.inf for one in map(self.result, holders))
-
-
-def shifted(estimate: Estimate, by: float) -> Estimate:
-    return Estimate(estimate.value + by, estimate.low + by, estimate.high + by)
 
 
 def _block(setting: Setting, games: pd.DataFrame, seats: pd.DataFrame) -> Tally:

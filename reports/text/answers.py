@@ -56,17 +56,12 @@ def verdict_evidence(tally: Tally, fairness: Fairness) -> str:
     setting, side = tally.setting, fairness.furthest
     if tally.undeclared_teams:
         return what_to_declare(setting, tally.undeclared_teams)
-    result = tally.result(side.holder)
-    if not result.known:
+    if not tally.result(side.holder).known:
         return f"With {players_text(setting)}, every game was cut off before it had a result."
-    who, plural = side_words(setting, side)
-    gets = goals.gets(setting, goals.result(setting, result), plural=plural)
-    even = goals.level(setting, round(side.even, 9))
-    text = (
-        f"With {players_text(setting)}, {who} {gets}{_of_games(tally)}. Fair is within "
-        f"{goals.size(setting, fairness.margin)} of {even}"
-    )
-    text += "." if setting.has_even_share or not side.seats else ", the average of all seats."
+    # Where sides are dealt, how they fare comes first, even if a seat is further from even.
+    team = [fairness.furthest_of(fairness.teams)] if fairness.teams and side.seats else []
+    first, *rest = (_against_even(tally, fairness, one) for one in (*team, side))
+    text = " ".join([f"With {players_text(setting)}, {first}", *map(capital, rest)])
     if fairness.on_margin:
         text += " The estimate lies on the margin, so it cannot say how many games would settle it."
     elif fairness.games_needed:
@@ -74,6 +69,15 @@ def verdict_evidence(tally: Tally, fairness: Fairness) -> str:
     elif fairness.verdict == "undecided" and fairness.on_bounds:
         text += " More games will not settle it while so many are unfinished."
     return text
+
+
+def _against_even(tally: Tally, fairness: Fairness, side: Side) -> str:
+    setting, (who, plural) = tally.setting, side_words(tally.setting, side)
+    gets = goals.gets(setting, goals.result(setting, tally.result(side.holder)), plural=plural)
+    even = goals.level(setting, round(side.even, 9))
+    even += ", the average of all seats" * bool(side.seats and not setting.has_even_share)
+    margin = goals.size(setting, fairness.margin)
+    return f"{who} {gets}{_of_games(tally)}. Fair is within {margin} of {even}."
 
 
 def _of_games(tally: Tally, whose: str = "") -> str:

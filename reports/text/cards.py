@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from reports.stats.cards.strength import DEAD_BELOW, NEVER_BELOW, SELDOM_BELOW, CardRow, Strengths
 from reports.stats.estimates import Estimate
 from reports.stats.setting import Setting
-from reports.text.wording import Number, Unit, count, listed, percent, points
+from reports.text import goals
+from reports.text.wording import Number, Unit, count, listed, percent
 
 MOST_NAMED = 5
 
@@ -15,7 +16,7 @@ def unit_of(found: Strengths) -> Unit:
 
 
 def unit_words(setting: Setting, found: Strengths) -> str:
-    return "points of win rate" if found.measure == "win" else setting.score_name
+    return goals.scale_name(setting) if found.measure == "win" else setting.score_name
 
 
 def who(setting: Setting) -> str:
@@ -31,8 +32,8 @@ def named(rows: Sequence[CardRow]) -> str:
 
 def margin_words(setting: Setting, found: Strengths) -> str:
     if found.measure == "win":
-        return points(found.margin)
-    return f"{found.margin:.2g} {setting.score_name}"
+        return goals.size(setting, found.margin)
+    return f"{goals.digits(float(f'{found.margin:.2g}'))} {goals.score_units(setting)}"
 
 
 def headline(setting: Setting, found: Strengths) -> str:
@@ -49,7 +50,7 @@ def headline(setting: Setting, found: Strengths) -> str:
         return f"No card is shown to be more than {margin} from the average"
     row = (strong or weak)[0]
     size = Number(row.worth, unit_of(found)).value
-    unit = "points" if found.measure == "win" else setting.score_name
+    unit = goals.share_units(setting) if found.measure == "win" else goals.score_units(setting)
     verb = "being able to take it" if row.bought else "drawing it"
     words = (
         f"{row.name} is the {'strongest' if strong else 'weakest'}: {verb} is worth {size} {unit}"
@@ -84,11 +85,11 @@ def price_headline(found: Strengths) -> str:
     return f"{row.name} has {found.price} {row.price:g}, but breaks even at {even}"
 
 
-def pairs_headline(found: Strengths) -> str:
+def pairs_headline(setting: Setting, found: Strengths) -> str:
     pair = next((pair for pair in found.pairs or () if pair.confirmed), None)
     if pair is None:
         return "No two cards are shown to combine"
-    gain = points(pair.synergy.value)
+    gain = goals.size(setting, pair.synergy.value)
     return f"{listed(pair.cards)} combine: together they gain {gain} more than apart"
 
 
@@ -96,6 +97,7 @@ def summary(setting: Setting, found: Strengths) -> list[str]:
     """Who played, and which cards are flagged."""
     unit = unit_words(setting, found)
     lines = [f"With {found.players}. Values are in {unit} for {who(setting)}."]
+    lines[0] += goals.direction_note(setting)
     if strong := found.flagged("strong"):
         lines.append(f"Strong: {named(strong)}.")
     if weak := found.flagged("weak"):
@@ -117,7 +119,7 @@ def summary(setting: Setting, found: Strengths) -> list[str]:
 
 def caveats(setting: Setting, found: Strengths) -> list[str]:
     notes = []
-    if found.measure == "score":
+    if found.measure == "score" and not setting.for_score:
         notes.append(
             f"The team wins {Number(found.win, 'share')} of its games, so wins can say little "
             f"about a card, and values are in {setting.score_name}."
@@ -125,9 +127,10 @@ def caveats(setting: Setting, found: Strengths) -> list[str]:
             * (found.win.value > 0.5)
         )
     if found.unfinished > 0.01:
+        counted = "with their scores as they stood" if setting.for_score else "as an even share"
         notes.append(
-            f"{percent(found.unfinished)} of games were cut off unfinished. They count as an even "
-            "share in draw values, and are left out of the win rates."
+            f"{percent(found.unfinished)} of games were cut off unfinished. They count {counted} "
+            "in draw values, and are left out of the win rates."
         )
     if bought := [row for row in found.rows if row.bought]:
         notes.append(

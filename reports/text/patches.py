@@ -11,7 +11,8 @@ from reports.text.wording import listed, percent
 def aim_text(aim: Aim) -> str:
     """Such as "50%", "20 to 30" or "max"."""
     ends = dict.fromkeys((aim.low, aim.high))
-    return aim.extreme or " to ".join(percent(end) if aim.margin else f"{end:,g}" for end in ends)
+    is_share = aim.margin and not aim.is_score
+    return aim.extreme or " to ".join(percent(end) if is_share else f"{end:,g}" for end in ends)
 
 
 def patch_text(tuning: Tuning, changes: Mapping[str, Any]) -> str:

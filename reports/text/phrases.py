@@ -20,23 +20,25 @@ class Brief(Number):
 
 def subject(setting: Setting, name: str) -> str:
     """A figure as part of a sentence: "seat 0's win rate"."""
+    score = setting.score_name
+    mean_of = "the mean of " * (setting.for_score and not score.endswith("score"))  # Of a plural.
     for seat in range(setting.seats):
         if name == f"seat{seat}_win":
             side = side_name(setting, seat).lower()
             return f"the win rate of {side}" if side.startswith("seats") else f"{side}'s win rate"
         if name == f"seat{seat}_score":
             if setting.for_score and setting.cooperative:
-                return f"the mean {setting.score_name}"
-            return f"seat {seat}'s {setting.score_name}"
+                return f"the mean {score}" if not mean_of else f"the mean of the {score}"
+            return f"{mean_of}seat {seat}'s {score}"
         if name == f"player{seat}_win":
             return f"the win rate of {setting.players[seat]}"
         if name == f"player{seat}_score":
-            return f"the {setting.score_name} of {setting.players[seat]}"
+            return f"{mean_of}the {score} of {setting.players[seat]}"
         if name == f"seat{seat}_over_even":
             return f"the edge of {side_name(setting, seat).lower()}"
-    for column, words in (("win", "win rate"), ("score", setting.score_name)):
+    for column, words in (("win", "the win rate"), ("score", f"{mean_of}the {score}")):
         if whose := label_figures(setting, column).get(name):
-            return f"the {words} of {spaced(whose[0])} {whose[1]}"
+            return f"{words} of {spaced(whose[0])} {whose[1]}"
     if name == f"end_{UNFINISHED}":
         return "the share of unfinished games"
     if name in setting.metrics or name in setting.seat_metrics:

@@ -19,7 +19,7 @@ def command(
         list[str] | None,
         Option(metavar="COLUMN=A,B", help="Keep to the cards with these values. Repeatable."),
     ] = None,
-    margin: Margin = 0.02,
+    margin: Margin = None,
     **shared: Any,
 ) -> object:
     """What is the best deck against the game's own, or against those given with --list?"""

@@ -20,7 +20,10 @@ def command(
     max_changes: Annotated[
         int | None, Option(help="Find the smallest patch that changes at most so many values.")
     ] = None,
-    margin: Annotated[float, Option(help="How far a share may be from its aim.")] = 0.02,
+    margin: Annotated[
+        float | None,
+        Option(help="How far a share, or a score that is the goal, may be from its aim."),
+    ] = None,
     **shared: Any,
 ) -> object:
     """Which rules give the game that I want, and what is the smallest patch?"""

@@ -15,7 +15,8 @@ from evenhand.studies.cards.choices import effect_of
 from evenhand.studies.cards.subjects import grouping
 from evenhand.studies.cards.variants import with_lists
 from reports.stats.cards.building import Built, DeckSearch
-from reports.stats.estimates import Floats, Ratio
+from reports.stats.estimates import Estimate, Floats, Ratio
+from reports.stats.scores import DEVIATIONS_A_WIN
 from reports.text.phrases import players_text
 
 ROUNDS, FINALISTS, HEATS = 10, 16, 3
@@ -58,12 +59,17 @@ def best_deck(runner: Runner, plan: Plan, limits: Limits, deals: int, margin: fl
     best = finalists[left[0]]
     final = table.final(best, FINAL_SHARE * deals)
     rivals = sorted(enumerate(limits.field, 1), key=lambda one: -final.wins[one[0]].value)
-    gain = final.gains[rivals[0][0]]
+    gain, setting, scale = final.gains[rivals[0][0]], plan.setting, table.scale
+
+    def result(sums: Ratio) -> Estimate:
+        return sums.mean().scaled(setting.sign) if setting.for_score else sums.share()
+
+    pool = search.pool(limits.cards, best, margin / scale)
     return Built(
-        search.pool(limits.cards, best, margin),
-        final.wins[0].share(),
-        {name: final.against[name].share() for name in limits.field if name in final.against},
-        {name: final.wins[place].share() for place, name in rivals},
+        [card._replace(gain=card.gain.scaled(scale)) for card in pool],
+        result(final.wins[0]),
+        {name: result(final.against[name]) for name in limits.field if name in final.against},
+        {name: result(final.wins[place]) for place, name in rivals},
         effect_of(gain).estimate(),
         limits.size,
         limits.max_copies,
@@ -81,6 +87,8 @@ class _Table:
         self._runner, self._plan, self._limits = runner, plan, limits
         self._sides, self._next_deal = plan.variant.sides, 0
         self._entered: dict[str, Cards] = {}
+        self.scale = 0.0
+        """What a merit of 1 is in the goal's units. The first round's spread of scores sets it."""
 
     def enter(self, lists: Sequence[Sequence[int]]) -> list[str]:
         """Put these lists in play. A learned player adapts once to them all."""
@@ -108,6 +116,10 @@ class _Table:
         summarise = partial(_results, names=list(self._entered))
         played, wins, leads, squares = self._runner.sum(Task(plans, deals, summarise))
         spread = np.sqrt(squares.sum() / played.sum() - (leads.sum() / played.sum()) ** 2 + 1e-9)
+        if self._plan.setting.for_score:
+            self.scale = self.scale or DEVIATIONS_A_WIN * float(spread)
+            return played, wins / self.scale / np.maximum(played, 1)
+        self.scale = 1.0
         return played, (wins + SCORE_WEIGHT * leads / spread) / np.maximum(played, 1)
 
     def final(self, best: Sequence[int], games: float) -> _Final:
@@ -132,10 +144,13 @@ def _brought(batch: Batch, seat: int) -> Mapping[str, np.ndarray]:
 
 
 def _results(*batches: Batch, names: Sequence[str]) -> Floats:
-    """By list: its games, its wins, and the sums of its leads in score and of their squares."""
+    """By list: its games, its results, and the sums of its leads in score and of their squares."""
     sums, place = np.zeros((4, len(names))), {name: place for place, name in enumerate(names)}
     for batch, seat in zip(batches, _seats(batches), strict=True):
-        wins, scores = by_seat(batch, "win")[..., seat], np.nan_to_num(by_seat(batch, "score"))
+        wins = by_seat(batch, batch.setting.result)[..., seat]
+        scores = np.nan_to_num(by_seat(batch, "score"))
+        if batch.plan.variant.lower_is_better and not batch.setting.for_score:
+            scores = -scores
         leads = scores[..., seat] - scores.mean(axis=2) * (not batch.setting.cooperative)
         parts = np.stack([np.ones_like(wins), wins, leads, leads * leads])
         for name, is_own in _brought(batch, seat).items():
@@ -146,7 +161,10 @@ def _results(*batches: Batch, names: Sequence[str]) -> Floats:
 def _final(*batches: Batch) -> _Final:
     sides, seats = len(batches[0].setting.teams), _seats(batches)
     wins = np.array(
-        [by_seat(one, "win")[..., seat] for one, seat in zip(batches, seats, strict=True)]
+        [
+            by_seat(one, one.setting.result)[..., seat]
+            for one, seat in zip(batches, seats, strict=True)
+        ]
     )
     by_list = wins.reshape(-1, sides, *wins.shape[1:]).sum(axis=(1, 3))
     games = sides * wins.shape[2]

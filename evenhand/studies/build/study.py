@@ -17,7 +17,6 @@ from evenhand.studies.build.search import best_deck
 from reports.documents.cards.build import LIST_FILE, build_document
 from reports.documents.document import Document
 from reports.stats.cards.building import Built
-from reports.stats.estimates import MARGIN
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 from simulate.decks import Deck, DeckSource, Schema, Sheets, write_deck
@@ -33,7 +32,7 @@ def build(
     size: int | None = None,
     max_copies: int | None = None,
     pool: Pool | None = None,
-    margin: float = MARGIN,
+    margin: float | None = None,
     games: int | None = None,
     seed: int | None = None,
     seats: int | None = None,
@@ -49,7 +48,7 @@ def build(
     progress: bool | None = None,
     interpreted: bool = False,
 ) -> Build:
-    """Seek the deck of `size` cards that wins most against `lists`, or against the game's own.
+    """Seek the deck of `size` cards that does best against `lists`, or against the game's own.
 
     `pool` keeps to some cards, as "faction=grave,neutral" does. `games` is for the whole search.
     A card is only called wanted or unwanted if a copy surely gains or loses more than `margin`.
@@ -95,14 +94,14 @@ class Build(Result):
         return self._built.counts
 
     def _json(self) -> dict[str, Any]:
-        built = self._built
+        built, result = self._built, self._setting.result
         return {
             "games": built.games,
             "list": [{"name": name, "count": count} for name, count in built.counts.items()],
-            "win": built.win,
+            result: built.win,
             "gain": built.gain,
-            "matches": [{"rival": name, "win": win} for name, win in built.against.items()],
-            "field": [{"entrant": name, "win": win} for name, win in built.starting.items()],
+            "matches": [{"rival": name, result: win} for name, win in built.against.items()],
+            "field": [{"entrant": name, result: win} for name, win in built.starting.items()],
             "wanted": [card.name for card in built.cards if card.verdict == "wanted"],
             "unwanted": [card.name for card in built.cards if card.verdict == "unwanted"],
             "cards": [card._asdict() for card in built.cards],

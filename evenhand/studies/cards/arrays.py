@@ -63,23 +63,24 @@ def by_seat(batch: Batch, figure: str) -> Floats:
 
 
 def outcome_names(plan: Plan) -> list[Outcome]:
+    """The goal comes first."""
     names: list[Outcome] = ["win"]
     if plan.game.score:
-        names.append("score")
+        names.insert(0 if plan.setting.for_score else 1, "score")
     if plan.game.clock:
         names.append("seconds")
     return names
 
 
 def outcomes_of(batch: Batch) -> Floats:
-    """By game, side and outcome."""
+    """By game, side and outcome, in the order of `outcome_names`."""
     setting = batch.setting
     win = by_seat(batch, "win").reshape(-1, setting.seats)[:, [team[0] for team in setting.teams]]
     found = [win]
     if batch.plan.game.score:
         score = by_seat(batch, "score").reshape(-1, setting.seats)
         sums = [sum(score[:, seat] for seat in team) / len(team) for team in setting.teams]
-        found.append(np.stack(sums, axis=1))
+        found.insert(0 if setting.for_score else 1, np.stack(sums, axis=1))
     if setting.clock:
         seconds = batch.columns.arrays["metrics"][list(setting.metrics).index(setting.clock)]
         found.append(np.broadcast_to(seconds[:, None], win.shape))

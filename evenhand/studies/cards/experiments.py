@@ -107,7 +107,9 @@ def _changes(base: Batch, *arms: Batch, figures: Sequence[str]) -> dict[int, _Ch
     def parts(batch: Batch, figure: str) -> Parts:
         values = batch.columns.arrays[figure]
         own = values if figure == "turns" else values[:: batch.setting.seats]
-        return by_deal(own, batch.setting.rotations)
+        return by_deal(
+            batch.setting.sign * own if figure == "score" else own, batch.setting.rotations
+        )
 
     before, found = {figure: parts(base, figure) for figure in (*figures, "turns")}, {}
     for number, arm in enumerate(arms):

@@ -89,7 +89,7 @@ class _Weighing:
         self._trial_deals, self._by = trial_deals, grouping(plan, questions.by)
         self._subjects = subjects_of(plan.variant, questions.groups_cards)
         one_sided = plan.setting.cooperative and not RARE <= records.wins.value <= 1 - RARE
-        by_score = one_sided and "score" in records.outcomes
+        by_score = plan.setting.for_score or (one_sided and "score" in records.outcomes)
         self._measure: Outcome = questions.measure or ("score" if by_score else "win")
         self._tested = {group: defaultdict[Subject, Tested](Tested) for group in records.groups}
         self._totals = records.counts.sum(axis=0)
@@ -175,7 +175,9 @@ class _Weighing:
 
     def strengths(self) -> Strengths:
         plan, records = self._plan, self._records
-        margin = self._questions.margin * (records.top_score if self._measure == "score" else 1)
+        margin, setting = self._questions.margin, plan.setting
+        if self._measure == "score" and not setting.for_score:
+            margin *= records.top_score
         rows = {group: self._rows(group, margin) for group in records.groups}
         even, names = 1 / len(plan.setting.teams), list(self._by.values.values())
         was_tried = any(one.effects for one in self._tested[0].values())
@@ -185,7 +187,9 @@ class _Weighing:
             players_text(plan.setting),
             self._measure,
             margin,
-            records.wins.share() if plan.setting.cooperative else Estimate(even, even, even),
+            records.wins.share()
+            if setting.cooperative or setting.side_label
+            else Estimate(even, even, even),
             1 - records.wins.x / records.games,
             records.luck.joint,
             was_tried * self._trial_deals * plan.match.rotations,
@@ -232,12 +236,17 @@ class _Weighing:
         found = draw_values(group.fit, subject.cards, self._copies, draws)
         values = dict(zip(self._records.outcomes, found, strict=True))
         by_outcome = {f"draw_{outcome}": value for outcome, value in values.items()}
+        if not self._plan.setting.has_winners:
+            del by_outcome["draw_win"]
         return {"draw_value": values[self._measure]} | (by_outcome if len(values) > 1 else {})
 
     def _figures(
         self, group: Group, subject: Subject, effects: Mapping[str, Effect]
     ) -> dict[str, Estimate]:
         sums = group.counts[:, list(subject.cards)].sum(axis=1).T.astype(np.float64)
+
+        def wins(hits: Count, trials: Count) -> Estimate:
+            return share(hits, trials, WIN_PARTS) if self._plan.setting.has_winners else Estimate()
 
         def share(hits: Count, trials: Count, parts: int = 1) -> Estimate:
             return Ratio.of(sums[hits] / parts, sums[trials]).share_by_blocks(self._records.deals)
@@ -246,8 +255,8 @@ class _Weighing:
         is_for_play = self._is_for_play[subject.cards[0]]
         return {
             "draw_value": effects["draw_value"].estimate(),
-            "win_when_drawn": share(Count.WON_DRAWN, Count.SIDES_DREW, WIN_PARTS),
-            "win_when_played": share(Count.WON_PLAYED, Count.SIDES_PLAYED, WIN_PARTS),
+            "win_when_drawn": wins(Count.WON_DRAWN, Count.SIDES_DREW),
+            "win_when_played": wins(Count.WON_PLAYED, Count.SIDES_PLAYED),
             "play_rate": share(Count.PLAYS, Count.CHANCES) if is_for_play else Estimate(),
             "turns_held": replace(held, low=max(held.low, 0.0)),
         } | {name: effect.estimate() for name, effect in effects.items()}

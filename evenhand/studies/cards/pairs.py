@@ -6,7 +6,7 @@ The shuffle decides who has a drawn card. For a bought card, each side draws lot
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +71,10 @@ def find_pairs(
     drawn = {row.name for row in found.rows if not row.bought and row.worth.known}
 
     def likeliest(screen: Screen, cards: Sequence[int]) -> list[tuple[tuple[str, str], float]]:
-        pairs = [((names[cards[a]], names[cards[b]]), size) for (a, b), size in screen.ranking()]
+        pairs = [
+            ((names[cards[a]], names[cards[b]]), size)
+            for (a, b), size in screen.ranking(plan.setting.for_score)
+        ]
         return [(pair, size) for pair, size in pairs if not only or {*pair} & {*only}]
 
     ranking = likeliest(records.screen, screened) if records.screen else []
@@ -117,23 +120,31 @@ def _confirm(
         summarise = partial(_by_draws, whole=deals, cards=cards, pairs=places)
         blocks = runner.sum(recording(runner, plan, deals, summarise))
         pairs = [Pair(pair, Estimate(), games=len(deals) * rotations) for pair in drawn]
-        measured += zip(pairs, _measured(blocks, places), strict=True)
+        measured += zip(pairs, _measured(plan, blocks, places), strict=True)
     for a, b in bought:
         blocks = lots.confirm([number[a], number[b]], range(deals.start, deals.start + trial_deals))
         pair = Pair((a, b), Estimate(), bought=True, games=trial_deals * rotations)
-        measured.append((pair, _measured(blocks, [(0, 1)])[0]))
-    return judged(measured, found.margin if found.measure == "win" else 0, lots.staples)
+        measured.append((pair, _measured(plan, blocks, [(0, 1)])[0]))
+    margin = found.margin if found.measure == plan.setting.result else 0
+    return [
+        replace(pair, wins=tuple(cell.scaled(plan.setting.sign) for cell in pair.wins))
+        for pair in judged(measured, margin, lots.staples)
+    ]
 
 
-def _measured(blocks: Blocks, pairs: Sequence[Places]) -> list[Measured]:
-    return measure_pairs([Confirmation(*sums) for _, sums in sorted(blocks.items())], pairs)
+def _measured(plan: Plan, blocks: Blocks, pairs: Sequence[Places]) -> list[Measured]:
+    confirmations = [Confirmation(*sums) for _, sums in sorted(blocks.items())]
+    return measure_pairs(confirmations, pairs, plan.setting.for_score)
 
 
 def _confirmations(batch: Batch, whole: range, luck: Floats, pairs: Sequence[Places]) -> Blocks:
     """`luck` is by game, side and card."""
     outcomes = outcomes_of(batch)
     wins, leads = outcomes[..., 0], np.zeros(outcomes.shape[:2])
-    if batch.plan.game.score and wins.shape[1] > 1:
+    upsets: NDArray[Any]
+    if batch.setting.for_score:
+        leads, upsets = wins, np.zeros(wins.shape, np.bool_)
+    elif batch.plan.game.score and wins.shape[1] > 1:
         scores = outcomes[..., 1]
         second, best = np.sort(scores, axis=1)[:, -2:, None].transpose(1, 0, 2)
         # With more than two sides, a lead over the best rival would not add up over cards.

@@ -16,7 +16,6 @@ from evenhand.studies.cards.questions import Questions, cards_named, need_cards,
 from evenhand.studies.cards.result import Cards
 from evenhand.studies.cards.subjects import grouping
 from reports.stats.cards.strength import Strengths
-from reports.stats.estimates import MARGIN
 from simulate.decks import DeckSource, Sheets
 from simulate.model.lists import Lists
 from simulate.values import Between, checked
@@ -43,7 +42,7 @@ def cards(
     price: str | None = None,
     pairs: bool = False,
     only: str | Sequence[str] | None = None,
-    margin: float = MARGIN,
+    margin: float | None = None,
     jobs: int | None = None,
     scheduler: object = None,
     out: Folder | None = None,
@@ -51,7 +50,7 @@ def cards(
     progress: bool | None = None,
     interpreted: bool = False,
 ) -> Cards:
-    """Measure what drawing or buying each card does to a seat's chance of winning.
+    """Measure what drawing or buying each card does to a seat's chance of winning, or its score.
 
     `by` gives the values for each value of a label, such as a deck. `price` names a column, in
     which each card's break-even value is sought. `pairs` seeks cards that combine. `experiments`
@@ -62,10 +61,9 @@ def cards(
         plan = study.plan
         need_cards(plan, "weigh")
         questions = Questions(
-            study.margin,
-            checked("group", group, bool, Between()),
-            grouping(plan, by).name,
-            checked("experiments", experiments, bool, Between()),
+            group=checked("group", group, bool, Between()),
+            by=grouping(plan, by).name,
+            experiments=checked("experiments", experiments, bool, Between()),
             price=None if price is None else price_column(plan, price).name,
             pairs=checked("pairs", pairs, bool, Between()),
             only=cards_named(plan, only),
@@ -79,6 +77,7 @@ def cards(
             "group": questions.group,
         }
         runner = study.start(asked | {name: value for name, value in more.items() if value})
+        questions = questions._replace(margin=study.margin)
         found = measure_cards(runner, plan, study.deals(), questions)
         other = None if out is None else _at_other_skill(runner, plan, found, questions, True)
         # Left to itself, the study gives an experiment fewer games than the main batch.

@@ -150,6 +150,8 @@ def _variants(plan: Plan, rows: list[CardRow]) -> int:
 def play_decks(reviewer: Reviewer, work: float) -> None:
     """The game's own decks against each other, or else the values of its first dealt label."""
     plan = reviewer.plan
+    if reviewer.evidence.main.tally.undeclared_teams:
+        return
     for label in matchup_labels(plan)[:1]:
         if grid := matched(reviewer, plan, work, label):
             command = reviewer.command(plan, "matchups", grid.games, by=label)

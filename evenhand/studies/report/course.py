@@ -15,6 +15,7 @@ from evenhand.studies.report.reviewer import Reviewer
 from reports.review.evidence import Drama, Part, Reason
 from reports.stats.estimates import Ratio
 from reports.stats.figures import by_deal
+from reports.stats.scores import usual_margin
 from reports.stats.tally import Tally
 from simulate.watchers.drama import DRAMA_WATCHER, Courses
 
@@ -44,7 +45,7 @@ class DramaSums(NamedTuple):
     comeback: Record
 
 
-def play_main(reviewer: Reviewer, work: float, games: int | None) -> None:
+def play_main(reviewer: Reviewer, work: float, games: int | None, sets_margin: bool) -> None:
     """Without it there is no review, so it is played even if the budget is too small."""
     plan, budget, runner = reviewer.plan, reviewer.budget, reviewer.runner
     games = games or budget.games(work, budget.price(plan)) or FEWEST_GAMES
@@ -52,6 +53,8 @@ def play_main(reviewer: Reviewer, work: float, games: int | None) -> None:
     total, typical, longest = runner.sum(Task([plan], range(plan.deals(games)), _main_sums))
     curves = sampled_series(runner, plan, plan.deals(games))
     reviewer.add_run(Part.MAIN, plan, replace(total, series=curves))
+    if sets_margin:
+        reviewer.evidence.margin = usual_margin(total.scores)
     reviewer.evidence.stories["typical"] = _story(reviewer, typical.game)
     reviewer.evidence.stories["longest"] = _story(reviewer, longest.game)
 

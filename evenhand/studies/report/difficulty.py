@@ -8,7 +8,7 @@ from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.plan import Plan
 from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
 from reports.review.evidence import HalfWin, Part, Reason
-from reports.review.findings.difficulty import ONE_SIDED, TEAM_WIN
+from reports.review.findings.difficulty import ONE_SIDED, TEAM_WIN, merit
 from reports.review.half_win import half_point
 from reports.stats.estimates import Estimate
 from simulate.model.rules import Rule
@@ -26,6 +26,7 @@ def play_difficulty(reviewer: Reviewer, work: float) -> None:
     rules = [rule for rule in plan.game.declared_rules.values() if rule.harder]
     levels = next((rule for rule in rules if _levels(rule)), None)
     dial = next((rule for rule in rules if not _levels(rule) and rule.kind in (int, float)), None)
+    dial = None if plan.setting.for_score else dial  # It is turned until half the games are won.
     if not (levels or dial):
         evidence.skipped[Part.LEVELS] = Reason.NO_HARDER_RULE
         return
@@ -134,7 +135,8 @@ def _check_order(
     evidence, suspects = reviewer.evidence, []
     halves = {tuple(one.where.values()): one.value.value for one in evidence.difficulty.half_wins}
     grid = evidence.difficulty.levels
-    wins = {tuple(p.rules.values()): p.figure(TEAM_WIN).value for p in grid.played} if grid else {}
+    played = grid.played if grid else []
+    wins = {tuple(p.rules.values()): merit(p.tally).value for p in played if p.tally}
     for seats in reviewer.plan.game.table_sizes:
         for low, high in pairwise(_levels(levels)):
             at = {"seats": seats, levels.name: low}

@@ -48,7 +48,9 @@ def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
 
     behind = leads(evidence, best)
     second = max(behind, key=lambda name: behind[name].value, default=None)
-    if learners(reviewer.plan) and (second is None or behind[second].value < -FAR_BEHIND):
+    if learners(reviewer.plan) and (
+        second is None or behind[second].value < -FAR_BEHIND * evidence.scale
+    ):
         second = _trained(reviewer, seed=2, is_second=True) or second
     second = second or ("random" if best != "random" else None)
     (bot,) = reviewer.runner.ready(reviewer.with_players(learned or "random")).entrants

@@ -91,7 +91,7 @@ class Reviewer:
         return plan.changed(self.evidence.difficulty.even_odds)
 
     def command(self, plan: Plan, study: str, games: int | None, **options: object) -> CommandLine:
-        margin = self.evidence.margin != MARGIN and self.evidence.margin
+        margin = None if self.evidence.margin == MARGIN else self.evidence.margin
         return CommandLine(plan.command(study, **options, margin=margin), games)
 
     def add_run(self, part: Part, plan: Plan, tally: Tally) -> Run:

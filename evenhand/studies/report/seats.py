@@ -23,11 +23,12 @@ def play_sizes(reviewer: Reviewer, work: float) -> None:
     plan, evidence = reviewer.at_even_odds(reviewer.alike), reviewer.evidence
     sizes = [size for size in plan.game.table_sizes if size != plan.variant.seats]
     plans = {size: found for size in sizes if (found := playable(plan, {"seats": size}))}
-    # A lone seat has no rival to be fair to.
+    # A lone seat has no rival to be fair to, and a solitaire cannot be set beside a contest.
     plans = {
         n: one
         for n, one in plans.items()
-        if plan.setting.cooperative or len({*one.variant.sides}) > 1
+        if (len({*one.variant.sides}) == 1, one.variant.goal)
+        == (plan.setting.cooperative, plan.variant.goal)
     }
     if not plans:
         evidence.skipped[Part.SIZES] = Reason.ONE_SIZE_ALLOWED if sizes else Reason.ONE_SIZE
@@ -66,7 +67,10 @@ def _remedy(reviewer: Reviewer, uneven: Run, rule: Rule, work: float) -> None:
     else:
         values = list(rule.choices) or [False, True]
     if grid := reviewer.sweep(Part.REMEDY, plan, {rule.name: values}, 0.3 * work):
-        best, run = min(grid.played, key=lambda at: unevenness(at.tally) if at.tally else 1), None
+        best, run = (
+            min(grid.played, key=lambda at: unevenness(at.tally) if at.tally else math.inf),
+            None,
+        )
         if best.rules[rule.name] != plain(plan.variant.values[rule.name]):
             proposed = on_fresh_deals(given.changed(best.rules)).for_comparing()
             if uneven.part is Part.MAIN:  # Worth confirming even at the cost of later parts.
@@ -85,9 +89,9 @@ def _scouted(reviewer: Reviewer, plan: Plan, rule: Rule, start: Tally, work: flo
     unit = 1 if rule.kind is int else 10.0 ** (math.floor(math.log10(abs(now) or 1)) - 2)
     fairness = judge(start)
     assert fairness
-    figure = f"seat{fairness.furthest.seats[0]}_win"
-    sign = math.copysign(1, start.figure(figure).value - fairness.even)
-    edges = {0: sign * (start.figure(figure).value - fairness.even)}
+    holder, hopeless = fairness.furthest.holder, HOPELESS * reviewer.evidence.scale
+    sign = math.copysign(1, start.over_even(holder).value)
+    edges = {0: abs(start.over_even(holder).value)}
 
     def value(steps: int) -> Any:
         return rule.kind(round(now + steps * unit, 12))
@@ -99,14 +103,14 @@ def _scouted(reviewer: Reviewer, plan: Plan, rule: Rule, start: Tally, work: flo
             if games and (changed := playable(plan, {rule.name: value(steps)})):
                 reviewer.budget.spent += games * reviewer.budget.price(plan)
                 task = Task([changed], range(changed.deals(games)), ratios)
-                win = reviewer.runner.sum(task)[figure].value
-                edges[steps] = sign * (win - fairness.even)
+                tally = Tally(start.setting, games, reviewer.runner.sum(task))
+                edges[steps] = sign * tally.over_even(holder).value
         return edges[steps]
 
     for direction in (1, -1):
         near = 0
         for far in (direction << power for power in range(MOST_STEPS)):
-            if not 0 < edge(far) < edges[0] + HOPELESS:
+            if not 0 < edge(far) < edges[0] + hopeless:
                 break
             near = far
         if not edges[far] > 0:  # It has crossed, or run into the rule's bounds.

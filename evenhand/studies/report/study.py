@@ -28,6 +28,7 @@ from evenhand.studies.report.result import Report
 from evenhand.studies.report.reviewer import Reviewer
 from evenhand.studies.report.seats import play_remedies, play_sizes
 from reports.review.evidence import Evidence
+from reports.stats.estimates import MARGIN
 from reports.text.wording import listed
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
@@ -86,13 +87,14 @@ def report(
         plan, quick, picks = study.plan, checked("quick", quick, bool), players in (None, [], ())
         # The folder is claimed before a player is picked, so it is claimed for whoever that is.
         unnamed = replace(plan, entrants=(replace(plan.entrants[0], name=PICKED),))
-        asked = {"quick": quick, "games": study.games, "margin": study.margin}
+        margin = study.given_margin if plan.setting.for_score else study.margin
+        asked = {"quick": quick, "games": study.games, "margin": margin}
         runner = study.start(asked, unnamed if picks else plan)
         options_shown = {"player": None} if picks else {}
         setting = study.setting(**options_shown, quick=quick, games=study.games)
-        evidence = Evidence(setting, study.margin)
+        evidence = Evidence(setting, MARGIN if margin is None else margin)
         work = budget.QUICK_WORK if quick else budget.FULL_WORK
-        review(runner, plan, evidence, work, study.games, picks=picks)
+        review(runner, plan, evidence, work, study.games, picks=picks, sets_margin=margin is None)
         notes = [*plan.notes, *runner.notices]  # Its warnings say how good the players are.
         return study.finish(Report(setting, asked, evidence, runner.progress.done, notes))
 
@@ -105,14 +107,18 @@ def review(
     games: int | None = None,
     *,
     picks: bool = False,
+    sets_margin: bool = False,
 ) -> None:
-    """Fill in the evidence, one part after another. With `picks`, it chooses the player first."""
+    """Fill in the evidence, one part after another. With `picks`, it chooses the player first.
+
+    With `sets_margin`, the spread of the main run's scores gives the margin.
+    """
     team, price = plan.setting.cooperative, bool(likely_price(plan))
     labels = any(not label["chosen"] for label in plan.setting.labels)
     # Each part's share of the work, or 0 where it is left out.
     parts: dict[str, tuple[float, Callable[[Reviewer, float], None]]] = {
         "Choosing the players": (5, partial(choose_players, picks=picks)),
-        "The main run": (6, partial(play_main, games=games)),
+        "The main run": (6, partial(play_main, games=games, sets_margin=sets_margin)),
         "Difficulty": (50 * team, play_difficulty),
         "Table sizes": (10, play_sizes),
         "Lead changes": (2, play_drama),

@@ -40,7 +40,7 @@ def tune(
     vary: Mapping[str, Any] | None = None,
     aim: Mapping[str, Any] | None = None,
     max_changes: int | None = None,
-    margin: float = MARGIN,
+    margin: float | None = None,
     games: int | None = None,
     seed: int | None = None,
     seats: int | None = None,
@@ -59,25 +59,28 @@ def tune(
     """Search the values in `vary` for the game that `aim` describes.
 
     An aim is a figure's name, and a value, a range such as `(20, 30)`, `"max"` or `"min"`. It is
-    met within `margin` for a share, and otherwise within 2%. In a name, `*` stands for any text,
-    and the values `"+-2"` are those within 2 of today's.
+    met within `margin` for a share, or for a score where that is the goal, and otherwise within
+    2%. In a name, `*` stands for any text, and the values `"+-2"` are those within 2 of today's.
 
     With either of those, or with `max_changes`, the answer is the smallest patch that meets the
     aims. Otherwise it is the nearest to them of those that change the fewest values. A promising
     point gets `games`, a poor one far fewer, and close finalists up to 64 times as many.
     """
     with Study("tune", locals(), playable=False, keeps_checkpoint=True) as study:
-        margin = checked("margin", margin, float, Between(LEAST_MARGIN, 0.5))
         if games is not None:
             games = checked("games", games, int, Between(1, MOST_GAMES // (4 * MOST_TIMES)))
         if max_changes is not None:
             max_changes = checked("max_changes", max_changes, int, Between(1))
         space, is_patch = _space(study.plan, vary, max_changes)
-        aims = aims_for(space, aim, margin)
-        typed = _typed(aim or {}, aims)
+        for_score = space.typical.setting.for_score
+        margin = study.given_margin if for_score or margin is not None else MARGIN
+        if margin is not None:
+            checked("margin", margin, float, Between(LEAST_MARGIN, None if for_score else 0.5))
+        typed = _typed(aim or {}, aims_for(space, aim))
         asked = {"games": games, "vary": space.texts, "aims": typed, "margin": margin}
         asked |= {"max_changes": max_changes} if max_changes else {}
         runner = study.start(asked, space.typical)
+        aims = aims_for(space, aim, max(study.margin, LEAST_MARGIN))
         usual = USUAL_ON_A_GRID if is_patch or space.size <= LARGEST_GRID else USUAL_IN_A_SEARCH
         games = games or study.deals(usual) * study.plan.match.rotations
         search = Search(runner, space, aims, games, max_changes=max_changes, is_patch=is_patch)
@@ -142,9 +145,14 @@ def aims_for(space: Space, given: Mapping[str, Any] | None, margin: float = MARG
     named = sorted(given.items(), key=lambda item: item[0] in measures)
     wanted = {name: value for key, value in named for name in figures_named(key, measures)}
     order = dict.fromkeys(name for key in given for name in figures_named(key, measures))
-    margins = {name: margin if measures[name].unit == "share" else None for name in order}
-    aims = (_aim(name, wanted[name], margins[name]) for name in order)
-    return [replace(aim, is_matched=aim.figure not in given) for aim in aims]
+    for_score, aims = space.typical.setting.for_score, []
+    for name in order:
+        share_margin = MARGIN if for_score else margin
+        aim = _aim(name, wanted[name], share_margin if measures[name].unit == "share" else None)
+        if for_score and measures[name].is_score:
+            aim = replace(aim, margin=margin, is_score=True)
+        aims.append(replace(aim, is_matched=name not in given))
+    return aims
 
 
 def _typed(given: Mapping[str, Any], aims: list[Aim]) -> list[str]:

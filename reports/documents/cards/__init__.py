@@ -36,7 +36,7 @@ def cards_document(
     setting: Setting, found: Strengths, other: Strengths | None = None, notes: Sequence[str] = ()
 ) -> Document:
     """What was asked for by name comes first."""
-    asked = [prices_section(found), pairs_section(found), by_label_section(setting, found)]
+    asked = [prices_section(found), pairs_section(setting, found), by_label_section(setting, found)]
     answers = [section.summary for section in asked if section.blocks]
     headline, *others = [*answers, f"{findings.headline(setting, found)}."]
     lead: list[Block] = [

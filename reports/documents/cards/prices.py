@@ -3,7 +3,9 @@
 from reports.documents.cards.tables import MOST_ROWS, plot
 from reports.documents.document import Block, Cell, DataTable, Note, Section
 from reports.stats.cards.strength import CardRow, Strengths
+from reports.stats.setting import Setting
 from reports.text import cards as findings
+from reports.text import goals
 from reports.text.wording import Number, count, listed
 
 
@@ -62,30 +64,31 @@ def _verdict(row: CardRow, out: list[CardRow]) -> str:
     return "" if row not in out else "could be higher" if row.mispricing > 0 else "could be lower"
 
 
-def pairs_section(found: Strengths) -> Section:
+def pairs_section(setting: Setting, found: Strengths) -> Section:
     if found.pairs is None:
         return Section("Pairs", [])
-    title, pairs = findings.pairs_headline(found), found.pairs
+    title, pairs = findings.pairs_headline(setting, found), found.pairs
+    unit, margin = goals.change_unit(setting), found.margin * (found.measure == setting.result)
     how = f"Pairs among {count(found.screened, 'card')} were screened"
     if not pairs:
         lead = f"{how}, and none came together often enough to be tried."
         return Section("Pairs", [lead], summary=f"{title}.")
-    about = "; ".join(f"{listed(pair.cards)}: {Number(pair.synergy, 'points')}" for pair in pairs)
+    about = "; ".join(f"{listed(pair.cards)}: {Number(pair.synergy, unit)}" for pair in pairs)
     rows: list[list[Cell]] = [
         [
             " + ".join(pair.cards),
-            Number(pair.synergy, "points"),
-            *(Number(win, "share").value for win in pair.wins),
+            Number(pair.synergy, unit),
+            *(goals.result(setting, win).value for win in pair.wins),
             "confirmed" * pair.confirmed,
         ]
         for pair in pairs
     ]
+    caption = f"Synergy in {goals.scale_name(setting, brief=True)}"
+    caption += f", and the {goals.result_name(setting)} with each of the two"
     columns = ["Pair", "Synergy", "Neither", "First", "Second", "Both", "Verdict"]
     blocks: list[Block] = [
-        plot("pairs", title, about, "pairs_plot", pairs, found.margin * (found.measure == "win")),
-        DataTable(
-            columns, rows, "Synergy in points, and the win rate with each of the two", sortable=True
-        ),
+        plot("pairs", title, about, "pairs_plot", pairs, margin, setting),
+        DataTable(columns, rows, caption, sortable=True),
         f"{how}, and the {len(pairs)} likeliest were tried on fresh deals. Synergy is what having "
         "both gains, beyond what each gains alone. Two strong cards are no combination.",
     ]

@@ -86,6 +86,8 @@ def rates_section(setting: Setting, found: Strengths) -> Section:
         title = f"{rate} tells no clearly different story"
         if misjudged:
             title = f"{rate} misjudges {findings.named(misjudged[:1])}"
+        elif setting.for_score:
+            title = f"{rate} is no measure of a card in a game for score"
         elif found.measure != "win":
             title = f"{rate} says little when the team nearly always fares alike"
         about = "Each card's value against that win rate"
@@ -139,7 +141,8 @@ def experiments_section(setting: Setting, found: Strengths) -> Section:
     lengths: dict[str, tuple[str, Unit]] = {
         _TRIALS[kind]: (f"{kind}_turns", "change") for kind in kinds if found.has(f"{kind}_turns")
     }
-    captions = (f"Change in {findings.unit_words(setting, found)}", "Change in turns")
+    what = "Change" if setting.sign > 0 else "Gain"
+    captions = (f"{what} in {findings.unit_words(setting, found)}", "Change in turns")
     for columns, caption in zip((changes, lengths), captions, strict=True):
         if columns:
             blocks.append(card_table(tested, columns, caption))
@@ -186,8 +189,9 @@ def meanings_section(setting: Setting, found: Strengths) -> Section:
     meanings = {
         "draw_value": (
             "Draw value",
-            f"The change in {who}'s {gain} when it draws this card in place of an average one. "
-            "The shuffle decides who draws what, so this shows cause.",
+            f"The {'change' if setting.sign > 0 else 'fall'} in {who}'s {gain} when it draws "
+            "this card in place of an average one. The shuffle decides who draws what, so this "
+            "shows cause.",
         ),
         "win_when_drawn": (
             "Wins when drawn",

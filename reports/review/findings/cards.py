@@ -11,6 +11,7 @@ from reports.stats.cards.pairs import Pair
 from reports.stats.cards.strength import DEAD_BELOW, NEVER_BELOW, CardRow, Flag, Strengths
 from reports.stats.estimates import Estimate
 from reports.text.cards import unit_of
+from reports.text.goals import change_unit
 
 # In margins: where a card is a finding, a medium one and a high one.
 SHARED_DECK = (2.5, 5, float("inf"))  # Such cards are meant to differ, and favour nobody.
@@ -74,7 +75,7 @@ def _extremes(evidence: Evidence, cards: CardValues) -> Iterator[Finding]:
             if row.bought and _outdoes_dearer(evidence, cards, row) is False:
                 severity = "low"  # Dearer cards are worth more, as they should be.
             if size >= least * margin:
-                weight = size * (evidence.margin / margin if margin else 1) / 2
+                weight = size * (evidence.margin / evidence.scale / margin if margin else 1) / 2
                 gauge = _worth_gauge(found, row, margin)
                 yield _about(kind, severity, weight, group, row.worth, str(cards.command), gauge)
 
@@ -129,17 +130,20 @@ def _useless(evidence: Evidence, cards: CardValues) -> Iterator[Finding]:
 
 
 def _pairs(evidence: Evidence, cards: CardValues) -> Iterator[Finding]:
-    margin = cards.strengths.margin if cards.strengths.measure == "win" else 0.02
+    setting = evidence.setting
+    margin = cards.strengths.margin if cards.strengths.measure == setting.result else 0.02
     for pair in combining(evidence)[:MOST_OF_A_KIND]:
         yield Finding(
             Kind.PAIR,
             graded(pair.synergy.value, *(line * margin for line in PAIRS)),
-            pair.synergy.value / 3,
+            pair.synergy.value / evidence.scale / 3,
             pair.synergy,
             str(cards.command),
             {"pair": pair},
             cards=pair.cards,
-            gauge=Gauge((Part.PAIRS,), partial(_pair_again, pair.cards), low=0, unit="points"),
+            gauge=Gauge(
+                (Part.PAIRS,), partial(_pair_again, pair.cards), low=0, unit=change_unit(setting)
+            ),
         )
 
 

@@ -1,11 +1,13 @@
 """How games go: their length, their endings, the lead, and what skill is worth."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from reports.review.evidence import Drama, Evidence, Part, Repeat, Run
 from reports.review.findings.finding import Finding, Gauge, Kind, graded, run_gauge
 from reports.review.findings.players import weaker
+from reports.review.findings.seats import standing, standing_gauge
 from reports.stats.estimates import Estimate
 from reports.stats.tally import TOLERATED_UNFINISHED
 from reports.text.answers import length_measure
@@ -29,7 +31,8 @@ def find(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(Kind.LONG_GAMES, "low", 0.05, spread["p95"], str(main.command), about, spread)
     yield from _stalls(evidence)
     if not main.setting.cooperative:
-        if (ties := tally.shared()).low > MANY_TIES:
+        are_ties = not (main.setting.for_score or tally.undeclared_teams)
+        if are_ties and (ties := tally.shared()).low > MANY_TIES:
             severity = graded(ties.value, 0, GRAVE_TIES)
             gauge = Gauge((main,), lambda repeat: repeat.runs[main.number].shared(), low=MANY_TIES)
             yield Finding(Kind.TIES, severity, ties.value / 2, ties, str(main.command), gauge=gauge)
@@ -65,10 +68,11 @@ def against_random(evidence: Evidence) -> Run | None:
 
 
 def _little_skill(evidence: Evidence) -> Iterator[Finding]:
-    line, run = 1 / len(evidence.setting.teams) + LITTLE_EDGE, against_random(evidence)
-    wins = [one.tally.figure("player0_win") for one in evidence.runs_for(Part.LADDER, Part.PLAYERS)]
-    if run and (win := run.tally.figure("player0_win")).high < line > max(one.low for one in wins):
-        gauge = run_gauge(run, "player0_win", high=line, neutral=line)
+    line, run = LITTLE_EDGE * evidence.scale, against_random(evidence)
+    edges = [one.tally.over_even("player0") for one in evidence.runs_for(Part.LADDER, Part.PLAYERS)]
+    if run and run.tally.over_even("player0").high < line > max(one.low for one in edges):
+        win, gauge = standing(run.tally, "player0"), standing_gauge(run, "player0", high=line)
+        gauge = replace(gauge, neutral=gauge.high)
         yield Finding(Kind.LITTLE_SKILL, "medium", 0.1, win, str(run.command), run=run, gauge=gauge)
 
 
@@ -82,7 +86,7 @@ def _leads(evidence: Evidence, drama: Drama) -> Iterator[Finding]:
     def is_usual(tenths: int) -> bool:
         return drama.leader_wins[tenths - 1].x >= USUALLY_LED * drama.games
 
-    even, command = 1 / len(evidence.setting.teams), evidence.setting.command
+    even, command = evidence.setting.unfinished_win, evidence.setting.command
     if (win := drama.leader(HALFWAY)).low > RUNAWAY and is_usual(HALFWAY):
         held = gauge(HALFWAY, low=RUNAWAY, neutral=even)
         yield Finding(Kind.RUNAWAY, "medium", win.value - 0.8, win, command, gauge=held)

@@ -10,6 +10,7 @@ from reports.review.findings.players import stronger
 from reports.stats.estimates import Estimate
 from reports.stats.probes import Judged, Probing, judge
 from reports.stats.tally import TOLERATED_UNFINISHED
+from reports.text.goals import change_unit
 
 MOST_GAINS = 2
 GRAVE_STALLS = 0.2
@@ -47,23 +48,22 @@ def _gain(evidence: Evidence, one: Judged) -> Finding:
     severity: Severity = "medium"
     fault, figures = None, {}
     if run:
-        win, even = run.tally.figure("player0_win"), 1 / len(run.setting.teams)
-        figures["against"] = win
-        if win.high < even:
+        edge, figures["against"] = run.tally.over_even("player0"), run.tally.result("player0")
+        if edge.high < 0:
             severity, fault = "low", "player"
-        elif win.low > even and run.setting.strategies[1] in stronger(evidence):
-            severity, fault = graded(win.value - even, 0, GRAVE_GAIN), "game"
+        elif edge.low > 0 and run.setting.strategies[1] in stronger(evidence):
+            severity, fault = graded(edge.value / evidence.scale, 0, GRAVE_GAIN), "game"
     read = partial(_gain_again, one.trial.habit, evidence.margin)
     return Finding(
         Kind.HABIT_GAIN,
         severity,
-        one.gain.value,
+        one.gain.value / evidence.scale,
         one.gain,
         one.trial.command,
         {"trial": one.trial, "fault": fault},
         figures,
         run=run,
-        gauge=Gauge((Part.HABITS,), read, low=evidence.margin, unit="points"),
+        gauge=Gauge((Part.HABITS,), read, low=evidence.margin, unit=change_unit(evidence.setting)),
     )
 
 

@@ -7,6 +7,8 @@ from reports.review.evidence import Evidence, Matchups, Part, Repeat
 from reports.review.findings.finding import Finding, Gauge, Kind, gap, graded
 from reports.stats.estimates import ALPHA, Estimate
 from reports.stats.tally import Tally
+from reports.text.goals import change_unit
+from reports.text.wording import Unit
 
 GRAVE_GAP = 0.15
 NOTABLE_EDGE, GRAVE_EDGE = 0.05, 0.12  # Of a matchup: 55 to 45, and 62 to 38.
@@ -16,21 +18,25 @@ MOST_MATCHUPS = 3
 def find(evidence: Evidence) -> Iterator[Finding]:
     yield from _gaps(evidence)
     if evidence.matchups:
-        yield from _lopsided(evidence.matchups)
+        yield from _lopsided(evidence, evidence.matchups)
 
 
-def _lopsided(matchups: Matchups) -> Iterator[Finding]:
+def _lopsided(evidence: Evidence, matchups: Matchups) -> Iterator[Finding]:
     grid = matchups.grid
+    unit: Unit = "change" if evidence.setting.for_score else "share"
     for entrant, rival, win, *_ in grid.uneven[:MOST_MATCHUPS]:
         read = partial(_matchup_again, entrant, rival)
+        size = (win.value - grid.even) / evidence.scale
         yield Finding(
             Kind.MATCHUP,
-            graded(win.value - grid.even, NOTABLE_EDGE, GRAVE_EDGE),
-            win.value - grid.even,
+            graded(size, NOTABLE_EDGE, GRAVE_EDGE),
+            size,
             win,
             str(matchups.command),
             {"label": grid.label, "entrant": entrant, "rival": rival},
-            gauge=Gauge((Part.MATCHUPS,), read, low=grid.even + grid.margin, neutral=grid.even),
+            gauge=Gauge(
+                (Part.MATCHUPS,), read, low=grid.even + grid.margin, unit=unit, neutral=grid.even
+            ),
         )
 
 
@@ -40,12 +46,15 @@ def _matchup_again(entrant: str, rival: str, repeat: Repeat) -> Estimate:
 
 
 def _gaps(evidence: Evidence) -> Iterator[Finding]:
-    main, has_chosen = evidence.main, False
+    main, has_chosen, sign = evidence.main, False, evidence.setting.sign
     for declared in main.setting.labels:
         label, chosen = declared["name"], bool(declared.get("chosen"))
         wins = label_wins(main.tally, label)
         # What players choose shows no cause, so one such finding is enough.
         if len(wins) < 2 or (chosen and has_chosen):
+            continue
+        # The verdict on fairness covers the sides.
+        if main.tally.undeclared_teams or (declared.get("side") and not chosen):
             continue
         best, worst = max(wins, key=lambda v: wins[v].low), min(wins, key=lambda v: wins[v].high)
         spread = gap(wins[best], wins[worst])
@@ -54,22 +63,26 @@ def _gaps(evidence: Evidence) -> Iterator[Finding]:
             read = partial(_gap_again, main.number, label, best, worst)
             yield Finding(
                 Kind.LABEL_GAP,
-                "low" if chosen else graded(spread.value, 0, GRAVE_GAP),
-                spread.low,
+                "low" if chosen else graded(spread.value / evidence.scale, 0, GRAVE_GAP),
+                spread.low / evidence.scale,
                 spread,
                 str(main.command),
                 {"label": label, "best": best, "worst": worst, "chosen": chosen},
-                {"best": wins[best], "worst": wins[worst]},
+                {"best": wins[best].scaled(sign), "worst": wins[worst].scaled(sign)},
                 run=main,
-                gauge=Gauge((main,), read, low=2 * evidence.margin, unit="points"),
+                gauge=Gauge((main,), read, low=2 * evidence.margin, unit=change_unit(main.setting)),
             )
 
 
 def label_wins(tally: Tally, label: str) -> dict[str, Estimate]:
-    """Each value's win rate, with an interval that allows for the number of values."""
-    seen = [one for one in tally.labels() if one.label == label and one.win.known]
-    corrected = tally.labels(ALPHA / max(len(seen), 1))
-    return {one.value: one.win for one in corrected if one.label == label and one.win.known}
+    """Each value's result, signed so that more is better, and corrected for their number."""
+
+    def results(alpha: float) -> dict[str, Estimate]:
+        own = (one for one in tally.labels(alpha) if one.label == label)
+        found = {one.value: getattr(one, tally.setting.result) for one in own}
+        return {value: one.scaled(tally.setting.sign) for value, one in found.items() if one.known}
+
+    return results(ALPHA / max(len(results(ALPHA)), 1))
 
 
 def _gap_again(run: int, label: str, best: str, worst: str, repeat: Repeat) -> Estimate:

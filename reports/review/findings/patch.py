@@ -60,14 +60,10 @@ def outcomes(evidence: Evidence, patch: Patch) -> list[Outcome]:
                 Outcome("card", row.name, row.worth, after.worth, after.flag == "never taken")
             )
     if not evidence.setting.cooperative:
-        found.append(Outcome("seats", "", _first_seat_edge(was), _first_seat_edge(now)))
+        found.append(Outcome("seats", "", was.over_even("seat0"), now.over_even("seat0")))
     return found
 
 
 def _spread(tally: Tally, label: str) -> Estimate:
     wins = sorted(label_wins(tally, label).values(), key=lambda win: win.value)
     return gap(wins[-1], wins[0]) if wins else Estimate()
-
-
-def _first_seat_edge(tally: Tally) -> Estimate:
-    return less(tally.figure("seat0_win"), 1 / len(tally.setting.teams))

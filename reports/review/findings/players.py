@@ -33,28 +33,33 @@ class Weakness:
     figure: Estimate = field(default_factory=Estimate)
 
 
-def win_of(tally: Tally, player: str) -> Estimate:
-    """With an unfinished game as an even share, or as a loss for a team."""
-    sides = len(tally.setting.teams)
-    return tally.counting_unfinished(player_figures(tally.setting)[player], (sides > 1) / sides)
+def result_of(tally: Tally, player: str) -> Estimate:
+    """Its score, or its win rate with an unfinished game as an even share or a team's loss."""
+    setting, figure = tally.setting, player_figures(tally.setting)[player]
+    if setting.for_score:
+        return tally.figure(figure)
+    return tally.counting_unfinished(figure, setting.unfinished_win)
 
 
 def leads(evidence: Evidence, player: str) -> dict[str, Estimate]:
     """By how much each player that was set against this one did better than it.
 
-    Between rivals that is its win rate less an even share. Teams are compared by their win rates.
+    Between rivals that is how much better than even it did. Teams are compared by their results.
     """
     runs = evidence.runs_for(Part.PLAYERS, Part.MAIN, Part.SKILL, Part.LADDER)
     tallies = sorted((run.tally for run in runs), key=lambda tally: tally.games)
     if evidence.setting.cooperative:
         teams = {t.setting.players[0]: t for t in tallies if len(t.setting.strategies) == 1}
-        wins = {name: win_of(tally, name) for name, tally in teams.items()}
+        sign = evidence.setting.sign
+        wins = {name: result_of(tally, name).scaled(sign) for name, tally in teams.items()}
         own = wins.pop(player, None)
         return {name: less(win, own) for name, win in wins.items()} if own else {}
     found = {}
     for tally in tallies:
         if len(pair := tally.setting.strategies) == 2 and player in pair:
-            lead = less(win_of(tally, pair[0]), 1 / len(tally.setting.teams))
+            lead = tally.over_even("player0")
+            if tally.setting.has_even_share:
+                lead = less(result_of(tally, pair[0]), tally.even())
             found[pair[pair[0] == player]] = lead.scaled(-1 if pair[0] == player else 1)
     return found
 

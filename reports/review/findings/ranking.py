@@ -14,7 +14,7 @@ from reports.review.findings import (
     readings,
     seats,
 )
-from reports.review.findings.finding import SEVERITIES, Finding, Kind, Skill, apart
+from reports.review.findings.finding import SEVERITIES, Finding, Gauge, Kind, Skill, apart
 from reports.stats.estimates import Estimate
 
 
@@ -54,13 +54,17 @@ def with_second_player(evidence: Evidence, finding: Finding) -> tuple[Skill, Est
     again = finding.figures.get("main") or (gauge.again(evidence.second) if gauge else Estimate())
     if gauge is None or not again.known:
         return "unchecked", Estimate()
-    differs = apart(first, again) > evidence.margin
+    differs = apart(first, again) > _margin(evidence, gauge)
     is_found_again = gauge.low <= again.low and again.high <= gauge.high
     if gauge.is_undone(first, again) or (differs and not is_found_again):
         return "depends", again
     if again.low > gauge.neutral if first.value > gauge.neutral else again.high < gauge.neutral:
         return "holds", again
     return "depends" if differs else "unchecked", again
+
+
+def _margin(evidence: Evidence, gauge: Gauge) -> float:
+    return evidence.share_margin if gauge.unit in ("share", "points") else evidence.margin
 
 
 def under_readings(
@@ -71,5 +75,5 @@ def under_readings(
         for reading in evidence.readings:
             again = gauge.again(reading.repeat)
             undone = gauge.is_undone(finding.figure, again)
-            if undone or apart(finding.figure, again) > evidence.margin:
+            if undone or apart(finding.figure, again) > _margin(evidence, gauge):
                 yield reading, undone, again

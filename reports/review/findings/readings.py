@@ -6,6 +6,7 @@ from reports.review.evidence import Evidence
 from reports.review.findings.course import STALLED
 from reports.review.findings.finding import Finding, Kind, graded
 from reports.stats.comparison import Comparison
+from reports.stats.estimates import MARGIN
 from reports.stats.tally import TOLERATED_UNFINISHED
 
 NOTABLE = 0.1  # Of a length or a metric, or in the share of an ending.
@@ -19,7 +20,7 @@ def find(evidence: Evidence) -> Iterator[Finding]:
     for change in (reading.change for reading in evidence.readings):
         (rule,), moved = change.values, effects(change.comparison)
         figure = max(moved, key=moved.__getitem__, default="")
-        if not figure or moved[figure] < evidence.margin:
+        if not figure or moved[figure] < evidence.share_margin:
             continue
         if rule not in found or moved[figure] / 2 > found[rule].size:
             found[rule] = Finding(
@@ -44,6 +45,8 @@ def effects(found: Comparison) -> dict[str, float]:
         judged = found.judged(name)
         scale = 1 if found.measures[name].unit == "share" else abs(base.value) or 1
         least = {STALLED: TOLERATED_UNFINISHED, found.foremost: found.margin}.get(name, NOTABLE)
+        if name == found.foremost and setting.for_score:
+            scale, least = found.margin / MARGIN or 1, MARGIN
         if max(judged.low, -judged.high) > least * scale:
             worth = (
                 1 if name in (STALLED, found.foremost) else 0.05 if name in setting.metrics else 0.2

@@ -1,13 +1,15 @@
 """Seats that have an edge, at any table size or level of skill, and the rules that even them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reports.review.evidence import Evidence, Part, Remedy, Repeat, Run
-from reports.review.findings.finding import Finding, Gauge, Kind, graded, less, run_gauge
-from reports.stats.estimates import Estimate
-from reports.stats.fairness import Fairness, judge
+from reports.review.findings.finding import Finding, Gauge, Kind, graded, less
+from reports.stats.estimates import MARGIN, Estimate
+from reports.stats.fairness import Fairness, Side, judge
 from reports.stats.tally import Tally
+from reports.text.goals import change_unit
 
 GRAVE_EDGE = 0.05
 GRAVE_EDGE_ELSEWHERE = 0.15  # At a table size other than the one asked about.
@@ -20,25 +22,40 @@ def judged(tally: Tally, margin: float) -> Fairness:
 
 
 def unevenness(tally: Tally) -> float:
-    """The furthest that a side could be from an even share, however the stalled games went."""
-    teams = tally.setting.teams
-    ends = [end.value for team in teams for end in tally.span(f"seat{team[0]}_win")]
-    return max(abs(end - 1 / len(teams)) if end == end else 1.0 for end in ends)
+    """The furthest that a side could be from an even result, however the stalled games went."""
+    fairness = judged(tally, MARGIN)
+    sides = (*fairness.sides, *fairness.teams)
+    edges = [abs(end.value - side.even) for side in sides for end in (side.worst, side.best)]
+    return max(edge if edge == edge else 1.0 for edge in edges)
 
 
 def is_uneven(tally: Tally, margin: float) -> bool:
     """Whether some seat surely has an edge, which is not shown to be too small to matter."""
     fairness = judged(tally, margin)
-    side = fairness.furthest
-    clear = side.worst.low > fairness.even or side.best.high < fairness.even
-    return clear and fairness.verdict != "fair"
+    is_clear = fairness.furthest.distance > 0 and not tally.undeclared_teams
+    return is_clear and fairness.verdict != "fair"
 
 
-def edge_of(tally: Tally, margin: float) -> tuple[int, Estimate]:
-    """The seat that is furthest from an even share, and by how much."""
-    fairness = judged(tally, margin)
-    seat = fairness.furthest.seats[0]
-    return seat, less(tally.figure(f"seat{seat}_win"), fairness.even)
+def edge_of(tally: Tally, margin: float) -> tuple[Side, Estimate]:
+    """The seat or the dealt team that is furthest from even, and how much better it does."""
+    side = judged(tally, margin).furthest
+    return side, tally.over_even(side.holder)
+
+
+def standing(tally: Tally, holder: str) -> Estimate:
+    """Its win rate where an even one is known, and otherwise how much better than even it does."""
+    return tally.result(holder) if tally.setting.has_even_share else tally.over_even(holder)
+
+
+def standing_gauge(run: Run, holder: str, low: float = -math.inf, high: float = math.inf) -> Gauge:
+    """A gauge of `standing`. The bounds are distances from even."""
+    even = run.tally.even() if run.setting.has_even_share else 0
+    unit = "share" if run.setting.has_even_share else change_unit(run.setting)
+
+    def read(repeat: Repeat) -> Estimate:
+        return standing(repeat.runs[run.number], holder)
+
+    return Gauge((run,), read, even + low, even + high, unit, even)
 
 
 def unfair(runs: Sequence[Run], margin: float) -> list[Run]:
@@ -65,19 +82,19 @@ def find(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _edge(evidence: Evidence, run: Run, other_sizes: Sequence[int] = ()) -> Finding:
-    (seat, edge), even = edge_of(run.tally, evidence.margin), 1 / len(run.setting.teams)
-    is_main, size, figure = run.part is Part.MAIN, abs(edge.value), f"seat{seat}_win"
-    line = {"low": even + evidence.margin} if edge.value > 0 else {"high": even - evidence.margin}
+    side, edge = edge_of(run.tally, evidence.margin)
+    is_main, size = run.part is Part.MAIN, abs(edge.value) / evidence.scale
+    line = {"low": evidence.margin} if edge.value > 0 else {"high": -evidence.margin}
     tried = [one.rule for one in evidence.remedies if one.uneven == run.number]
     return Finding(
         Kind.SEAT_EDGE,
         graded(size, 0, GRAVE_EDGE if is_main else GRAVE_EDGE_ELSEWHERE),
         size * (4 if is_main else 1),
-        run.tally.figure(figure),
+        standing(run.tally, side.holder),
         str(run.command),
-        {"seat": seat, "other_sizes": other_sizes, "rules_tried": tried},
+        {"side": side, "other_sizes": other_sizes, "rules_tried": tried},
         run=run,
-        gauge=run_gauge(run, figure, neutral=even, **line),
+        gauge=standing_gauge(run, side.holder, **line),
         remedy=_best_remedy(evidence, run),
     )
 
@@ -85,7 +102,7 @@ def _edge(evidence: Evidence, run: Run, other_sizes: Sequence[int] = ()) -> Find
 def _at_other_skill(evidence: Evidence, run: Run) -> Finding:
     """An edge that the main player does not show, so its second measurement is the main run."""
     found = _edge(evidence, run)
-    figure = evidence.main.tally.figure(f"seat{found.subjects['seat']}_win")
+    figure = standing(evidence.main.tally, found.subjects["side"].holder)
     return replace(found, severity="low", figures={"main": figure})
 
 
@@ -101,12 +118,11 @@ def remedy_finding(evidence: Evidence, remedy: Remedy) -> Finding | None:
     before, after = evidence.runs[remedy.uneven], confirmed_run(evidence, remedy)
     if after is None:
         return None
-    seat, _ = edge_of(before.tally, evidence.margin)
-    figure, even = f"seat{seat}_win", 1 / len(before.setting.teams)
+    side, _ = edge_of(before.tally, evidence.margin)
 
     def nearer(was: Tally, now: Tally) -> Estimate:
-        """How much nearer to an even share the change brings the seat."""
-        edges = (less(tally.figure(figure), even) for tally in (was, now))
+        """How much nearer to even the change brings the side."""
+        edges = (tally.over_even(side.holder) for tally in (was, now))
         return less(*(edge.scaled(-1 if edge.value < 0 else 1) for edge in edges))
 
     def read(repeat: Repeat) -> Estimate:
@@ -119,13 +135,13 @@ def remedy_finding(evidence: Evidence, remedy: Remedy) -> Finding | None:
         nearer(before.tally, after.tally),
         str(after.command),
         {
-            "seat": seat,
+            "side": side,
             "change": {remedy.rule: after.setting.rules[remedy.rule]},
             "seats": None if before.part is Part.MAIN else before.setting.seats,
         },
-        {"before": before.tally.figure(figure), "after": after.tally.figure(figure)},
+        {"before": before.tally.result(side.holder), "after": after.tally.result(side.holder)},
         run=after,
-        gauge=Gauge((before, after), read, low=0, unit="points"),
+        gauge=Gauge((before, after), read, low=0, unit=change_unit(evidence.setting)),
     )
 
 

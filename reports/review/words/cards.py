@@ -29,7 +29,8 @@ from reports.review.words.answer import (
 )
 from reports.stats.cards.strength import CardRow
 from reports.text import cards as words
-from reports.text.wording import Number, count, listed, percent, points, roughly
+from reports.text import goals
+from reports.text.wording import Number, count, listed, roughly
 
 QUESTION = "Which cards stand out?"
 PRICES, PAIRS = "What should the cards cost?", "Which cards combine?"
@@ -104,14 +105,16 @@ def _price(evidence: Evidence, finding: Finding) -> Told:
 
 
 def _pair(evidence: Evidence, finding: Finding) -> Told:
-    pair = finding.subjects["pair"]
-    neither, first, second, both = (percent(win.value) for win in pair.wins)
+    pair, setting = finding.subjects["pair"], evidence.setting
+    neither, first, second, both = (goals.level(setting, win.value) for win in pair.wins)
     detail = (
-        f"{with_players(evidence, finding)}, together they gain {Number(pair.synergy, 'points')} "
-        f"points more than their separate gains. A seat wins {both} with both, {first} with "
-        f"{pair.cards[0]} alone, {second} with {pair.cards[1]} alone and {neither} with neither."
+        f"{with_players(evidence, finding)}, together they gain "
+        f"{goals.change(setting, pair.synergy)} more than their separate gains. A seat "
+        f"{goals.gets(setting, both)} with both, {first} with {pair.cards[0]} alone, "
+        f"{second} with {pair.cards[1]} alone and {neither} with neither."
     )
-    return Told(f"{listed(pair.cards)} combine, for {points(pair.synergy.value)}", detail, PAIRS)
+    size = goals.size(setting, pair.synergy.value)
+    return Told(f"{listed(pair.cards)} combine, for {size}", detail, PAIRS)
 
 
 def _dead(evidence: Evidence, finding: Finding) -> Told:
@@ -168,10 +171,11 @@ def cards_answers(evidence: Evidence) -> Iterator[Answer]:
         )
         yield Answer(PRICES, f"{words.price_headline(prices.strengths)}.", [section])
     if found.pairs is not None:
-        section = Section(PAIRS, [*pairs_section(found).blocks, Command(str(cards.command))])
-        yield Answer(
-            PAIRS, f"{words.pairs_headline(replace(found, pairs=combining(evidence)))}.", [section]
+        section = Section(
+            PAIRS, [*pairs_section(setting, found).blocks, Command(str(cards.command))]
         )
+        line = words.pairs_headline(setting, replace(found, pairs=combining(evidence)))
+        yield Answer(PAIRS, f"{line}.", [section])
 
 
 def _undecided(evidence: Evidence, cards: CardValues) -> list[Undecided]:

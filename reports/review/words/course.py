@@ -111,7 +111,7 @@ def drama_answer(evidence: Evidence) -> Answer:
     ]
     if not stages:
         return Answer(DRAMA, "By the game's `progress`, no seat is ever ahead between rounds.")
-    even, halfway, changes = 1 / len(setting.teams), drama.leader(HALFWAY), drama.changes.mean()
+    even, halfway, changes = setting.unfinished_win, drama.leader(HALFWAY), drama.changes.mean()
     title = "Nobody is ahead at halfway"
     if halfway.known:
         title = f"The leader at halfway wins {percent(halfway.value)} of games"
@@ -126,7 +126,9 @@ def drama_answer(evidence: Evidence) -> Answer:
     blocks: list[Block] = [
         f"In {count(drama.games, 'game')} with {players_text(setting)}, the lead was read from the "
         "game's own measure of progress after each round, when every seat has had as many turns. "
-        "Unfinished games are left out, and so is a stage at which the lead is shared.",
+        "Unfinished games are left out, and so is a stage at which the lead is shared."
+        + " To win here means to end with the best score."
+        * setting.for_score,
         intervals("leader", title, stages, "Win rate of the leader", fair=even, limits=(0, 1)),
         DataTable(["Measure", "Value"], rows),
     ]

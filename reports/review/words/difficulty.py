@@ -11,6 +11,7 @@ from reports.review.findings.difficulty import (
     hardest_size,
     levels_out_of_order,
     own_half_win,
+    team_figure,
     team_sizes,
 )
 from reports.review.findings.finding import Finding, Kind
@@ -20,14 +21,14 @@ from reports.review.words.answer import (
     Told,
     Undecided,
     intervals,
-    share,
     why_not,
     with_players,
 )
-from reports.text import answers
+from reports.text import answers, goals
 from reports.text.phrases import players_text, rules_text
-from reports.text.wording import Number, count, listed, percent
+from reports.text.wording import Number, capital, count, listed
 
+GOOD_SCORE = "What is a good score?"
 HARD, SIZES = "How hard is it?", "Which table size is hardest?"
 LEVELS = "Do the levels get harder in order?"
 
@@ -43,10 +44,14 @@ def _half_win(evidence: Evidence, finding: Finding) -> Told:
 
 
 def _hard_size(evidence: Evidence, finding: Finding) -> Told:
-    about, figures = finding.subjects, finding.figures
+    about, setting = finding.subjects, evidence.setting
+    hard, easy = (
+        goals.gets(setting, goals.result(setting, finding.figures[size]))
+        for size in ("hard", "easy")
+    )
     detail = (
-        f"{_a_team(evidence)} of {about['hard']} wins {share(figures['hard'])} and one of "
-        f"{about['easy']} wins {share(figures['easy'])}, w{with_players(evidence, finding)[1:]}."
+        f"{_a_team(evidence)} of {about['hard']} {hard} and one of "
+        f"{about['easy']} {easy}, w{with_players(evidence, finding)[1:]}."
     )
     return Told(f"The game is hardest for {count(about['hard'], 'seat')}", detail, SIZES)
 
@@ -56,10 +61,11 @@ def _level_order(evidence: Evidence, finding: Finding) -> Told:
     lower, higher, table = _levels(finding.subjects["change"])
     dials = [one.rule for one in evidence.difficulty.half_wins[:1]]
     at = "".join(f" and {dial}={base.rules[dial]:g}" for dial in dials)
+    before, after = (goals.level(base, figures[level].value) for level in ("lower", "higher"))
     detail = (
-        f"On fresh deals with {players_text(base)}{at}, the team wins "
-        f"{percent(figures['lower'].value)} at {lower} and {percent(figures['higher'].value)} at "
-        f"{higher}: {Number(finding.figure, 'points')} points more."
+        f"On fresh deals with {players_text(base)}{at}, {answers.the_team(base)} "
+        f"{goals.gets(base, before)} at {lower} and {after} at {higher}: "
+        f"{goals.change(base, finding.figure)} {'better' if base.for_score else 'more'}."
     )
     return Told(f"{higher} is easier than {lower} {table}", detail, LEVELS)
 
@@ -74,6 +80,10 @@ TELLERS: dict[Kind, Teller] = {
 
 def difficulty_answer(evidence: Evidence) -> Answer:
     main, own = evidence.main.tally, own_half_win(evidence)
+    if main.setting.for_score:
+        line = f"{answers.team_answer(main)}. {answers.mark_answer(main)}."
+        section = Section(GOOD_SCORE, [_team_wins(evidence), *seats_section(main, None).blocks])
+        return Answer(GOOD_SCORE, line, [section])
     blocks: list[Block] = [_team_wins(evidence), *seats_section(main, None).blocks[1:]]
     line = f"{answers.team_answer(main)}."
     if dial := evidence.difficulty.dial:
@@ -94,12 +104,14 @@ def difficulty_answer(evidence: Evidence) -> Answer:
 def sizes_answer(evidence: Evidence) -> Answer:
     if not (runs := team_sizes(evidence)):
         return Answer(SIZES, why_not(evidence, Part.SIZES))
+    setting = evidence.setting
     (hard, easy, gap), title = hardest_size(runs), "No table size is clearly the hardest"
     if gap.low > 0:
-        least, most = (percent(run.tally.figure(TEAM_WIN).value) for run in (hard, easy))
+        least, most = (goals.level(setting, run.tally.result().value) for run in (hard, easy))
+        worst, best = ("scores worst", "best") if setting.for_score else ("wins least", "most")
         title = (
-            f"{_a_team(evidence)} of {hard.setting.seats} wins least, {least}, "
-            f"and one of {easy.setting.seats} most, {most}"
+            f"{_a_team(evidence)} of {hard.setting.seats} {worst}, {least}, "
+            f"and one of {easy.setting.seats} {best}, {most}"
         )
     line, own = f"{title}.", own_half_win(evidence)
     level = {name: value for name, value in own.where.items() if name != "seats"} if own else {}
@@ -110,8 +122,9 @@ def sizes_answer(evidence: Evidence) -> Answer:
             f" The half-win {low.rule} runs from {low.value.value:.3g} for {low.where['seats']} "
             f"seats to {high.value.value:.3g} for {high.where['seats']}."
         )
-    rows = [(count(run.setting.seats, "seat"), run.tally.figure(TEAM_WIN)) for run in runs]
-    plot = intervals("sizes", title, rows, "Win rate of the team")
+    rows = [(count(run.setting.seats, "seat"), run.tally.result()) for run in runs]
+    axis = f"{capital(goals.result_name(setting))} of the team"
+    plot = intervals("sizes", title, rows, axis, unit=goals.result_unit(setting))
     return Answer(SIZES, line, [Section(SIZES, [line, plot])])
 
 
@@ -122,11 +135,12 @@ def levels_answers(evidence: Evidence) -> Iterator[Answer]:
             section = Section(f"The half-win {halves[0].rule}", _half_wins(halves, "", [None]))
             yield Answer("How does size shift it?", "See the table.", [section])
         return
-    rule, undecided = next(iter(grid.axes)), []
+    rule, undecided, figure = next(iter(grid.axes)), [], team_figure(evidence.setting)
     wrong = list(levels_out_of_order(evidence))
     for change in evidence.difficulty.orders:
         found = change.comparison
-        if found.shifts[TEAM_WIN].difference.high > 0 and not found.is_clear(TEAM_WIN):
+        gain = found.shifts[figure].difference.scaled(evidence.setting.sign)
+        if gain.high > 0 and not found.is_clear(figure):
             lower, higher, table = _levels(change)
             command = change.command.with_games(10 * found.deals * found.base.rotations)
             text = f"Whether {higher} is harder than {lower} {table}."
@@ -134,14 +148,15 @@ def levels_answers(evidence: Evidence) -> Iterator[Answer]:
     line = f"No {rule} is shown to be easier than the one before it, at any table size."
     if wrong:
         line = f"No: {listed(_level_order(evidence, one).title for one in wrong)}."
-    blocks: list[Block] = [line, grid_plot(grid, TEAM_WIN, "levels"), Command(grid.setting.command)]
+    blocks: list[Block] = [line, grid_plot(grid, figure, "levels"), Command(grid.setting.command)]
     blocks += _half_wins(halves, rule, grid.axes[rule]) if halves else []
     yield Answer(LEVELS, line, [Section(LEVELS, blocks)], undecided)
 
 
 def _team_wins(evidence: Evidence) -> str:
-    win = share(evidence.main.tally.figure(TEAM_WIN))
-    return f"With {players_text(evidence.setting)}, the team wins {win}."
+    setting = evidence.setting
+    gets = goals.gets(setting, goals.result(setting, evidence.main.tally.result()))
+    return f"With {players_text(setting)}, {answers.the_team(setting)} {gets}."
 
 
 def _a_team(evidence: Evidence) -> str:

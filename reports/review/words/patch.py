@@ -8,6 +8,7 @@ from reports.review.findings.finding import Finding, Kind
 from reports.review.findings.patch import Outcome, is_confirmed, outcomes
 from reports.review.words.answer import Answer, Teller, Told, why_not
 from reports.text.cards import unit_of
+from reports.text.goals import change_unit, share_units
 from reports.text.phrases import rule_text
 from reports.text.wording import Number, capital, count, listed, spaced
 
@@ -59,7 +60,11 @@ def _subject(one: Outcome) -> str:
 
 
 def _figures(evidence: Evidence, one: Outcome) -> list[Number]:
-    unit = unit_of(evidence.cards.strengths) if evidence.cards and one.about == "card" else "points"
+    unit = (
+        unit_of(evidence.cards.strengths)
+        if evidence.cards and one.about == "card"
+        else change_unit(evidence.setting)
+    )
     return [Number(one.before, unit), Number(one.after, unit)]
 
 
@@ -67,7 +72,7 @@ def _detail(evidence: Evidence, patch: Patch, found: list[Outcome]) -> str:
     run, clauses = evidence.runs[patch.run], []
     for one in found:
         before, after = _figures(evidence, one)
-        unit = " points" * (after.unit == "points")
+        unit = f" {share_units(evidence.setting)}" * (after.unit == "points")
         if one.is_dropped:
             clauses.append(f"{one.name} is no longer taken")
         else:

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from reports.documents.document import Block, Cell, DataTable, Section
 from reports.review.evidence import Evidence, Part
 from reports.review.findings.finding import Finding, Kind
-from reports.review.findings.players import Sign, Weakness, weaknesses, win_of
-from reports.review.words.answer import Answer, share
-from reports.text.wording import Number, count, listed, points
+from reports.review.findings.players import Sign, Weakness, result_of, weaknesses
+from reports.review.words.answer import Answer
+from reports.text import goals
+from reports.text.answers import what_to_declare
+from reports.text.wording import count, listed
 
 QUESTION = "Who played?"
 MOST_NAMED = 8
@@ -16,11 +18,14 @@ MOST_NAMED = 8
 def warnings_of(evidence: Evidence, findings: Sequence[Finding]) -> list[str]:
     """Sentences on how far the main player can be trusted."""
     found = [_weakness(evidence, one) for one in weaknesses(evidence)]
+    if teams := evidence.main.tally.undeclared_teams:
+        found.insert(0, what_to_declare(evidence.setting, teams))
     for habit in [one for one in findings if one.kind is Kind.HABIT_GAIN][:1]:
         if habit.subjects["fault"] != "game":
             found.append(
                 f'The mindless habit "{habit.subjects["trial"].habit}" beats {evidence.player} by '
-                f"{points(habit.figure.value)}, so {evidence.player} may be weak."
+                f"{goals.size(evidence.setting, habit.figure.value)}, so {evidence.player} may be "
+                "weak."
             )
     return found
 
@@ -31,11 +36,13 @@ def _weakness(evidence: Evidence, one: Weakness) -> str:
     advice = "" if picked else " Leave out -p, and the review picks the strongest player."
     match one.sign:
         case Sign.BEATEN:
-            lead = Number(one.figure, "points")
-            over = player if evidence.setting.cooperative else f"an even share against {player}"
+            setting, lead = evidence.setting, goals.change(evidence.setting, one.figure)
+            does = f"does {lead} better" if setting.for_score else f"wins {lead} more"
+            even = "the table's average" if setting.for_score else "an even share"
+            over = player if setting.cooperative else f"{even} against {player}"
             advice = advice or f" It was too slow to rest a review on: try -p {about['rival']}."
             return (
-                f"{player} is not the strongest player: {about['rival']} wins {lead} points more "
+                f"{player} is not the strongest player: {about['rival']} {does} "
                 f"than {over}, so better players may find another game.{advice}"
             )
         case Sign.SIMPLE:
@@ -87,7 +94,7 @@ def players_answers(evidence: Evidence) -> Iterator[Answer]:
     rows: list[list[Cell]] = [
         [
             " against ".join(run.setting.strategies),
-            share(win_of(run.tally, run.setting.players[0])),
+            goals.result(run.setting, result_of(run.tally, run.setting.players[0])),
             run.tally.games,
         ]
         for run in runs
@@ -102,6 +109,8 @@ def players_answers(evidence: Evidence) -> Iterator[Answer]:
         games = count(players.training_games, "game")
         blocks.append(f"{players.learned} learned from {games} against itself.")
     if rows:
-        headings = ["Team", "Wins"] if evidence.setting.cooperative else ["Match", "The first wins"]
+        setting = evidence.setting
+        headings = ["Team", goals.result_heading(setting)]
+        headings = headings if setting.cooperative else ["Match", f"The first {setting.result}s"]
         blocks.append(DataTable([*headings, "Games"], rows))
     yield Answer(QUESTION, line, [Section(QUESTION, blocks)])

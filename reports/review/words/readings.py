@@ -55,7 +55,7 @@ def readings_answer(evidence: Evidence, findings: Sequence[tuple[Finding, Told]]
         line = f"Yes: {listed(telling)} {'changes' if len(telling) == 1 else 'change'} the game."
     undecided = [
         Undecided(
-            f"Whether {name} moves a win rate.",
+            f"Whether {name} moves a {'mean score' if one.base.for_score else 'win rate'}.",
             str(changes[name].command.with_games(max(10 * one.deals * one.base.rotations, 10_000))),
         )
         for name, one in found.items()
@@ -67,7 +67,11 @@ def readings_answer(evidence: Evidence, findings: Sequence[tuple[Finding, Told]]
 def _figures(found: dict[str, Comparison]) -> DataTable:
     first = next(iter(found.values()))
     length = first.base.clock or "turns"
-    figures = ["seat0_win", length, *[STALLED] * any(one.stalls for one in found.values())]
+    figures = [
+        first.foremost if first.base.side_label else f"seat0_{first.base.result}",
+        length,
+        *[STALLED] * any(one.stalls for one in found.values()),
+    ]
 
     def row(name: str, one: Comparison, arm: int) -> list[Cell]:
         cells: list[Cell] = [Number(one.shifts[f][arm], one.measures[f].unit) for f in figures]

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from reports.charts.palette import BLUE, GREY, RED
 from reports.documents.document import Block, Cell, Command, DataTable, Section
 from reports.documents.run import players_section, seats_section
+from reports.documents.scores import scores_section
 from reports.documents.sweep import grid_plot
 from reports.review.evidence import Evidence, Part, Run
 from reports.review.findings.finding import Finding, Kind
 from reports.review.findings.seats import edge_of, judged, remedy_finding
-from reports.review.words.answer import Answer, Teller, Told, Undecided, intervals, share, why_not
-from reports.stats.figures import side_name
-from reports.text import answers
+from reports.review.words.answer import Answer, Teller, Told, Undecided, intervals, why_not
+from reports.text import answers, goals
 from reports.text.phrases import players_text, rules_text
-from reports.text.wording import Number, count, listed, percent, points
+from reports.text.wording import Number, capital, count, listed
 
 FAIR, SKILLS, SIZES = "Are the seats fair?", "At each level of skill", "At each table size"
 REMEDY = "What would even the seats?"
@@ -25,13 +25,13 @@ def _edge(evidence: Evidence, finding: Finding) -> Told:
     run, about = finding.run or evidence.main, finding.subjects
     fairness = judged(run.tally, evidence.margin)
     title, detail = answers.edge(run.tally, fairness), answers.verdict_evidence(run.tally, fairness)
-    section, figure = FAIR, f"seat{about['seat']}_win"
+    section, holder = FAIR, about["side"].holder
     if run.part is Part.SKILL:
         title, section = f"At another level of skill, {title.lower()}", SKILLS
     elif run.part is Part.SIZES:
         title, section = f"At a table of {run.setting.seats}, {title.lower()}", SIZES
     elif others := [one for one in _by_skill(evidence) if one is not run]:
-        rates = (f"{share(one.tally.figure(figure))} with {_who(one)}" for one in others)
+        rates = (f"{_result(one, holder)} with {_who(one)}" for one in others)
         detail += f" The same figure is {listed(rates)}."
     if about["other_sizes"]:
         detail += f" It is unfair for {listed(map(str, about['other_sizes']))} too."
@@ -49,13 +49,22 @@ def _remedy(evidence: Evidence, finding: Finding) -> Told:
         "unfair": ("helps, but is not enough", "Some seat is still not"),
     }[fairness.verdict]
     table = f" at a table of {about['seats']}" if about["seats"] else ""
+    setting, (who, _) = run.setting, answers.side_words(run.setting, about["side"])
+    before, after = (goals.result(setting, figures[when]) for when in ("before", "after"))
+    even = goals.level(setting, fairness.even) if setting.has_even_share else "even"
+    if fairness.teams:
+        result, closing = result.replace("seats", "sides"), closing.replace("seat", "seat and side")
     detail = (
-        f"On {count(run.tally.games, 'fresh game')} with {players_text(run.setting)}, the win rate "
-        f"of {side_name(run.setting, about['seat']).lower()} is {share(figures['after'])}, where "
-        f"it was {share(figures['before']).value}: {points(finding.figure.value)} nearer to even. "
-        f"{closing} within {points(fairness.margin)} of {percent(fairness.even)}."
+        f"On {count(run.tally.games, 'fresh game')} with {players_text(setting)}, the "
+        f"{goals.result_name(setting)} of {who} is {after}, where it was {before.value}: "
+        f"{goals.size(setting, finding.figure.value)} nearer to even. "
+        f"{closing} within {goals.size(setting, fairness.margin)} of {even}."
     )
     return Told(f"{rules_text(about['change'])} {result}{table}", detail, REMEDY)
+
+
+def _result(run: Run, holder: str) -> Number:
+    return goals.result(run.setting, run.tally.result(holder))
 
 
 TELLERS: dict[Kind, Teller] = {Kind.SEAT_EDGE: _edge, Kind.REMEDY: _remedy}
@@ -68,6 +77,7 @@ def fairness_answer(evidence: Evidence) -> Answer:
         answers.verdict_evidence(main, fairness),
         *seats_section(main, fairness).blocks,
         *players_section(main).blocks,
+        *scores_section(main).blocks,
     ]
     title = _verdicts(evidence, runs, "level of skill", "with", _who)
     compared = _compared(evidence, "skills", title, "Players", {_who(run): run for run in runs})
@@ -91,7 +101,7 @@ def sizes_answer(evidence: Evidence) -> Answer:
     section = Section(SIZES, _compared(evidence, "sizes", title, "Table", named))
     undecided = list(_undecided(evidence, others))
     if len(undecided) > 1:  # One sweep settles them all.
-        wanted = {str(run.setting.seats): _games_to_settle(run, evidence.margin) for run in others}
+        wanted = {str(run.setting.seats): _games_to_settle(evidence, run) for run in others}
         sizes = [size for size, games in wanted.items() if games]
         command = f"{evidence.size_sweep} --vary seats={','.join(sizes)} -n {max(wanted.values())}"
         undecided = [Undecided(f"Whether tables of {listed(sizes)} are fair.", command)]
@@ -113,7 +123,9 @@ def remedy_answer(evidence: Evidence) -> Answer:
             title = f"No other {rule} is shown to be fairer{table}"
             detail = f"The values tried were {listed(map(str, grid.axes[rule]))}."
         titles.append(f"{title}.")
-        plot = grid_plot(grid, "seat0_win", f"remedy{place}", title)
+        holder = edge_of(evidence.runs[remedy.uneven].tally, evidence.margin)[0].holder
+        holder = "seat0" if holder.startswith("seat") else holder
+        plot = grid_plot(grid, f"{holder}_{grid.setting.result}", f"remedy{place}", title)
         blocks += [f"{title}. {detail}", plot, Command(grid.setting.command)]
         if remedy.confirmed is not None:
             run = evidence.runs[remedy.confirmed]
@@ -144,9 +156,10 @@ def _verdicts(
     for run in runs:
         names[judged(run.tally, evidence.margin).verdict].append(name(run))
     given = {verdict: found for verdict, found in names.items() if found}
+    subject = "The seats and sides" if evidence.setting.side_label else "The seats"
     if len(given) == 1:
-        return f"The seats are {next(iter(given))} at every {what} tried"
-    return "The seats are " + ", ".join(f"{v} {link} {listed(own)}" for v, own in given.items())
+        return f"{subject} are {next(iter(given))} at every {what} tried"
+    return f"{subject} are " + ", ".join(f"{v} {link} {listed(own)}" for v, own in given.items())
 
 
 def _compared(
@@ -154,41 +167,62 @@ def _compared(
 ) -> list[Block]:
     margin, edges, colours = evidence.margin, [], []
     rows: list[list[Cell]] = []
-    for name, tally in ((name, run.tally) for name, run in runs.items()):
-        verdict, (seat, edge) = judged(tally, margin).verdict, edge_of(tally, margin)
-        if len(tally.setting.teams) == 2 and seat:  # Two sides mirror each other: follow the first.
-            seat, edge = 0, edge.scaled(-1)
-        side, win = side_name(tally.setting, seat), share(tally.figure(f"seat{seat}_win"))
-        edges.append((f"{name}: " + side.lower().replace(" ", "\u00a0", 1), edge))
-        colours.append(_COLOURS[verdict])
-        rows.append([name, side, win, Number(tally.figure("turns")), tally.games, verdict])
-    axis, band = "Points above an even share", f"even, ± {points(margin)}"
+    setting = evidence.setting
+    for name, run in runs.items():
+        tally, fairness = run.tally, judged(run.tally, margin)
+        side, is_seat_unfair = fairness.furthest, fairness.furthest.distance > margin
+        group = (
+            fairness.sides
+            if not fairness.teams or (side.seats and is_seat_unfair)
+            else fairness.teams
+        )
+        # Two sides mirror each other, so the first is followed.
+        side = group[0] if len(group) == 2 else fairness.furthest_of(group)
+        who, turns = answers.side_words(tally.setting, side)[0], Number(tally.figure("turns"))
+        edges.append((f"{name}: " + who.replace(" ", "\u00a0", 1), tally.over_even(side.holder)))
+        colours.append(_COLOURS[fairness.verdict])
+        rows.append(
+            [name, capital(who), _result(run, side.holder), turns, tally.games, fairness.verdict]
+        )
+    axis = f"{capital(goals.share_units(setting))} above an even share"
+    axis = f"Better than even, in {setting.score_name}" if setting.for_score else axis
+    band = f"even, ± {goals.size(setting, margin)}"
     options = {"fair": 0, "fair_label": band, "margin": margin, "colours": colours}
     blocks: list[Block] = [
-        intervals(plot, title, edges, axis, unit="points", **options),
-        DataTable([heading, "Seat", "Wins", "Turns", "Games", "Verdict"], rows),
+        intervals(plot, title, edges, axis, unit=goals.change_unit(setting), **options),
+        DataTable(
+            [
+                heading,
+                "Side" if setting.side_label else "Seat",
+                goals.result_heading(setting),
+                "Turns",
+                "Games",
+                "Verdict",
+            ],
+            rows,
+        ),
     ]
-    if any(len(run.setting.teams) > 2 for run in runs.values()):
-        blocks.append("Each row gives the seat that is furthest from an even share.")
+    if not setting.side_label and any(len(run.setting.teams) > 2 for run in runs.values()):
+        blocks.append("Each row gives the seat that is furthest from even.")
     return blocks
 
 
-def _games_to_settle(run: Run, margin: float) -> int:
+def _games_to_settle(evidence: Evidence, run: Run) -> int:
     """Zero if there is a verdict, or if no number of games would give one."""
-    needed, played = judged(run.tally, margin).games_needed, run.tally.games
+    needed, played = judged(run.tally, evidence.margin).games_needed, run.tally.games
     # The guess rests on a rough figure, so it is kept near what a truth half a margin off needs.
-    enough = round((2.5 / max(margin, 1e-3)) ** 2, -3) or 1000
+    enough = round((2.5 / max(evidence.margin / evidence.scale, 1e-3)) ** 2, -3) or 1000
     games = min(max(played + (needed or 0), enough), max(20 * enough, 4 * played))
     return math.ceil(games / 1000) * 1000 if needed else 0
 
 
 def _undecided(evidence: Evidence, runs: Sequence[Run], under: str = "") -> Iterator[Undecided]:
     for run in runs:
-        if games := _games_to_settle(run, evidence.margin):
-            seat, edge = edge_of(run.tally, evidence.margin)
+        if games := _games_to_settle(evidence, run):
+            side, edge = edge_of(run.tally, evidence.margin)
             yield Undecided(
                 f"Whether {count(run.setting.seats, 'seat')} are fair with {_who(run)}{under}. "
-                f"The edge of {side_name(run.setting, seat).lower()} is "
-                f"{Number(edge, 'points')} points after {count(run.tally.games, 'game')}.",
+                f"The edge of {answers.side_words(run.setting, side)[0]} is "
+                f"{goals.change(run.setting, edge)} after {count(run.tally.games, 'game')}.",
                 str(run.command.with_games(games)),
             )

@@ -1,13 +1,17 @@
 """Skill or luck: what each step up in play is worth, and what the draw explains."""
 
+from typing import Any
+
 from reports.documents.document import Block, Cell, DataTable, Section
 from reports.review.evidence import Evidence, Part, Run
 from reports.review.findings.course import against_random
 from reports.review.findings.finding import Finding, Kind
 from reports.review.findings.players import leads
+from reports.review.findings.seats import standing
 from reports.review.words.answer import NO_ROOM, Answer, Teller, Told, Undecided, intervals, share
 from reports.stats.estimates import Estimate
-from reports.text.wording import Number, count, percent
+from reports.text import goals
+from reports.text.wording import Number, capital, count
 
 QUESTION = "Is it skill or luck?"
 OUTCLASSED = 0.1
@@ -15,8 +19,9 @@ ENOUGH_GAMES = 4000
 
 
 def _little(evidence: Evidence, finding: Finding) -> Told:
+    run = finding.run or evidence.main
     detail = (
-        f"{_match(finding.run or evidence.main)}, where {percent(1 / len(evidence.setting.teams))} "
+        f"{_match(run)}, where {goals.level(run.setting, round(run.tally.even(), 9))} "
         "is even. No other step up the ladder is shown to gain much."
     )
     return Told("Skill counts for little", detail, QUESTION)
@@ -28,7 +33,7 @@ TELLERS: dict[Kind, Teller] = {Kind.LITTLE_SKILL: _little}
 def skill_answer(evidence: Evidence) -> Answer:
     if evidence.setting.cooperative:
         return _teams(evidence)
-    rungs, even = evidence.runs_for(Part.LADDER), 1 / len(evidence.setting.teams)
+    rungs, setting = evidence.runs_for(Part.LADDER), evidence.setting
     if not rungs:
         return Answer(QUESTION, NO_ROOM)
     # The first rung has random play and the last the main player. Between them are the searches.
@@ -39,28 +44,36 @@ def skill_answer(evidence: Evidence) -> Answer:
         f"{_match(run)}, so experts may play a different game"
         for run in rungs
         if run.setting.strategies[1] == evidence.player != "random"
-        and _win(run).low > even + OUTCLASSED
+        and _edge(run).low > OUTCLASSED * evidence.scale
     ]
     named = [(" against ".join(run.setting.strategies), run) for run in rungs]
-    rows: list[list[Cell]] = [[name, share(_win(run)), run.tally.games] for name, run in named]
-    plotted = [(name.replace("search:playouts=", "search "), _win(run)) for name, run in named]
+    rows: list[list[Cell]] = [[name, _result(run), run.tally.games] for name, run in named]
+    plotted = [
+        (name.replace("search:playouts=", "search "), standing(run.tally, "player0"))
+        for name, run in named
+    ]
+    axis = f"How much better than even the first does, in {goals.scale_name(setting)}"
+    options: dict[str, Any] = {"fair": 0, "unit": goals.change_unit(setting)}
+    if setting.has_even_share:
+        axis, options = "Win rate of the first", {"fair": 1 / len(setting.teams)}
     title = lines[0] if lines else "Each player against a weaker one"
     blocks: list[Block] = [
         "The first player of each pair takes one side, against a table of the second, and the "
         "seats rotate. Each search has four times the playouts of the last. The more steps that "
         "pay, the more there is to learn.",
-        intervals("ladder", title, plotted, "Win rate of the first", fair=even),
-        DataTable(["Match", "The first wins", "Games"], rows),
+        intervals("ladder", title, plotted, axis, **options),
+        DataTable(["Match", f"The first {setting.result}s", "Games"], rows),
         *_luck(evidence),
     ]
+    got = "averaged {} in" if setting.for_score else "won {} of"
     undecided = [
         Undecided(
-            f"Whether {' beats '.join(run.setting.strategies)}. It won {share(_win(run))} of "
+            f"Whether {' beats '.join(run.setting.strategies)}. It {got.format(_result(run))} "
             f"{count(run.tally.games, 'game')}.",
             str(run.command.with_games(ENOUGH_GAMES)),
         )
         for run in steps[-1:]
-        if _win(run).low <= even < _win(run).high - evidence.margin
+        if _edge(run).low <= 0 < _edge(run).high - evidence.margin
         and run.tally.games < ENOUGH_GAMES
     ]
     line = " ".join([*(f"{line}." for line in lines), *_luck(evidence)[:1]])
@@ -76,19 +89,23 @@ def _thinking(evidence: Evidence, steps: list[Run]) -> list[str]:
     if lead is None or lead.high < 0:
         result = "was not set against" if lead is None else "loses to"
         return [f"{best} {result} {honest}, so its steps do not show whether thinking longer pays"]
-    paying = [run for run in steps if _win(run).low > 1 / len(evidence.setting.teams)]
+    paying = [run for run in steps if _edge(run).low > 0]
     if paying:
         return [f"Thinking longer still pays at {paying[-1].setting.players[0]}"]
     return ["Thinking longer is not shown to pay"]
 
 
-def _win(run: Run) -> Estimate:
-    return run.tally.figure("player0_win")
+def _edge(run: Run) -> Estimate:
+    return run.tally.over_even("player0")
+
+
+def _result(run: Run) -> Number:
+    return goals.result(run.setting, run.tally.result("player0"))
 
 
 def _match(run: Run) -> str:
     first, second = run.setting.strategies
-    return f"Against {second}, {first} wins {share(_win(run))}"
+    return f"Against {second}, {first} {goals.gets(run.setting, _result(run))}"
 
 
 def _luck(evidence: Evidence) -> list[str]:
@@ -96,8 +113,9 @@ def _luck(evidence: Evidence) -> list[str]:
         return []
     return [
         f"Which cards are drawn explains {share(evidence.cards.luck)} of the result.",
-        "That is the share of the variance in wins, when each card's draws are added up. It "
-        "leaves out dice, timing and combinations, so luck counts for at least this much.",
+        f"That is the share of the variance in {evidence.setting.result}s, when each card's draws "
+        "are added up. It leaves out dice, timing and combinations, so luck counts for "
+        "at least this much.",
     ]
 
 
@@ -106,20 +124,30 @@ def _teams(evidence: Evidence) -> Answer:
     # Of two runs with one team, the larger.
     tallies = sorted((run.tally for run in runs), key=lambda tally: tally.games)
     teams = {" and ".join(tally.setting.strategies): tally for tally in tallies}
-    wins = [(name, tally.figure("seat0_win")) for name, tally in teams.items()]
-    wins.sort(key=lambda pair: pair[1].value if pair[1].known else -1)
+    setting, wins = evidence.setting, [(name, tally.result()) for name, tally in teams.items()]
+    wins.sort(key=lambda pair: setting.sign * pair[1].value if pair[1].known else -1)
     title = "No team finished a game"
     if known := [pair for pair in wins if pair[1].known]:
         (worst, least), (best, most) = known[0], known[-1]
-        title = f"A team of {best} wins {percent(most.value)}"
-        title += f", and one of {worst} {percent(least.value)}" if worst != best else ""
+        first, second = ("A team of ", "one of ") if setting.seats > 1 else ("", "")
+        title = f"{first}{best} {goals.gets(setting, goals.level(setting, most.value))}"
+        title += f", and {second}{worst} {goals.level(setting, least.value)}" * (worst != best)
     rows: list[list[Cell]] = [
-        [name, share(win), Number(teams[name].figure("seat0_score")), teams[name].games]
-        for name, win in wins
+        [
+            name,
+            *[share(tally.figure("seat0_win"))] * setting.has_winners,
+            Number(tally.figure("seat0_score")),
+            tally.games,
+        ]
+        for name, tally in ((name, teams[name]) for name, _ in wins)
     ]
+    axis = capital(goals.result_name(setting)) + " of a whole team" * (setting.seats > 1)
+    options: dict[str, Any] = {"unit": "number"} if setting.for_score else {"limits": (0, 1)}
     blocks: list[Block] = [
-        intervals("ladder", title, wins, "Win rate of a whole team", limits=(0, 1)),
-        DataTable(["Team", "Wins", evidence.setting.score_name.capitalize(), "Games"], rows),
+        intervals("ladder", title, wins, axis, **options),
+        DataTable(
+            ["Team", *["Wins"] * setting.has_winners, capital(setting.score_name), "Games"], rows
+        ),
         *_luck(evidence),
     ]
     return Answer(QUESTION, f"{title}.", [Section(QUESTION, blocks)])

@@ -25,14 +25,14 @@ class PoolCard(NamedTuple):
     count: int  # type: ignore[assignment]
     """In the best list."""
     gain: Estimate
-    """The change in win rate from a copy of it in place of an average card of the pool."""
+    """The gain in the result from a copy of it in place of an average card of the pool."""
     in_good_lists: float
     verdict: Verdict | None
 
 
 @dataclass(frozen=True)
 class Built:
-    """The best list that was found. All its win rates are from fresh deals."""
+    """The best list that was found. Its win rates, or its scores, are from fresh deals."""
 
     cards: Sequence[PoolCard]
     win: Estimate

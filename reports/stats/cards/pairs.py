@@ -12,7 +12,7 @@ import numpy as np
 
 from reports.stats.cards.luck import jackknife_error, one_thread
 from reports.stats.claims import discoveries
-from reports.stats.estimates import Estimate, Floats, around
+from reports.stats.estimates import Estimate, Floats, around, clipped
 
 RIDGE = 1e-6
 FEWEST_ROWS = 30
@@ -27,7 +27,7 @@ Places = tuple[int, int]
 class Pair:
     cards: tuple[str, str]
     synergy: Estimate
-    """The win rate with both, less those with each alone, plus that with neither."""
+    """The result with both, less those with each alone, plus that with neither."""
     confirmed: bool = False
     wins: tuple[Estimate, ...] = ()
     """With neither card, the first alone, the second alone, and both."""
@@ -59,7 +59,7 @@ class Screen(NamedTuple):
         totals = np.array([rows, wins.sum(), np.square(wins).sum()])
         return cls(products[0].astype(np.float64), products[1].astype(np.float64), totals)
 
-    def ranking(self) -> list[tuple[Places, float]]:
+    def ranking(self, in_score: bool = False) -> list[tuple[Places, float]]:
         """The pairs by how far their synergy stands out, each with that in standard errors."""
         names = len(self.powers) // 3
         powers = self.powers.reshape(3, names, 3, names)
@@ -75,7 +75,7 @@ class Screen(NamedTuple):
         errors = np.sqrt(max(squares / rows - (wins / rows) ** 2, 1e-9) * abs(inverse[:, 3, 3]))
         # Win rates level off, so away from 50% cards that add up in the odds seem to interact.
         usual = np.clip(slopes[0], 0.05, 0.95)
-        curved = slopes[1] * slopes[2] * (1 - 2 * usual) / (usual * (1 - usual))
+        curved = slopes[1] * slopes[2] * (1 - 2 * usual) / (usual * (1 - usual)) * (not in_score)
         sizes = ((slopes[3] - np.maximum(curved, 0)) / errors).round(3)
         # One card that only limits the harm of another makes no combination.
         sizes = np.where(slopes[1:3].min(axis=0) + slopes[3] > 0, sizes, np.minimum(sizes, 0))
@@ -130,6 +130,8 @@ class Measured(NamedTuple):
     errors: Floats
     blocks: int
     by_score: bool
+    in_score: bool = False
+    """Whether the goal is a score, which then takes the place of the win rates."""
 
     def estimate(self, place: int, alpha: float = 0.05) -> Estimate:
         return around(float(self.values[place]), float(self.errors[place]), self.blocks, alpha)
@@ -139,7 +141,9 @@ _NEITHER, _FIRST, _SECOND, _BOTH, _WIN, _LOG_ODDS, _SCORE = range(7)
 _SYNERGY = (1, -1, -1, 1)
 
 
-def measure_pairs(blocks: Sequence[Confirmation], pairs: Sequence[Places]) -> list[Measured]:
+def measure_pairs(
+    blocks: Sequence[Confirmation], pairs: Sequence[Places], in_score: bool = False
+) -> list[Measured]:
     """Each pair in turn. A real synergy would lend a little to others, so it stays in the fit."""
     total = Confirmation(*(np.sum(parts, axis=0) for parts in zip(*blocks, strict=True)))
     squares = np.stack([total.products, *(total.products - block.products for block in blocks)])
@@ -162,12 +166,16 @@ def measure_pairs(blocks: Sequence[Confirmation], pairs: Sequence[Places]) -> li
         cells += (wins / np.maximum(rows, 1) - cells @ often / max(often.sum(), 1))[:, None]
         shares = np.clip(cells, 0.01, 0.99)
         beyond = [_beyond_trace(part) for part in (np.log(shares / (1 - shares)), leads)]
-        values = np.column_stack([np.clip(cells, 0, 1), cells @ _SYNERGY, *beyond])
+        values = np.column_stack(
+            [cells if in_score else np.clip(cells, 0, 1), cells @ _SYNERGY, *beyond]
+        )
         errors = np.maximum(jackknife_error(values[1:]), 1 / total.upsets[1])
         if often.min() < FEWEST_ROWS:
             values[0] = np.nan
         by_score = total.upsets[0] < UPSETS * total.upsets[1]
-        found.append(Measured(values[0].round(10), errors.round(10), len(blocks), by_score))
+        found.append(
+            Measured(values[0].round(10), errors.round(10), len(blocks), by_score, in_score)
+        )
         kept = terms if abs(values[0, _WIN]) > EXPLAINS * errors[_WIN] else kept
     return found
 
@@ -188,7 +196,8 @@ def judged(
     pairs = []
     for (pair, one), is_clear in zip(known, clear, strict=True):
         reason = _doubt(one, [name in staples for name in pair.cards]) if is_clear else ""
-        wins = tuple(_share(one.estimate(cell)) for cell in range(_BOTH + 1))
+        cells = map(one.estimate, range(_BOTH + 1))
+        wins = tuple(cells if one.in_score else map(clipped, cells))
         pair = replace(pair, synergy=one.estimate(_WIN), wins=wins, reason=reason)
         pairs.append(replace(pair, confirmed=is_clear and not reason))
     return sorted(pairs, key=lambda pair: -pair.synergy.value)
@@ -206,7 +215,3 @@ def _doubt(one: Measured, are_staples: Sequence[bool]) -> str:
     if not one.by_score and not one.estimate(_LOG_ODDS).low > 0:
         return "The two only add up in the odds of winning."
     return ""
-
-
-def _share(found: Estimate) -> Estimate:
-    return Estimate(found.value, max(found.low, 0.0), min(found.high, 1.0))
