@@ -89,6 +89,20 @@ def test_tune_measures_its_winner_with_trainings_that_did_not_choose_it(further)
     assert result._tuning.best.tally.ratios["turns"].training.trainings == TRAININGS
 
 
+def test_explore_ends_with_equally_trained_players(further):
+    explorer = eh.explore(**OPTIONS, vary={"max_turns": [401]})
+    explorer.sliders["max_turns"].value = 401
+    assert explorer.wait(300)
+    assert (explorer.table.difference == 0).all()
+    assert len(set(further)) == 2 * TRAININGS
+
+
+def test_todays_price_is_tried_with_as_much_training_as_the_others(further):
+    found = eh.cards(**OPTIONS | {"games": 200}, price="amount", only="Add 5").to_dict()
+    (curve,) = (card["curve"] for card in found["cards"] if card["name"] == "Add 5")
+    assert_equally_trained(further, sum(point["value"] is not None for point in curve))
+
+
 def test_a_copy_more_is_set_against_an_equally_trained_deck(further):
     eh.cards(**OPTIONS | {"game": "kuhn"}, experiments=True, only="King")
     assert_equally_trained(further, 3)
