@@ -16,7 +16,7 @@ demo: .venv/ready
 	.venv/bin/evenhand run protege -n 1000000 --seed 1 --out out/demo
 
 test: $(DEV)/ready
-	$(DEV)/bin/pytest -n auto --dist loadfile
+	$(DEV)/bin/pytest -n auto --dist loadfile --no-loadscope-reorder
 
 # The smoke test on the newest Python, and on the oldest libraries that pyproject.toml allows.
 test-versions: $(DEV)/ready

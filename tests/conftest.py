@@ -1,7 +1,39 @@
+import gc
 import random
 from types import SimpleNamespace
 
 import pytest
+
+# Files that take a minute or more, or that have few tests for their time.
+SLOWEST = (
+    "test_every_game.py",
+    "test_notebooks.py",
+    "test_docs.py",
+    "test_explore_in_jupyterlab.py",
+    "studies/report/",
+    "test_random_rules.py",
+    "tests/examples/",
+    "tests/evenhand/",
+    "tests/smoke/",
+    "test_install.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files go first, so that no process is left playing alone at the end."""
+
+    def rank(item):
+        file = item.path.as_posix()
+        return next((at for at, part in enumerate(SLOWEST) if part in file), len(SLOWEST))
+
+    items.sort(key=rank)
+
+
+def pytest_collection_finish():
+    """As the command line does: looking for garbage among all that was imported is slow."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -480,6 +480,8 @@ class _Sequence:
         item = shape.item
         plain = _is_plain(item)
         self._cells = block.cells(self._first, limit, item.code) if plain else None  # type: ignore[attr-defined]
+        is_whole = plain and not shape.frozen and item.code not in "fd?"  # type: ignore[attr-defined]
+        self._quick = item.bounds if is_whole else range(0)  # type: ignore[attr-defined]
 
     def __len__(self) -> int:
         return self._length.value
@@ -522,6 +524,11 @@ class _Sequence:
         return run
 
     def __setitem__(self, index: Any, value: Any) -> None:
+        # Most writes are of an int that fits, and those go straight to memory.
+        is_quick = type(value) is type(index) is int and value in self._quick
+        if is_quick and 0 <= index < self._length.value:
+            self._cells[index] = value  # type: ignore[index]
+            return
         if isinstance(index, slice) and isinstance(self, ListField):
             self._assign_slice(index, value)
             return
