@@ -9,8 +9,8 @@ from typing import NamedTuple
 from simulate.decks.amounts import read_amounts
 from simulate.decks.cells import (
     DATE,
-    authors,
     by_folded_name,
+    call_authors,
     folded,
     listed,
     plain_name,
@@ -93,7 +93,7 @@ def read_row(
             faults.append((column.name, f"the {schema.noun} has no {column.name}.{hint}"))
     if schema.check and all(column in (NAME.name, COUNT.name) for column, _ in faults):
         try:
-            authors(schema.check, row)
+            call_authors(schema.check, row)
         except ValueError as error:
             faults.append(("", str(error)))
     return row, faults

@@ -14,6 +14,7 @@ from simulate.decks.schema import COUNT, MAX_CARDS, NAME, Column, Link
 from simulate.errors import located, suggest, unknown
 
 T = TypeVar("T")
+R = TypeVar("R")
 MAX_NAME = 200
 MAX_TEXT = 10_000
 _MAX_LISTED = 50
@@ -201,7 +202,7 @@ def _row_named(link: Link, text: str) -> str:
     return name
 
 
-def authors(function: Callable[[T], object], given: T) -> object:
+def call_authors(function: Callable[[T], R], given: T) -> R:
     """Call a game's `parse` or `check`. Whatever it raises is a ValueError that says where."""
     try:
         return function(given)
@@ -230,7 +231,7 @@ def _text(column: Column, cell: str) -> str:
     if _CONTROL.search(text):
         raise ValueError(f"{quoted(text)} holds a control character.")
     if column.parse is not None:
-        authors(column.parse, text)
+        call_authors(column.parse, text)
     return text
 
 

@@ -70,7 +70,7 @@ def locate(address: str, names: Collection[str], schema: Schema) -> tuple[str, s
     if name is None:
         raise unknown(schema.noun, row, names)
     if column is None:
-        raise unknown("column", title, [one.name for one in (*schema.all_columns, *schema.amounts)])
+        raise unknown("column", title, [one.name for one in schema.headed])
     return name, column
 
 
@@ -87,7 +87,7 @@ def split_address(address: str, names: Collection[str], schema: Schema) -> tuple
 
 def column_called(title: str, schema: Schema) -> str | None:
     """A column's own name. Of several amounts, `wood` will do for `cost_wood` as in a header."""
-    own = named(title, [one.name for one in (*schema.all_columns, *schema.amounts)])
+    own = named(title, [one.name for one in schema.headed])
     headed = {one.name for one in schema.columns if one.part_of or key(one.heading) == key(title)}
     other = headings_of(schema).get(key(title), ("", 0))[0]
     return own or (other if other in headed else None)

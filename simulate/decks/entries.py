@@ -144,8 +144,9 @@ def _wraps(data: Mapping[Any, Any]) -> bool:
 def _unwrapped(entry: Mapping[Any, Any]) -> Mapping[Any, Any]:
     """An entry that is only a name with its cells under it, as in `- Hut: {cost: 2}`."""
     (title, inner), *others = entry.items() or [("", None)]
-    is_named = not others and isinstance(inner, Mapping) and str(title)[:1].isupper()
-    return {"name": title, **inner} if is_named else entry
+    if not others and isinstance(inner, Mapping) and str(title)[:1].isupper():
+        return {"name": title, **inner}
+    return entry
 
 
 def grid_of(entries: Sequence[Mapping[Any, object]], origin: str, name: str = "") -> CellGrid:

@@ -61,7 +61,7 @@ def headings_of(schema: Schema) -> Headings:
     if not schema.is_deck:
         table |= {noun: (NAME.name, 3), key(schema.table): (NAME.name, 4)}
     table |= _of_amounts(schema)
-    declared = [*schema.all_columns, *schema.amounts]
+    declared = schema.headed
     for column in declared:
         own = key(column.name)
         table |= {own + "s": (column.name, 1), noun + own: (column.name, 1)}
@@ -176,10 +176,7 @@ def _joined(upper: list[str], lower: list[str], headings: Headings) -> tuple[str
 
 def needs(schema: Schema) -> str:
     """A sentence that says which columns a sheet has."""
-    declared = [
-        *(one for one in schema.all_columns if one is not DECK and not one.part_of),
-        *schema.amounts,
-    ]
+    declared = [one for one in schema.headed if one is not DECK and not getattr(one, "part_of", 0)]
     needed = ", ".join(column.name for column in declared if column.required)
     optional = ", ".join(column.name for column in declared if not column.required)
     return f"The columns are: {needed}" + (

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from simulate.decks.cells import MAX_NAME, is_number, key
@@ -10,6 +10,7 @@ from simulate.decks.cells import MAX_NAME, is_number, key
 _ENDS = {("from", "to"), ("start", "end"), ("origin", "destination"), ("a", "b")}
 _REMARKS = ("note", "text", "description", "flavo", "comment", "image", "art", "file", "icon")
 _MOST_LETTERS, _MOST_WORDS = 40, 4
+_MOST_PAIRED = 20
 
 
 class Cells(NamedTuple):
@@ -61,7 +62,7 @@ def _leading(words: list[Cells]) -> list[Cells]:
     for one, other in combinations(words, 2):
         if one.table and one.table == other.table:
             return [one, other]
-    for one, other in pairwise(words):
+    for one, other in permutations(words[:_MOST_PAIRED], 2):
         titles = key(one.title), key(other.title)
         is_numbered = titles[0][:-1] == titles[1][:-1] and titles[0][-1:] + titles[1][-1:] in (
             "12",

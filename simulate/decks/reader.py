@@ -97,7 +97,7 @@ def _fit(rows: Sequence[Sequence[str]], schema: Schema) -> int:
 
 def _read_one_of(grids: list[CellGrid], origin: str, schema: Schema, known: Deck | None) -> Deck:
     needed = {column.name for column in schema.columns if column.required}
-    own = {column.name for column in (*schema.columns, *schema.amounts)}
+    own = {column.name for column in schema.columns} | {one.name for one in schema.amounts}
     grids = [grid if grid.is_listed else with_one_header(grid, schema) for grid in grids]
 
     def merit(grid: CellGrid) -> tuple[bool, ...]:

@@ -10,8 +10,8 @@ from simulate.decks.naming import Cells, names_for
 from simulate.decks.schema import COUNT, DECK, NAME, Column, Deck, Doubt, Row, Schema
 from simulate.decks.sizes import seats_in
 
-# The line under a Markdown header, or one drawn between sections.
-_RULE = re.compile(r"[-=_:*~+ ]{3,}")
+# The line under a Markdown header, one drawn between sections, or the fence of a block of code.
+_RULE = re.compile(r"[-=_:*~+ ]{3,}|```\w*")
 _REMARK = re.compile(r"#+ |//")
 _UNNAMED = "(no name)"  # Until all the rows are read, and a name can be made from its cells.
 _BOARDS = ("sideboard", "maybeboard")
@@ -38,7 +38,7 @@ class RowReader:
         self.counted = COUNT.name in self.places
         self.given = [column for column in schema.columns if _source(column) & self.places.keys()]
         self.needs_more = any(column.required and not column.item for column in schema.columns)
-        needs_any = any(one.required for one in (*schema.columns, *schema.amounts))
+        needs_any = any(one.required for one in schema.headed if one not in (NAME, COUNT))
         self.borrows = schema.closed or bool(
             schema.is_deck and schema.columns and not self.given and (known or needs_any)
         )
@@ -88,18 +88,10 @@ class RowReader:
 
     def _name_rows(self) -> None:
         schema, titles = self.schema, self.grid.rows[self.header.row]
-        read = [
-            (
-                self.places[min(_source(one) & self.places.keys())],
-                _to_name_by(one, [row for row, _ in self.unnamed]),
-            )
-            for one in self.given
-        ]
-        ignored = [
-            (at, Cells(_cell(titles, at), [tidy(_cell(row, at)) for _, row in self.unnamed], False))
+        columns = [_to_name_by(one, [row for row, _ in self.unnamed]) for one in self.given] + [
+            Cells(_cell(titles, at), [tidy(_cell(row, at)) for _, row in self.unnamed], False)
             for at in self.header.ignored
         ]
-        columns = [cells for _, cells in sorted(read + ignored, key=lambda pair: pair[0])]
         names = names_for(columns, schema.noun, apart=not schema.is_deck)
         for (row, _), name in zip(self.unnamed, names, strict=True):
             row[NAME.name] = name
@@ -273,7 +265,7 @@ class RowReader:
         return bool(_REMARK.match(filled[0])) and not (has_count or self._is_card(cells))
 
     def _is_heading(self, cells: dict[str, str], filled: list[str]) -> bool:
-        declared = (*self.schema.all_columns, *self.schema.amounts)
+        declared = self.schema.headed
         used = [column for column in declared if tidy(cells.get(column.name, ""))]
         if self.nameless and used and self._is_valid(cells):
             return False

@@ -107,6 +107,11 @@ class Schema:
         return (NAME, *[COUNT] * self.has_count, *self.columns, *[DECK] * self.is_deck)
 
     @property
+    def headed(self) -> tuple[Column | Amounts, ...]:
+        """All that a sheet can have a column for."""
+        return (*self.all_columns, *self.amounts)
+
+    @property
     def amounts(self) -> list[Amounts]:
         return list(dict.fromkeys(one.part_of[0] for one in self.columns if one.part_of))
 

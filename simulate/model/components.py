@@ -82,7 +82,7 @@ def links_to(tables: Mapping[str, TableOf]) -> dict[type, Link]:
 
 
 def _class_of(field: str, hint: Any) -> type[Component]:
-    cls = (get_args(hint) or [None])[0]
+    cls: Any = (get_args(hint) or [None])[0]
     if field == CARDS.table:
         raise InputError(
             "`cards` is the deck: write `cards: Shared[Card]` and give the game a `deck`, or call "

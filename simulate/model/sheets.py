@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from simulate.decks import Deck, DeckSource, Schema, Sheets, change_cells, read_deck, read_grids
-from simulate.decks.cells import authors, key
+from simulate.decks.cells import call_authors, key
 from simulate.decks.changes import Tables, by_table
 from simulate.decks.files import sheet_names
 from simulate.decks.reader import has_sheet_for
@@ -209,9 +210,10 @@ def fields_in(game: Game, seats: int, tables: Mapping[str, Deck]) -> Fields:
         own = hints_of(game.card if name == DECK and game.card else game.tables[name].cls)
         columns = [one for one in schemas[name].columns if one.part_of or one.name in own]
         schema, found[name] = replace(schemas[name], columns=tuple(columns)), []
+        read = partial(fields_of, schema=schema, numbers=numbers)
         for row in table.rows:
             try:
-                found[name].append(authors(lambda row: fields_of(row, schema, numbers), row))  # noqa: B023
+                found[name].append(call_authors(read, row))
             except ValueError as error:
                 raise InputError(f"{table.place_of(str(row['name']))}: {error}") from None
     if game.text_column and DECK in found:
@@ -221,7 +223,9 @@ def fields_in(game: Game, seats: int, tables: Mapping[str, Deck]) -> Fields:
 
 def fill(game: Game, rules: Any, tables: Mapping[str, Deck], fields: Fields) -> None:
     """Put the rows of these tables in the rules."""
-    classes = {name: table.cls for name, table in game.tables.items() if name in tables}
+    classes: dict[str, Any] = {
+        name: table.cls for name, table in game.tables.items() if name in tables
+    }
     try:
         if classes:
             load_tables(rules, {cls: fields[name] for name, cls in classes.items()})
@@ -246,7 +250,7 @@ def check_rows(game: Game, rules: Any, tables: Mapping[str, Deck]) -> None:
         is_checked = name == DECK and game.schema and game.schema.check
         for row in () if is_checked else getattr(rules, name):
             try:
-                authors(lambda row: row.check(), row)
+                call_authors(lambda row: row.check(), row)
             except ValueError as error:
                 faults.append(f"{table.place_of(row.name)}: {error}")
     if faults:

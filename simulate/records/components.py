@@ -79,7 +79,7 @@ class Components(Shared[R]):
 
     if TYPE_CHECKING:
 
-        @overload  # type: ignore[override]
+        @overload
         def __getitem__(self, index: int | str) -> R: ...
         @overload
         def __getitem__(self, index: slice) -> Array[R]: ...

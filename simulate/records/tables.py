@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from simulate.errors import InputError
-from simulate.records.components import TABLE_SLOTS, table_key
+from simulate.records.components import TABLE_SLOTS, Rows, table_key
 from simulate.records.live import Block, read, set_fields, write
 from simulate.records.raw import text_key
 from simulate.records.shapes import Struct, cells_of
@@ -20,7 +20,7 @@ def load_tables(rules: Any, tables: Mapping[type, Sequence[Mapping[str, Any]]]) 
 
     The directory holds a shift, and then the address and the length of the table in each slot.
     """
-    rows = {
+    rows: Rows = {
         table: tuple(int.__new__(table, number) for number in range(len(cells)))
         for table, cells in tables.items()
     }
