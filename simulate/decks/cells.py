@@ -86,8 +86,10 @@ def folded(name: str) -> str:
 
 def named(word: str, names: Iterable[str]) -> str | None:
     """The name that is this word: exactly, or else spelt a little differently if only one is."""
+    if word in (names := list(names)):
+        return word
     alike = [name for name in names if folded(name) == folded(word)]
-    return word if word in alike else alike[0] if len(alike) == 1 else None
+    return alike[0] if len(alike) == 1 else None
 
 
 def is_nothing(text: str) -> bool:

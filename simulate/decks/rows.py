@@ -3,7 +3,17 @@
 import re
 
 from simulate.decks.cards import Cards, read_row
-from simulate.decks.cells import as_count, key, listed, means_total, quoted, section, tidy, unguard
+from simulate.decks.cells import (
+    as_count,
+    is_nothing,
+    key,
+    listed,
+    means_total,
+    quoted,
+    section,
+    tidy,
+    unguard,
+)
 from simulate.decks.grid import DELIMITERS, CellGrid, as_text
 from simulate.decks.header import read_header
 from simulate.decks.naming import Cells, names_for
@@ -12,6 +22,7 @@ from simulate.decks.sizes import seats_in
 
 # The line under a Markdown header, one drawn between sections, or the fence of a block of code.
 _RULE = re.compile(r"[-=_:*~+ ]{3,}|```\w*")
+_ASIDE = re.compile(r"\(.*\)|\[.*\]")
 _REMARK = re.compile(r"#+ |//")
 _UNNAMED = "(no name)"  # Until all the rows are read, and a name can be made from its cells.
 _BOARDS = ("sideboard", "maybeboard")
@@ -100,7 +111,9 @@ class RowReader:
             f"Rows with no name were named from their cells, as in {quoted(names[0])}."
         )
         if again := [quoted(name) for name in names if name.endswith(" (2)")]:
-            self.cards.notes.append(Doubt(f"These repeat an earlier row: {listed(again)}."))
+            self.cards.notes.append(
+                Doubt(f"These repeat an earlier row: {listed(again)}. If that is meant, name them.")
+            )
 
     def _tell_assumptions(self) -> None:
         notes = self.cards.notes
@@ -262,7 +275,13 @@ class RowReader:
 
     def _is_remark(self, cells: dict[str, str], filled: list[str]) -> bool:
         has_count = as_count(cells.get(COUNT.name, "")) is not None
-        return bool(_REMARK.match(filled[0])) and not (has_count or self._is_card(cells))
+        # Units or hints under the headings, as in "(coins)".
+        is_aside = not cells[NAME.name] and all(
+            is_nothing(one) or _ASIDE.fullmatch(one) for one in filled
+        )
+        return bool(is_aside or _REMARK.match(filled[0])) and not (
+            has_count or self._is_card(cells)
+        )
 
     def _is_heading(self, cells: dict[str, str], filled: list[str]) -> bool:
         declared = self.schema.headed

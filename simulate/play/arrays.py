@@ -12,7 +12,7 @@ from simulate.model.piles import NO_CARD, Pile
 from simulate.model.streams import STEP
 from simulate.records.declare import Seats
 from simulate.records.raw import MIXERS
-from simulate.records.shapes import HEAD, Items, Keyed, Number, Struct
+from simulate.records.shapes import HEAD, Items, Keyed, Number, PerRow, Struct
 
 Offsets = NDArray[np.int64]
 
@@ -46,6 +46,11 @@ class _Source:
         shape = shape.as_numbers if isinstance(shape, Keyed) else shape
         if isinstance(shape, Struct):
             return (Piles if issubclass(shape.cls, Pile) else Views)(self, shape, at, present)
+        if isinstance(shape, PerRow):
+            start = at + self.numbers("q", at)
+            rows = np.arange(self.numbers("q", start).max(initial=0))
+            items = start[..., None] + HEAD + rows * shape.target.item.size
+            return self.read(shape.target.item, items)
         assert isinstance(shape, Items)
         places = np.arange(self.seats if shape.cls is Seats else shape.limit)
         present = present if present is True else present[..., None]
