@@ -160,7 +160,9 @@ def run_page(page):
             imports = any(isinstance(node, ast.Import | ast.ImportFrom) for node in tree.body)
             if file := re.match(r"# (\w+\.py)\n", token.content):
                 Path(file[1]).write_text(token.content, "utf-8")
-            if imports or file or "eh" in scope:
+                # Rules with `await` are read from their file.
+                exec(compile(token.content, Path(file[1]).resolve(), "exec"), scope)
+            elif imports or "eh" in scope:
                 exec(compile(tree, str(page), "exec"), scope)
             elif quoted:
                 assert not lines_of(token.content) - lines_of(quoted.read_text("utf-8")), quoted

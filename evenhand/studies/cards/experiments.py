@@ -92,7 +92,7 @@ def _with_copies(plan: Plan, card: int, change: int) -> Plan:
     """Where seats bring their own decks, only seat 0's changes, if it holds the card."""
     variant, row = plan.variant, plan.variant.rows[card]
     if not variant.own_decks:
-        return plan.changed({f"{row['name']}.count": copies(row) + change})
+        return plan.changed({plan.card_cell(str(row["name"]), "count"): copies(row) + change})
     lists, (own, *others), name = lists_of(plan), variant.own_decks.choices, str(row["name"])
     changed = {
         f"{one} (changed)": {

@@ -17,7 +17,6 @@ from evenhand.plans.plan import Plan
 from evenhand.studies.cards.arrays import Packed, batch_size, blocks_in, outcomes_of
 from evenhand.studies.cards.choices import Kinds, under_orders, watch_uses
 from evenhand.studies.cards.recording import Records, recording
-from evenhand.studies.cards.variants import pinned
 from reports.stats.cards.pairs import (
     Confirmation,
     Measured,
@@ -97,7 +96,6 @@ def confirm_pairs(
     runner: Runner, plan: Plan, found: Strengths, wanted: Sequence[tuple[str, str]], deals: range
 ) -> list[Pair]:
     """Try given pairs: all the drawn ones on these deals at once, and each bought one by itself."""
-    plan = pinned(plan)
     return _confirm(runner, plan, found, _Lots(runner, plan, found), wanted, deals, len(deals))
 
 
