@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from evenhand.execution.drawing import Values, draw, plots_of, size_of
 from evenhand.plans.plan import GameName, Plan, make_plan
 from evenhand.storage.result import Shown, strict
 from reports.documents.document import Block, DataTable, Document, Note, Section
@@ -17,13 +18,15 @@ from simulate.decks import Column, DeckSource, Schema, Sheets, write_tables
 from simulate.decks.cells import named
 from simulate.decks.grid import as_text
 from simulate.decks.schema import COUNT, NAME, copies
-from simulate.decks.writer import columns_in_use
+from simulate.decks.writer import columns_in_use, write_file
 from simulate.errors import InputError, unknown
 from simulate.model.sheets import DECK
 from simulate.values import choices_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from reports.charts.common import Chart
 
 _MOST_BARS = 30
 _SOURCES = {
@@ -46,7 +49,7 @@ def deck(
 ) -> DeckListing:
     """The game's deck and other tables, or yours, as they would be played.
 
-    `table` picks one of them. `out` writes them as XLSX, or one as CSV or TSV.
+    `table` picks one of them. `out` is a file to write, as `DeckListing.save` does.
     """
     plan = make_plan(game, "random", seats, 0, rules, deck, sheet)
     names = list(plan.variant.sheets)
@@ -69,6 +72,11 @@ class DeckListing(Shown):
         self._game, self._typed, self._yours = plan.game, plan.typed, plan.variant.yours
         self._read = {name: plan.tables.rows[name] for name in names}
         self._schemas = plan.tables.schemas
+        shown = {plan.game.tables[name].cls for name in names if name != DECK}
+        boards = plan.variant.boards.items()
+        self._boards = {
+            name: one for name, one in boards if one.places and shown & {*one.cls.TABLES}
+        }
         self._source = "yours" if DECK in self._yours else plan.game.deck_source
 
     @property
@@ -97,7 +105,16 @@ class DeckListing(Shown):
         return dict(strict(facts | {"tables": tables, "notes": self.notes}))
 
     def save(self, file: str | PathLike[str], force: bool = False) -> Path:
-        """Write a workbook with a sheet for each table, or one table as CSV or TSV."""
+        """Write XLSX with a sheet for each table, or one table as CSV or TSV.
+
+        HTML is a page with the tables and the maps, and PNG is the main plot.
+        """
+        if (suffix := Path(file).suffix.lower()) in (".html", ".png"):
+            from reports.render.page import page
+
+            data = page(self._document()).encode() if suffix == ".html" else self._plot().png()
+            write_file(file, data, force=force)
+            return Path(file)
         # Cards that follow from the rules could not be read back with the other tables.
         left_out = DECK if callable(self._game.deck) and len(self._read) > 1 else None
         tables = [
@@ -107,9 +124,35 @@ class DeckListing(Shown):
         return Path(file)
 
     def plot(self, name: str | None = None) -> Figure:
+        """The first map, or the one named. With none, or as "cards", the copies of each card."""
+        if name == DECK and DECK in self._read:
+            return self._sizes_plot()
+        return self._plot() if name is None else super().plot(name)
+
+    def plot_map(
+        self,
+        name: str | None = None,
+        *,
+        places: Values = None,
+        links: Values = None,
+        title: str | None = None,
+        label: str = "",
+    ) -> Figure:
+        """A map or grid, coloured by a column, or by numbers for some of its rows by name.
+
+        `name` is its field of the rules, by default the first. `label` says what the numbers are.
+        """
+        if not self._boards:
+            raise InputError(f"These tables of {self._game.name} make no map or grid.")
+        if (name := name or next(iter(self._boards))) not in self._boards:
+            raise unknown("map", name, self._boards)
+        return draw(name, self._boards[name], places, links, title=title, label=label)
+
+    def _plot(self) -> Chart:
+        return plots_of(self._boards)[0].draw() if self._boards else self._sizes_plot()
+
+    def _sizes_plot(self) -> Chart:
         """The copies of each card, or with no deck the rows of each table."""
-        if name is not None:
-            return super().plot(name)
         from reports.charts.common import interval_plot
         from reports.stats.estimates import Estimate
 
@@ -171,6 +214,11 @@ class DeckListing(Shown):
                 "--deck cards.xlsx."
             )
             sections.append(Section("Source", [f"{_SOURCES[self._source]} {advice}"]))
+        for name, board in self._boards.items():
+            advice = (
+                f"It has {size_of(board)}. To see it, add --out {name}.png or --out {name}.html."
+            )
+            sections.append(Section(name.replace("_", " ").capitalize(), [advice]))
         if others:
             name, last = others[0], self._columns(others[0])[-1].name
             advice = (
@@ -182,7 +230,7 @@ class DeckListing(Shown):
         own = "its own tables" if others else "its own deck"
         yours = dict.fromkeys(one.origin for name, one in self._read.items() if name in self._yours)
         headline = "; ".join(map(self._size, self._read)) + "."
-        lead = self._listed(DECK) if deck else []
+        lead = [*plots_of(self._boards), *(self._listed(DECK) if deck else [])]
         return Document(game.title or game.name, " · ".join(yours) or own, headline, lead, sections)
 
 

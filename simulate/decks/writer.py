@@ -46,6 +46,12 @@ def write_tables(
         data = _workbook(sheets)
     else:
         data = _delimited(*sheets.popitem()[1], _DELIMITERS[suffix])
+    write_file(file, data, force=force)
+
+
+def write_file(path: str | os.PathLike[str], data: bytes, *, force: bool = False) -> None:
+    """Write a file whole or not at all. Only `force` replaces one."""
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
     try:
         if not force and file.exists():
             raise InputError(f"{file} exists already. Choose another name, or use --force.")

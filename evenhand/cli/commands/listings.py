@@ -30,7 +30,11 @@ def deck(
     changes: Changes = None,
     seats: Seats = None,
     out: Annotated[
-        str | None, Option(metavar="FILE", help="Write all as .xlsx, or one as .csv or .tsv.")
+        str | None,
+        Option(
+            metavar="FILE",
+            help="Write all as .xlsx, or one as .csv or .tsv; a page as .html, or the map as .png.",
+        ),
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
     as_json: Json = False,

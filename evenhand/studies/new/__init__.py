@@ -11,25 +11,34 @@ from pathlib import Path
 from evenhand.plans.shell import command_line
 from evenhand.storage.listing import Listing
 from reports.documents.document import Command, Document, Section
+from reports.text.wording import listed
 from simulate.errors import InputError, unknown
 from simulate.loading import OURS
 
-STARTERS = {"card-game": "ferry.py", "deck-builder": "deck_builder.py", "duel": "duel.py"}
+STARTERS = {
+    "card-game": "ferry.py",
+    "deck-builder": "deck_builder.py",
+    "duel": "duel.py",
+    "board": "board.py",
+}
 LONGEST_NAME = 60
 # A file of such a name would be imported in the library's place by any script beside it.
 LIBRARIES = ("jinja2", "joblib", "matplotlib", "numba", "numpy", "pandas", "rich", "scipy")
 
 
 def new(name: str | os.PathLike[str], *, like: str | None = None, force: bool = False) -> Listing:
-    """Write `name`.py, a small working card game, or one `like` a "deck-builder" or a "duel".
+    """Write `name`.py, a small working card game, or one `like` another kind.
 
-    Only `force` overwrites a file.
+    The kinds are "deck-builder", "duel" and "board", whose sheets go beside it. Only `force`
+    overwrites a file.
     """
     file = _file_for(name)
-    template = _starter(like)
-    named = f"name={json.dumps(file.stem, ensure_ascii=False)},"
+    texts = _files_from(_starter(like), file)
     try:
-        _write(file, re.sub(r'(?m)(?<=^    )name="\w+",', lambda _: named, template), force)
+        for one in texts:
+            _refuse_to_replace(one, force)
+        for one, text in texts.items():
+            _write(one, text)
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror or error}.") from None
     commands = [
@@ -38,8 +47,8 @@ def new(name: str | os.PathLike[str], *, like: str | None = None, force: bool = 
     document = Document(
         file.stem,
         "a new game",
-        f"Wrote {file}.",
-        ["It is a small card game that works as it stands. Edit it, and check it as you go."],
+        f"Wrote {listed(map(str, texts))}.",
+        ["It is a small game that works as it stands. Edit it, and check it as you go."],
         [Section("Next", list(map(Command, commands)))],
     )
     data = {"game": file.stem, "file": str(file), "next": [{"command": one} for one in commands]}
@@ -51,6 +60,17 @@ def _starter(like: object) -> str:
     if kind not in STARTERS:
         raise unknown("kind of game", str(like), STARTERS)
     return (files(__name__) / "starters" / STARTERS[kind]).read_text("utf-8")
+
+
+def _files_from(template: str, file: Path) -> dict[Path, str]:
+    """The text of the game's file and of each of its sheets, all under the game's name."""
+    named = f"name={json.dumps(file.stem, ensure_ascii=False)},"
+    texts = {file: re.sub(r'(?m)(?<=^    )name="\w+",', lambda _: named, template)}
+    for sheet in re.findall(r'sheet\("(\w+\.csv)"\)', template):
+        own = file.with_name(f"{file.stem}_{sheet.rpartition('_')[2]}")
+        texts[file] = texts[file].replace(f'"{sheet}"', json.dumps(own.name, ensure_ascii=False))
+        texts[own] = (files(__name__) / "starters" / sheet).read_text("utf-8")
+    return texts
 
 
 def _file_for(name: object) -> Path:
@@ -70,7 +90,7 @@ def _file_for(name: object) -> Path:
     return Path(folder, f"{stem}.py")
 
 
-def _write(file: Path, text: str, force: bool) -> None:
+def _refuse_to_replace(file: Path, force: bool) -> None:
     if file.is_dir():
         raise InputError(f"Cannot write {file}: a folder has that name.")
     if os.path.lexists(file) and not force:
@@ -78,6 +98,9 @@ def _write(file: Path, text: str, force: bool) -> None:
             f"{file} exists already. Choose another name, or overwrite it with --force "
             "(force=True in Python)."
         )
+
+
+def _write(file: Path, text: str) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".evenhand-") as drafts:
         draft = Path(drafts, file.name)
