@@ -100,7 +100,7 @@ def test_explore_ends_with_equally_trained_players(further):
 def test_todays_price_is_tried_with_as_much_training_as_the_others(further):
     found = eh.cards(**OPTIONS | {"games": 200}, price="amount", only="Add 5").to_dict()
     (curve,) = (card["curve"] for card in found["cards"] if card["name"] == "Add 5")
-    assert_equally_trained(further, sum(point["value"] is not None for point in curve))
+    assert_equally_trained(further, sum(point["value"]["value"] is not None for point in curve))
 
 
 def test_a_copy_more_is_set_against_an_equally_trained_deck(further):
