@@ -1,6 +1,7 @@
 """Estimates with their intervals. The unit is always the deal, never the game or the seat."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from statistics import NormalDist
@@ -142,6 +143,15 @@ class Ratio:
             return cls()
         return cls(
             deals, total, float(bottom.sum()), squares, _dot(top, bottom), _dot(bottom, bottom)
+        )
+
+    @classmethod
+    def of_same_deals(cls, parts: Sequence["Ratio"]) -> "Ratio":
+        """The total of ratios from the same deals. Its error is as if they moved together."""
+        total, count = sum(parts, cls()), len(parts)
+        deals = max((part.deals for part in parts), default=0)
+        return replace(
+            total, deals=deals, yy=count * total.yy, xy=count * total.xy, xx=count * total.xx
         )
 
     def __add__(self, other: "Ratio") -> "Ratio":

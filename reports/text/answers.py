@@ -215,7 +215,8 @@ def label_answer(tally: Tally, label: str) -> str:
     if tally.undeclared_teams and tally.undeclared_teams.label == label:
         return f"The {spaced(label)} is a seat's side, which the game does not declare"
     if not results:
-        return NO_RESULT
+        is_all_mirrors = tally.mirrored.get(label) and tally.unfinished.value < 1
+        return f"Every side had the same {spaced(label)}" if is_all_mirrors else NO_RESULT
     most = max(results, key=lambda value: results[value].low)
     least = min(results, key=lambda value: results[value].high)
     if not results[most].low > results[least].high:

@@ -16,6 +16,7 @@ from evenhand.studies.cards.subjects import grouping
 from evenhand.studies.cards.variants import with_lists
 from reports.stats.cards.building import Built, DeckSearch
 from reports.stats.estimates import Estimate, Floats, Ratio
+from reports.stats.figures import in_mirror
 from reports.stats.scores import DEVIATIONS_A_WIN
 from reports.text.phrases import players_text
 
@@ -32,6 +33,8 @@ class _Final(NamedTuple):
     gains: dict[int, Ratio]
     """Of the winner over each list."""
     against: dict[str, Ratio]
+    unmirrored: dict[int, Ratio]
+    """As `wins`, without mirror matches."""
 
 
 def best_deck(runner: Runner, plan: Plan, limits: Limits, deals: int, margin: float) -> Built:
@@ -77,6 +80,7 @@ def best_deck(runner: Runner, plan: Plan, limits: Limits, deals: int, margin: fl
         deals * plan.match.rotations,
         int(final.wins[0].x),
         players_text(plan.setting),
+        {name: result(final.unmirrored[place]) for place, name in rivals},
     )
 
 
@@ -143,6 +147,12 @@ def _brought(batch: Batch, seat: int) -> Mapping[str, np.ndarray]:
     return {by.values[code]: codes == code for code in np.unique(codes).tolist()}
 
 
+def _mirrors(batch: Batch) -> np.ndarray:
+    """By deal, rotation and seat. A score is no result against rivals, so it has none."""
+    lists = grouping(batch.plan, batch.plan.variant.list_label).groups(batch) - 1
+    return in_mirror(lists, batch.setting.teams) & (not batch.setting.for_score)
+
+
 def _results(*batches: Batch, names: Sequence[str]) -> Floats:
     """By list: its games, its results, and the sums of its leads in score and of their squares."""
     sums, place = np.zeros((4, len(names))), {name: place for place, name in enumerate(names)}
@@ -173,8 +183,16 @@ def _final(*batches: Batch) -> _Final:
         for name, met in _brought(batches[side], seats[(side + 1) % sides]).items():
             sums = np.stack([(wins[side] * met).sum(axis=1), met.sum(axis=1)])
             against[name] = against.get(name, 0) + sums
+    counted = ~np.array(
+        [_mirrors(one)[..., seat] for one, seat in zip(batches, seats, strict=True)]
+    )
+    won, had = (
+        part.reshape(-1, sides, *wins.shape[1:]).sum(axis=(1, 3))
+        for part in (wins * counted, counted)
+    )
     return _Final(
         {place: Ratio.of(own, games) for place, own in enumerate(by_list)},
         {place: Ratio.of(by_list[0] - own, games) for place, own in enumerate(by_list)},
         {name: Ratio.of(*sums) for name, sums in against.items()},
+        dict(enumerate(map(Ratio.of, won, had))),
     )

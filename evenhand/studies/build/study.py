@@ -95,13 +95,15 @@ class Build(Result):
 
     def _json(self) -> dict[str, Any]:
         built, result = self._built, self._setting.result
+        start, field = next(iter(built.starting)), built.field or built.starting
         return {
             "games": built.games,
             "list": [{"name": name, "count": count} for name, count in built.counts.items()],
             result: built.win,
             "gain": built.gain,
             "matches": [{"rival": name, result: win} for name, win in built.against.items()],
-            "field": [{"entrant": name, result: win} for name, win in built.starting.items()],
+            "baseline": {"entrant": start, result: built.starting[start]},
+            "field": [{"entrant": name, result: win} for name, win in field.items()],
             "wanted": [card.name for card in built.cards if card.verdict == "wanted"],
             "unwanted": [card.name for card in built.cards if card.verdict == "unwanted"],
             "cards": [card._asdict() for card in built.cards],

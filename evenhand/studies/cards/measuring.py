@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from evenhand.execution.runner import Runner
-from evenhand.execution.tasks import added
 from evenhand.plans.plan import Plan
 from evenhand.studies.cards.choices import Offers, count_offers, watch_uses
 from evenhand.studies.cards.experiments import AWARDED, COPIES, Tested, try_barring, try_copies
@@ -168,10 +167,9 @@ class _Weighing:
         return NOT_TAKEN if is_never(offers.taken.share()) else ""
 
     def _offers_of(self, group: int, subject: Subject) -> Offers:
-        total = Offers(Ratio(), Ratio())
-        for card in subject.cards:
-            total = added(total, self._offers.get(group, {}).get(card, Offers(Ratio(), Ratio())))
-        return total
+        offers, none = self._offers.get(group, {}), Offers(Ratio(), Ratio())
+        each = zip(*(offers.get(card, none) for card in subject.cards), strict=True)
+        return Offers(*map(Ratio.of_same_deals, each))
 
     def strengths(self) -> Strengths:
         plan, records = self._plan, self._records

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from evenhand.plans.plan import Plan
 from evenhand.studies.cards.choices import bar, loss_of, watch_uses
 from evenhand.studies.cards.questions import price_column
 from evenhand.studies.cards.recording import Records
-from reports.stats.cards.prices import Curve, PricePoint, Scale, direction_of
+from reports.stats.cards.luck import BLOCKS
+from reports.stats.cards.prices import Curve, PricePoint, Scale, at_level, direction_of
 from reports.stats.cards.strength import CardRow, Effect, Strengths, draw_values
-from reports.stats.estimates import Estimate
+from reports.stats.claims import discoveries
+from reports.stats.estimates import ALPHA, Estimate
 from simulate.decks import Column
 from simulate.errors import InputError
 from simulate.watchers.card_records import Count
@@ -40,6 +43,9 @@ def with_prices(
     for _ in range(ROUNDS):
         search.play_round()
     rows = list(map(search.priced, found.rows))
+    tried = [row for row in rows if row.curve]
+    sure = {row.name for row in compress(tried, discoveries(tried, search.is_mispriced))}
+    rows = [replace(row, price_may_be_right=row.name not in sure) for row in rows]
     return replace(found, rows=rows, price=search.column.name, price_step=search.scale.step)
 
 
@@ -90,9 +96,16 @@ class _Search:
                     value = row.worth if row.worth.known else Estimate(0, 0, 0)
                     self._points[row.name].append(PricePoint(today, value, row["taken"]))
 
-    def _curve(self, name: str) -> Curve:
+    def _curve(self, name: str, alpha: float = ALPHA) -> Curve:
         margin = self._found.margin if name in self._bought else None
-        return Curve(self._points[name], self._today[name], self.scale, margin)
+        units = training_count(self._plan) or min(self._deals, BLOCKS)
+        points = at_level(self._points[name], alpha, max(units - 1, 1))
+        return Curve(points, self._today[name], self.scale, margin)
+
+    def is_mispriced(self, row: CardRow, alpha: float) -> bool:
+        """Whether its price is out by over half a step, by intervals at this level."""
+        even = self._curve(row.name, alpha).break_even()
+        return abs(replace(row, figures={"break_even": even}).mispricing) > self.scale.step / 2
 
     def play_round(self) -> None:
         wanted = {name: price for name in self._points if (price := self._next(name)) is not None}

@@ -21,7 +21,7 @@ MOST_NAMED = 12
 def build_document(setting: Setting, built: Built, notes: Sequence[str] = ()) -> Document:
     start, start_win = next(iter(built.starting.items()))
     lead: list[Block] = [
-        f"With {built.players}. The best list of the field, {start}, "
+        f"With {built.players}. In its place, the best list of the field, {start}, "
         f"{goals.gets(setting, goals.result(setting, start_win))}, so the gain is "
         f"{goals.change(setting, built.gain)}.{goals.direction_note(setting)} "
         f"These figures are from {count(built.final_games, 'game')} on fresh deals.",

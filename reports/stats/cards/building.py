@@ -38,7 +38,10 @@ class Built:
     win: Estimate
     against: Mapping[str, Estimate]
     starting: Mapping[str, Estimate]
-    """What each list of the field wins against that field, the best first."""
+    """What each list of the field wins in the best list's place, the best first.
+
+    There it meets itself too, as the best list meets it.
+    """
     gain: Estimate
     """Over the best of those, on the same deals."""
     size: int
@@ -47,6 +50,8 @@ class Built:
     games: int
     final_games: int
     players: str
+    field: Mapping[str, Estimate] | None = None
+    """Each of those lists' own win rate, which leaves out mirror matches."""
 
     @property
     def counts(self) -> dict[str, int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from reports.stats.estimates import Estimate
+from reports.stats.estimates import ALPHA, Estimate, critical
 
 
 class PricePoint(NamedTuple):
@@ -101,6 +101,17 @@ class Curve:
     def side(self) -> int:
         """1 or -1 if the card was only ever shown to be above or below zero. Else 0."""
         return bool(self._above) - bool(self._below)
+
+
+def at_level(points: Sequence[PricePoint], alpha: float, freedom: float) -> list[PricePoint]:
+    """The points, with Student's intervals at another level."""
+    factor = critical(alpha, freedom) / critical(ALPHA, freedom)
+
+    def stretched(plain: Estimate) -> Estimate:
+        value = plain.value
+        return Estimate(value, *(value + factor * (end - value) for end in (plain.low, plain.high)))
+
+    return [point._replace(value=stretched(point.value)) for point in points]
 
 
 def direction_of(curves: Sequence[Sequence[PricePoint]]) -> int:

@@ -71,6 +71,8 @@ class CardRow:
     """Today's, in the column that was asked about."""
     curve: Sequence[PricePoint] = ()
     """Its value at each price that was tried."""
+    price_may_be_right: bool = False
+    """Whether today's price is in doubt once the number of cards priced is allowed for."""
 
     @property
     def flags(self) -> list[Flag]:
@@ -148,7 +150,8 @@ class Strengths:
     @property
     def mispriced(self) -> list[CardRow]:
         """The cards whose prices are surely out by over half a step, the furthest first."""
-        rows = [row for row in self.rows if abs(row.mispricing) > self.price_step / 2]
+        rows = [row for row in self.rows if not row.price_may_be_right]
+        rows = [row for row in rows if abs(row.mispricing) > self.price_step / 2]
         return sorted(rows, key=lambda row: -abs(row.mispricing))
 
     def records(self, rows: Sequence[CardRow]) -> list[dict[str, Any]]:

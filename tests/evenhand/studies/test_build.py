@@ -27,6 +27,11 @@ def test_the_planted_best_deck_is_found_and_any_study_reads_its_list(tmp_path):
     assert {"Ghoul", "Monk"} <= set(told["unwanted"])
     assert "Spark" not in list(result.cards.name)  # A token.
     assert eh.load(tmp_path).to_dict() == told
+    # Of two lists, each has half of its games in the new list's place against itself.
+    own = {one["entrant"]: one["win"]["value"] for one in told["field"]}
+    baseline = told["baseline"]
+    assert own[baseline["entrant"]] > 0.6
+    assert baseline["win"]["value"] == pytest.approx(own[baseline["entrant"]] / 2 + 0.25, abs=0.02)
 
     again = eh.matchups(GAME, "random", games=2000, seed=2, deck=DECK, lists=tmp_path / "best.csv")
     best = again.table.iloc[0]

@@ -127,6 +127,12 @@ def test_a_decks_win_rate_is_one_figure_in_every_study_and_leaves_out_mirrors(se
     assert field.win["paper"] == pytest.approx(win["value"], abs=0.02)
 
 
+def test_a_run_of_nothing_but_mirrors_gives_no_win_rate_and_says_why():
+    result = eh.run(GAME, "random", lists=["rock"], games=20, seed=1, interpreted=True)
+    assert result.to_dict()["labels"][0]["win"]["value"] is None
+    assert result.plot("label0").get_suptitle() == "Every side had the same deck"
+
+
 @pytest.mark.parametrize(
     ("game", "options", "said"),
     [

@@ -62,6 +62,12 @@ def test_shares_cover_the_truth_when_rotations_repeat_their_deal(truth):
     assert 0.93 <= np.mean([share.low <= truth <= share.high for share in shares]) <= 0.98
 
 
+def test_figures_of_the_same_deals_are_not_taken_for_more_deals():
+    results = np.random.default_rng(1).random(200) < 0.3
+    total = Ratio.of_same_deals([Ratio.of(results)] * 4)
+    assert ends(total.mean()) == pytest.approx(ends(Ratio.of(results).mean()))
+
+
 def test_what_cannot_be_estimated_is_null():
     assert Ratio.of([0, 0], [0, 0]).share().to_dict() == {"value": None, "low": None, "high": None}
     assert Ratio.of([7]).mean().to_dict() == {"value": 7, "low": None, "high": None}

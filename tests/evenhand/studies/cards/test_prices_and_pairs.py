@@ -1,12 +1,15 @@
 """Break-even prices and combinations against known answers, and silence where there are none."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from forge import DECK, GAME, card
 
 import evenhand as eh
-from evenhand.studies.cards import pairs
+from evenhand.studies.cards import pairs, prices
 from reports.stats.cards.pairs import Confirmation, Pair, judged, measure_pairs
+from reports.stats.cards.strength import Effect
 from reports.stats.estimates import Estimate
 
 
@@ -37,6 +40,30 @@ def test_cards_whose_prices_change_together_get_the_prices_that_they_would_alone
     truths = powers - ((powers - 4).sum() - (powers - 4)) / 13
     assert np.abs(table.break_even - truths).mean() < 0.25
     assert ((table.break_even_low < truths) & (truths < table.break_even_high)).sum() >= 11
+
+
+@pytest.mark.parametrize(("errors_out", "named"), [(2.3, []), (4, ["Axe"])])
+def test_a_price_is_only_called_wrong_after_allowing_for_the_number_of_cards(
+    errors_out, named, monkeypatch
+):
+    """Axe's value, half a step above today's price, is so many standard errors above zero."""
+
+    def value(search, records, name):
+        card = search._number[name]
+        rise = records.plan.variant.rules.cards[card].cost - search._today[name]
+        return Effect(0.01 * (errors_out + 0.5) * (name == "Axe") - 0.01 * rise, 0.01, 100)
+
+    monkeypatch.setattr(prices, "Records", lambda runner, plan, deals: SimpleNamespace(plan=plan))
+    monkeypatch.setattr(prices._Search, "_draw_value", value)
+    monkeypatch.setattr(prices, "ALONE_UP_TO", 100)
+    monkeypatch.setattr(
+        prices._Search,
+        "_one_at_a_time",
+        lambda search, names, records: [value(search, records, names[0])],
+    )
+    found = weigh(price="cost", games=200)._found
+    assert [row.name for row in found.rows if abs(row.mispricing) > 0.5] == ["Axe"]
+    assert [row.name for row in found.mispriced] == named
 
 
 def test_a_column_in_which_more_is_better_works_too():
