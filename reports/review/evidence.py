@@ -131,6 +131,8 @@ class Remedy:
     grid: Grid
     confirmed: int | None = None
     """The run of the best value, on fresh deals."""
+    is_sure: bool = True
+    """Whether it was nearer to even there by more than luck would explain."""
 
 
 @dataclass(frozen=True)

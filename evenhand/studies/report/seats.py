@@ -1,13 +1,14 @@
 """Other table sizes, and the value of a compensating rule that evens uneven seats best."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.plan import Plan
 from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
 from reports.review.evidence import Part, Reason, Remedy, Run
-from reports.review.findings.seats import is_uneven, unevenness, unfair
+from reports.review.findings.seats import is_uneven, nearer, unevenness, unfair
 from reports.stats.fairness import judge
 from reports.stats.tally import Tally
 from simulate.model.rules import Rule
@@ -32,16 +33,31 @@ def play_sizes(reviewer: Reviewer, work: float) -> None:
     }
     if not plans:
         evidence.skipped[Part.SIZES] = Reason.ONE_SIZE_ALLOWED if sizes else Reason.ONE_SIZE
-    elif evidence.difficulty.even_odds:
-        plans[plan.variant.seats] = plan  # The main run was under other rules.
+    elif plan.setting.cooperative:
+        plans = _with_one_player(reviewer, plan, plans, work)
     evidence.size_sweep = str(reviewer.command(plan, "sweep", None, seats=None))
     casual = not plan.setting.cooperative and plan.match.names != ["random"]
     for size, one in plans.items():
         each = work / len(plans)
         own = each * (0.85 if casual else 1)
-        reviewer.run(Part.SIZES, reviewer.affordable(one, own), own, size)
+        seated = one if plan.setting.cooperative else reviewer.affordable(one, own)
+        reviewer.run(Part.SIZES, seated, own, size)
         if casual and (random := playable(reviewer.with_players("random"), {"seats": size})):
             reviewer.run(Part.RANDOM_SIZES, random, each * 0.15, size)
+
+
+def _with_one_player(
+    reviewer: Reviewer, plan: Plan, others: dict[int, Plan], work: float
+) -> dict[int, Plan]:
+    """A team's table sizes are compared, so they need the same rules and equally trained players.
+
+    Where the main run had others, its own size is played again.
+    """
+    first = next(iter(others.values()))
+    players = reviewer.affordable(first, work / (len(others) + 1)).entrants
+    if players != plan.entrants or reviewer.evidence.difficulty.even_odds:
+        others = others | {plan.variant.seats: plan}
+    return {size: replace(one, entrants=players, seats=size) for size, one in others.items()}
 
 
 def play_remedies(reviewer: Reviewer, work: float) -> None:
@@ -76,7 +92,8 @@ def _remedy(reviewer: Reviewer, uneven: Run, rule: Rule, work: float) -> None:
             if uneven.part is Part.MAIN:  # Worth confirming even at the cost of later parts.
                 reviewer.budget.pay_for_training([proposed])
             run = reviewer.run(Part.REMEDY, proposed, 0.55 * work, rule.name)
-        remedy = Remedy(rule.name, uneven.number, grid, run.number if run else None)
+        is_sure = bool(run and nearer(uneven.tally, run.tally, reviewer.evidence.margin).low > 0)
+        remedy = Remedy(rule.name, uneven.number, grid, run.number if run else None, is_sure)
         reviewer.evidence.remedies.append(remedy)
 
 

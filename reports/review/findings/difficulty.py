@@ -78,7 +78,8 @@ def levels_out_of_order(evidence: Evidence) -> Iterator[Finding]:
 def team_sizes(evidence: Evidence) -> list[Run]:
     """A run for each table size under the same rules, or none if only one size was played."""
     runs = evidence.runs_for(Part.SIZES)
-    if runs and not evidence.difficulty.even_odds:
+    is_replayed = any(run.setting.seats == evidence.setting.seats for run in runs)
+    if runs and not (is_replayed or evidence.difficulty.even_odds):
         runs.append(evidence.main)
     return sorted(runs, key=lambda run: run.setting.seats)
 

@@ -107,11 +107,18 @@ def _at_other_skill(evidence: Evidence, run: Run) -> Finding:
 
 
 def confirmed_run(evidence: Evidence, remedy: Remedy) -> Run | None:
-    """The run of the best value on fresh deals, if it was fairer there."""
-    if remedy.confirmed is None:
+    """The run of the best value on fresh deals, if it was surely fairer there."""
+    if remedy.confirmed is None or not remedy.is_sure:
         return None
     before, after = evidence.runs[remedy.uneven], evidence.runs[remedy.confirmed]
     return after if unevenness(after.tally) < unevenness(before.tally) else None
+
+
+def nearer(was: Tally, now: Tally, margin: float, first: Tally | None = None) -> Estimate:
+    """How much nearer to even a change brings the side that was furthest, in `first` if given."""
+    side, _ = edge_of(first or was, margin)
+    edges = (tally.over_even(side.holder) for tally in (was, now))
+    return less(*(edge.scaled(-1 if edge.value < 0 else 1) for edge in edges))
 
 
 def remedy_finding(evidence: Evidence, remedy: Remedy) -> Finding | None:
@@ -120,19 +127,16 @@ def remedy_finding(evidence: Evidence, remedy: Remedy) -> Finding | None:
         return None
     side, _ = edge_of(before.tally, evidence.margin)
 
-    def nearer(was: Tally, now: Tally) -> Estimate:
-        """How much nearer to even the change brings the side."""
-        edges = (tally.over_even(side.holder) for tally in (was, now))
-        return less(*(edge.scaled(-1 if edge.value < 0 else 1) for edge in edges))
-
     def read(repeat: Repeat) -> Estimate:
-        return nearer(repeat.runs[before.number], repeat.runs[after.number])
+        return nearer(
+            repeat.runs[before.number], repeat.runs[after.number], evidence.margin, before.tally
+        )
 
     return Finding(
         Kind.REMEDY,
         "low",
         0.05,
-        nearer(before.tally, after.tally),
+        nearer(before.tally, after.tally, evidence.margin),
         str(after.command),
         {
             "side": side,
