@@ -23,6 +23,18 @@ _MAX_WHOLE = 10**15
 
 _TRUE = ("true", "yes", "y", "1", "x", "t", "on", "✓", "✔", "wahr", "vrai", "verdadero", "ja")
 _FALSE = ("false", "no", "n", "0", "f", "off", "✗", "falsch", "faux", "falso", "nein")
+_REMARKS = (
+    "note",
+    "text",
+    "description",
+    "flavo",
+    "comment",
+    "image",
+    "artist",
+    "artwork",
+    "file",
+    "icon",
+)
 _NOTHING = frozenset(("-", "--", "–", "—", "n/a", "na", "none", "null", "nan", "\\n"))
 SPREADSHEET_ERROR = re.compile(
     r"#(N/A|NV|NAME\?|DIV/0!|(REF|VALUE|NUM|NULL|SPILL|CALC|FIELD|ERROR|BEZUG|WERT)!)|Err:5\d\d"
@@ -69,6 +81,7 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip())
 
 
+@lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """What is left of a heading or a word without its case, accents, spaces and punctuation."""
     plain = unicodedata.normalize("NFKD", text).casefold()
@@ -80,6 +93,7 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFKC", name.translate(_STRAIGHT))
 
 
+@lru_cache(maxsize=8192)
 def folded(name: str) -> str:
     return plain_name(name).casefold()
 
@@ -235,6 +249,20 @@ def _text(column: Column, cell: str) -> str:
     if column.parse is not None:
         call_authors(column.parse, text)
     return text
+
+
+def is_mark(text: str) -> bool:
+    """Whether it is a tick, a yes or a no, and not a number."""
+    return not text.isdigit() and (text.casefold() in _TRUE + _FALSE or is_nothing(text))
+
+
+def is_ticked(text: str) -> bool:
+    return text.casefold() in _TRUE
+
+
+def is_remarks(heading: str) -> bool:
+    """Whether a column is plainly for the designer's own use, such as notes or pictures."""
+    return key(heading).startswith(_REMARKS)
 
 
 def _truth(text: str) -> bool:

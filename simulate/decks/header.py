@@ -7,7 +7,17 @@ from difflib import get_close_matches
 from enum import Enum
 from itertools import pairwise, product
 
-from simulate.decks.cells import as_count, is_number, key, listed, members, quoted, tidy
+from simulate.decks.cells import (
+    as_count,
+    is_mark,
+    is_number,
+    is_remarks,
+    key,
+    listed,
+    members,
+    quoted,
+    tidy,
+)
 from simulate.decks.grid import CellGrid, letters
 from simulate.decks.headings import (
     DOUBTFUL_COUNT,
@@ -18,7 +28,7 @@ from simulate.decks.headings import (
     needs,
 )
 from simulate.decks.schema import COUNT, DECK, NAME, Amounts, Column, Doubt, Schema
-from simulate.decks.sizes import limit_in, sized
+from simulate.decks.sizes import TICKS, limit_in, sized
 from simulate.errors import InputError
 
 # Words in a heading which show that its numbers are not copies.
@@ -49,7 +59,7 @@ class Header:
     usual: dict[str, int]
     """For a column of one table size, the column that stands in for its empty cells."""
     limits: dict[int, str]
-    """The columns that say at which table sizes a row is used, and "min", "max" or ""."""
+    """The columns that say at which table sizes a row is used, and how each says it."""
     ignored: tuple[int, ...]
 
 
@@ -69,6 +79,7 @@ class _HeaderReader:
         self.names = self.cells(self.found[NAME.name][0].place) if NAME.name in self.found else []
         self.places: dict[str, int] = {}
         self.usual: dict[str, int] = {}
+        self.ticked: set[int] = set()
         self.notes: list[str] = []
 
     def cells(self, place: int) -> list[str]:
@@ -91,13 +102,14 @@ class _HeaderReader:
         schema, places = self.schema, self.places
         if NAME.name not in self.found and not self.found.keys() - {COUNT.name, DECK.name}:
             raise self.refuse(f"the header has no column 'name'. {needs(schema)}")
+        ticks = self._ticks()
         for name, candidates in self.found.items():
             self._place(name, [one for one in candidates if not one.size])
             self._place_for_size(name, [one for one in candidates if one.size])
         filled = {place for row in self.body for place, cell in enumerate(row) if cell.strip()}
         sizes = {one.place for each in self.found.values() for one in each if one.size}
-        unused = sorted(filled - {*places.values(), *self.usual.values(), *sizes})
-        limits = {
+        unused = sorted(filled - {*places.values(), *self.usual.values(), *sizes, *self.ticked})
+        limits = ticks | {
             place: limit
             for place in unused
             if (limit := limit_in(self.title(place))) is not None
@@ -111,6 +123,21 @@ class _HeaderReader:
             note = f"Ignored column{'s' * (len(unused) > 1)} {listed([*map(self.label, unused)])}."
             self.notes.append(Doubt(note) if any(map(self._may_matter, unused)) else note)
         return Header(self.index, places, tuple(self.notes), self.usual, limits, tuple(unused))
+
+    def _ticks(self) -> dict[int, str]:
+        """Take columns of table sizes that hold only ticks as limits on the rows, not as counts."""
+        counts = self.found.get(COUNT.name, [])
+        marked = [
+            one
+            for one in counts
+            if one.size and (cells := self.cells(one.place)) and all(map(is_mark, cells))
+        ]
+        fitting = [one for one in marked if one.size and self.schema.seats in one.size.seats]
+        if marked[1:] and len(fitting) == 1:
+            self.ticked = {one.place for one in marked}
+            self.notes.append(f"Used the rows that are ticked in {self.label(fitting[0].place)}.")
+        counts[:] = [one for one in counts if one not in marked]
+        return {fitting[0].place: TICKS} if self.ticked else {}
 
     def _place(self, name: str, candidates: list[Match]) -> None:
         cells, label = self.cells, self.label
@@ -278,6 +305,8 @@ class _HeaderReader:
         # In a list of entries, a misspelt key makes a column of its own.
         if self.grid.is_listed and get_close_matches(key(title), map(key, self.places), cutoff=0.7):
             return True
+        if is_remarks(title) or key(title) in ("id", "#", "no", "art", self.schema.noun + "id"):
+            return False
         has_numbers = 2 * sum(map(is_number, cells)) > len(cells)
         lacking = (column for column in absent if column is not COUNT)
         return any((column.kind in (int, float)) == has_numbers for column in lacking)

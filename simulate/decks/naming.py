@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from simulate.decks.cells import MAX_NAME, is_number, key
+from simulate.decks.cells import MAX_NAME, is_number, is_remarks, key
 
 _ENDS = {("from", "to"), ("start", "end"), ("origin", "destination"), ("a", "b")}
-_REMARKS = ("note", "text", "description", "flavo", "comment", "image", "art", "file", "icon")
 _MOST_LETTERS, _MOST_WORDS = 40, 4
 _MOST_PAIRED = 20
 
@@ -25,7 +24,7 @@ class Cells(NamedTuple):
 
     @property
     def is_words(self) -> bool:
-        return not key(self.title).startswith(_REMARKS) and all(
+        return not is_remarks(self.title) and all(
             len(text) <= _MOST_LETTERS and text.count(" ") < _MOST_WORDS and not is_number(text)
             for text in self.texts
         )

@@ -1,11 +1,14 @@
 """Table sizes as sheets write them: a heading such as `Points (3-4 players)`, or a cell `4+`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from simulate.decks.cells import is_nothing, key
+from simulate.decks.cells import is_nothing, is_ticked, key
 
 MOST_SEATS = 20
+TICKS = "ticks"
+"""The limit of a column that is for the table size in play, and ticks the rows to use."""
 _PLAYERS = r"(?:players?|seats?|spieler|joueurs?|jugadores|pl|p)"
 _SPAN = r"(?<![\d.])(?P<low>\d\d?)(?: ?(?:[-–/&]|to|or) ?(?P<high>\d\d?)|(?P<more> ?\+))?"
 _IN_HEADING = [
@@ -40,6 +43,7 @@ def _span(found: re.Match[str]) -> range:
     return range(int(found["low"]), last + 1)
 
 
+@lru_cache(maxsize=4096)
 def sized(heading: str) -> Sized | None:
     """The table sizes that a heading is for, if it names any."""
     for form in _IN_HEADING:
@@ -51,12 +55,15 @@ def sized(heading: str) -> Sized | None:
 
 def limit_in(heading: str) -> str | None:
     """For a heading such as `Players` or `Min players`: "", "min" or "max"."""
-    found = _LIMIT.fullmatch(key(heading))
+    # "Player" by itself more likely says whose the row is.
+    found = _LIMIT.fullmatch(key(heading)) if key(heading) not in ("player", "seat") else None
     return (found[1] or found[2] or "") if found else None
 
 
 def seats_in(cell: str, limit: str) -> set[int]:
     """The table sizes at which a row is used. ValueError says why the cell does not tell."""
+    if limit == TICKS:
+        return set(_EVERY) if is_ticked(cell) else set()
     if not cell or is_nothing(cell) or key(cell) in ("all", "any"):
         return set(_EVERY)
     parts = [_IN_CELL.fullmatch(part.strip()) for part in re.split("[,;]", cell)]

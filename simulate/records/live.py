@@ -198,7 +198,12 @@ def read(shape: Shape, block: Block, address: int) -> Any:
     if isinstance(shape, RowNumber):
         return row_at(block.rows, shape.table, _long_at(address))
     if isinstance(shape, PerRow) and address not in block.links:
-        return block.part(shape.target, address + _long_at(address))
+        if not (ahead := _long_at(address)):
+            raise TypeError(
+                "an Each is a field of the state, or one of the rules that `prepare` fills. "
+                f"Anywhere else, use a dict[{shape.target.table.__name__}, ...]"
+            )
+        return block.part(shape.target, address + ahead)
     if isinstance(shape, Number):
         return _named(shape, CTYPES[shape.code].from_address(address).value)
     if isinstance(shape, Maybe):

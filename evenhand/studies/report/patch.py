@@ -31,7 +31,7 @@ def play_patch(reviewer: Reviewer, work: float) -> None:
     """Mend the seats and the worst prices, and then search for what leaves the labels even."""
     evidence, plan = reviewer.evidence, reviewer.alike
     findings = findings_of(evidence)
-    prices = _new_prices(evidence, findings)
+    prices = _new_prices(plan, evidence, findings)
     changes = _seat_remedy(plan, findings) | prices
     changes = {name: pair for name, pair in changes.items() if playable(plan, {name: pair[1]})}
     labels = {
@@ -70,7 +70,7 @@ def _seat_remedy(plan: Plan, findings: list[Finding]) -> Changes:
     }
 
 
-def _new_prices(evidence: Evidence, findings: list[Finding]) -> Changes:
+def _new_prices(plan: Plan, evidence: Evidence, findings: list[Finding]) -> Changes:
     if evidence.prices is None:
         return {}
     priced = evidence.prices.strengths
@@ -83,7 +83,10 @@ def _new_prices(evidence: Evidence, findings: list[Finding]) -> Changes:
         if name in rows and not any({name, other} in pairs for other in names):
             names.append(name)
     return {
-        f"{name}.{priced.price}": (rows[name].price, _new_price(rows[name], priced.price_step))
+        plan.card_cell(name, priced.price): (
+            rows[name].price,
+            _new_price(rows[name], priced.price_step),
+        )
         for name in names[:MOST_REPRICED]
     }
 

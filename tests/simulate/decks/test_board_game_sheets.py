@@ -33,7 +33,8 @@ def cells(read):
     """Some fields of each card of a game's own sheet, by the card's name."""
 
     def cells(text, columns, *wanted, name="cards.csv"):
-        rows = [fields_of(row, columns, {}) for row in read(text, name, columns, None).rows]
+        deck = read(text, name, columns, None)
+        rows = [fields_of(row, columns, {}) for row in deck.rows + deck.spare]
         return {row["name"]: [row[one] for one in wanted] for row in rows}
 
     return cells
@@ -48,6 +49,7 @@ POINTS = schema(points=int)
     [
         ("From,To,Points\nAsh,Elm,5\nAsh,Oak,8\nTotal,,13\n", POINTS, {"Ash-Elm": 1, "Ash-Oak": 1}),
         ("Town 1,Town 2,Points\nAsh,Elm,5\nAsh,Elm,6\n", POINTS, {"Ash-Elm 5": 1, "Ash-Elm 6": 1}),
+        ("To,Points,From\n-,(vp),\nElm,5,Ash\n", POINTS, {"Ash-Elm": 1}),
         ("Building,Points\nHut,1\nMill,1\n", POINTS, {"Hut": 1, "Mill": 1}),
         ("Points\n1\n2\n1\n", POINTS, {"points 1": 2, "points 2": 1}),
         (
@@ -112,6 +114,8 @@ def test_upper_headings_tell_two_sets_of_amounts_apart(cells, refusal):
         ("Name,Points,Points 2p\nHut,5,\nMill,1,2\n", [[1, 5]] * 3),
         ("Name,Points,Players,,\n,,2,3,4\nHut,5,1,2,3\n", [[1, 5], [2, 5], [3, 5]]),
         ("Name,Points,Players\nHut,5,\nHut,5,3+\nHut,5,2-3\n", [[2, 5], [3, 5], [2, 5]]),
+        ("Name,Qty,Points,2p,3p,4p\nHut,2,5,,x,yes\nMill,1,1,x,x,-\n", [[0, 5], [2, 5], [2, 5]]),
+        ("Name,Points,Solo,Player\nHut,5,no,4\n", [[1, 5]] * 3),
         ("Name,Points,Min. players\nHut,5,2\nHut,5,4\n", [[1, 5], [1, 5], [2, 5]]),
     ],
 )
