@@ -19,7 +19,7 @@ from simulate.model.piles import HIDDEN, NO_CARD, NamesCard, Pile
 from simulate.model.table import Table
 from simulate.model.variant import Variant
 from simulate.records.declare import List
-from simulate.records.shapes import EachItems, Items, Number, RowNumber, Struct, hints_of
+from simulate.records.shapes import EachItems, Items, Maybe, Number, RowNumber, Struct, hints_of
 
 Mask = NDArray[np.bool_]
 READS_EVERY_SLOT = ("index", "sort")
@@ -110,8 +110,9 @@ class Veil:
             return self.paths.choose(list(shape.enum or (False, True)))
         if isinstance(shape, Number) and self._cards[at]:
             return self.paths.choose([*range(len(self.variant.rows)), NO_CARD])
-        is_optional = "is_set" in getattr(shape, "fields", ())
-        return self.paths.choose((None, self.unknown)) if is_optional else self.unknown
+        if isinstance(shape, Maybe) and self.paths.choose((True, False)):
+            return None
+        return self._answer(value, shape.item, at) if isinstance(shape, Maybe) else self.unknown
 
     def face_of(self, card: int) -> int:
         return self.paths.choose(range(len(self.variant.rows))) if card >= HIDDEN else card

@@ -1,6 +1,7 @@
 """Saved work and learned players are reused only while the game is really the same."""
 
 import json
+from contextlib import chdir
 
 import pytest
 from small_studies import SAVED
@@ -30,6 +31,7 @@ STEP = 1
 TOLLS = pd.DataFrame({"toll": [0, 0]})
 QUEUE = deque([0])
 End = IntEnum("End", "DONE")
+Team = IntEnum("Team", "RED BLUE", start=0)
 
 class Kind(IntEnum):
     TAKE = 0
@@ -59,12 +61,30 @@ class Card(eh.GameCard):
     weight: int = eh.column(1, "How heavy it is")
     rank: int = eh.column("*", parse=stars)
 
+class Town(eh.Component):
+    size: int = eh.column(4)
+    def worth(self):
+        return self.size * 0
+
+class Road(eh.Component):
+    start: Town
+    end: Town
+    toll: dict[Team, int]
+
 class Rules(eh.GameRules):
+    towns: eh.Components[Town] = eh.sheet("towns.csv")
+    roads: eh.Components[Road] = eh.sheet("roads.csv")
+    map: eh.Map[Town, Road]
     cards: eh.Shared[Card]
     most: int = eh.stated(2, "Most a turn", 1, 5)
     bonus: int
 
+def is_ally(state, viewer, owner):
+    return viewer == owner
+
 class Seat(eh.Record):
+    team: Team = eh.label(chosen=False, side=False)
+    plot: Annotated[Team, eh.Seen.BY_NOBODY, eh.SeenIf(is_ally)]
     coins: Annotated[int, eh.Seen.BY_OWNER] = 3
     hand: eh.Hand
     kept: Annotated[eh.Pile, eh.Seen.BY_NOBODY, eh.Holds(lambda card: card.weight > 0)]
@@ -73,6 +93,10 @@ class State(eh.Table):
     stones: int = 10
     first_take: int = eh.metric("The first take", missing=-1)
     plain: int
+    owner: eh.Each[Road, int] = eh.NOBODY
+    spies: Annotated[eh.Each[Town, bool], eh.Seen.BY_ALL]
+    bank: dict[Team, int] = {Team.RED: 7}
+    queue: list[int] = [8, 9]
     deck: eh.DrawPile
     seats: eh.Seats[Seat]
 
@@ -87,7 +111,7 @@ async def turn(state, rules):
     move = await state.choose(
         state.to_move, (eh.Move(Kind.TAKE, amount=n) for n in range(1, rules.most + 1))
     )
-    state.stones -= move.amount * STEP + rules.bonus + extras()
+    state.stones -= move.amount * STEP + rules.bonus + extras() + rules.towns[0].worth()
 
 async def play(state, rules):
     while state.begin_turn(state.turns % 2):
@@ -117,6 +141,8 @@ FILES = {
     "prices.py": "def charge():\n    return 0\n",
     "cards.csv": "name,count,weight,rank\nAsh,3,,**\nElm,2,2,*\n",
     "bonus.txt": "0\n",
+    "towns.csv": "name,size\nAlder,\nMoor,2\nFen,3\n",
+    "roads.csv": "name,start,end,toll\nHigh,Alder,Moor,1 red\nLow,Moor,Fen,2 blue\n",
 }
 EDITS = {
     "a field's default": ("stones: int = 10", "stones: int = 40"),
@@ -148,6 +174,21 @@ EDITS = {
     "a partial function": ("partial(min, 0)", "partial(min, 1)"),
     "a cached function": ('int("0")', 'int("1")'),
     "a deque": ("deque([0])", "deque([1])"),
+    "a table's cell": ("Fen,3", "Fen,4"),
+    "a table's new row": ("Fen,3\n", "Fen,3\nTor,1\n"),
+    "a table's column's default": ("column(4)", "column(5)"),
+    "a cost in a cell": ("2 blue", "2 red"),
+    "a row's method": ("size * 0", "size * 1"),
+    "a link of the map": ("Low,Moor,Fen", "Low,Alder,Fen"),
+    "the default for each row": ("= eh.NOBODY", "= 0"),
+    "a mark on each row": ("bool], eh.Seen.BY_ALL", "bool], eh.Seen.BY_NOBODY"),
+    "a dict's default": ("RED: 7", "RED: 8"),
+    "a list's default": ("[8, 9]", "[8]"),
+    "the goal": ("score=score,", "score=score, goal=eh.Goal.LOW_SCORE,"),
+    "a label that becomes a side": ("side=False", "side=True"),
+    "a SeenIf test": ("viewer == owner", "viewer != owner"),
+    "a hand that others see": ("hand: eh.Hand", "hand: Annotated[eh.Pile, eh.Seen.BY_OTHERS]"),
+    "what is possible": ("score=score,", "score=score, possible=lambda state, rules: True,"),
     "a data frame": ('"toll": [0, 0]', '"toll": [1, 0]'),
 }
 HARMLESS = {
@@ -161,16 +202,25 @@ HARMLESS = {
     "a metric's meaning": ("The first take", "The opening"),
     "a bot that does not play": ("rng):\n    return 0", "rng):\n    return len(moves) - 1"),
     "the layout of a file that prepare reads": ("bonus.txt", "0", " 0 "),
+    "the order of a table's columns": (
+        "towns.csv",
+        FILES["towns.csv"],
+        "size,name\n,Alder\n2,Moor\n3,Fen",
+    ),
     "a sheet's line endings": ("cards.csv", "\n", "\r\n"),
 }
 SWEEP = {"vary": {"most": "2:3"}, "games": 20, "seed": 1, "interpreted": True}
 
 
+def write_files(folder):
+    for name, text in FILES.items():
+        (folder / name).write_text(text)
+
+
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
+    write_files(tmp_path)
     return tmp_path
 
 
@@ -186,16 +236,22 @@ def keys():
     return plan.setting.digest, runner._key_of(plan), cache_path(plan.variant, Lesson(), runner)
 
 
+@pytest.fixture(scope="module")
+def before(tmp_path_factory):
+    """From another folder, so a game that is only moved must keep its keys too."""
+    with chdir(place := tmp_path_factory.mktemp("before")):
+        write_files(place)
+        return keys()
+
+
 @pytest.mark.parametrize("name", EDITS)
-def test_an_edit_that_changes_the_game_changes_every_key(name, folder):
-    before = keys()
+def test_an_edit_that_changes_the_game_changes_every_key(name, before, folder):
     edit(folder, *EDITS[name])
     assert set(before).isdisjoint(keys())
 
 
 @pytest.mark.parametrize("name", HARMLESS)
-def test_a_harmless_edit_changes_no_key(name, folder):
-    before = keys()
+def test_a_harmless_edit_changes_no_key(name, before, folder):
     edit(folder, *HARMLESS[name])
     assert keys() == before
 

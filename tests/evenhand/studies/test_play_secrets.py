@@ -18,7 +18,14 @@ class Card(eh.GameCard):
     is_trap: bool = False
 
 
+class Cave(eh.Component):
+    depth: int
+
+
 class Rules(eh.GameRules):
+    caves: eh.Components[Cave] = eh.sheet(
+        [{"name": "Pit", "depth": 1}, {"name": "Deep", "depth": 9}]
+    )
     cards: eh.Shared[Card]
     least: int = 1
     most: int = 50
@@ -31,6 +38,12 @@ class Seat(eh.Record):
     job: Annotated[Role, eh.Seen.BY_OWNER]
     dice: Annotated[eh.Array[int], 3, eh.Seen.BY_OWNER]
     notes: Annotated[eh.List[int], 4, eh.Seen.BY_OWNER]
+    lair: Annotated[Cave, eh.Seen.BY_OWNER]
+    caches: Annotated[eh.Each[Cave, int], eh.Seen.BY_OWNER]
+    bribes: Annotated[dict[Role, int], eh.Seen.BY_OWNER]
+    allies: Annotated[set[Role], eh.Seen.BY_OWNER]
+    disguise: Annotated[Role | None, eh.Seen.BY_OWNER]
+    badge: Annotated[int, eh.Seen.BY_OWNER, eh.SeenIf(lambda state, viewer, owner: viewer == 1)]
     hand: eh.Hand
     steps: int = 4
 
@@ -107,6 +120,11 @@ SECRETS = {
     "two fields together": lambda s, r, seat: seat.job == Role.THIEF and seat.gold == 99,
     "an array": lambda state, rules, seat: sum(seat.dice) > 12,
     "a list's length": lambda state, rules, seat: len(seat.notes),
+    "a row": lambda state, rules, seat: seat.lair.depth > 5,
+    "an item for each row": lambda state, rules, seat: seat.caches[rules.caves["Deep"]] == 3,
+    "a dict": lambda state, rules, seat: sum(seat.bribes.values()),
+    "a set": lambda state, rules, seat: Role.THIEF in seat.allies,
+    "a value or None": lambda state, rules, seat: seat.disguise is Role.GHOST,
     "a method": lambda state, rules, seat: seat.is_ahead(),
 }
 
@@ -125,6 +143,10 @@ def test_a_picture_marks_the_rivals_secret_and_shows_your_own(secret, shown):
 def test_what_hide_blanks_is_unknown_even_where_the_blank_is_its_true_value(shown):
     lines = shown(picture=lambda state, rules: f"Seams: {state.mine[0]} {state.mine[1]}")
     assert "Seams: 3 ?" in lines
+
+
+def test_a_secret_that_the_seat_is_let_in_on_is_shown(shown):
+    assert "Badge: 0" in shown(picture=lambda state, rules: f"Badge: {state.seats[0].badge}")
 
 
 def test_a_line_that_only_a_secret_would_add_is_marked(shown):
