@@ -42,6 +42,14 @@ bench: .venv-bench/ready
 notebooks: .venv-notebooks/ready
 	.venv-notebooks/bin/jupyter lab notebooks
 
+# uv is the quicker, but only pip's settings may lead to a small build of PyTorch.
+.venv-ci/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-ci
+	.venv-ci/bin/python -m pip install --quiet uv torch
+	.venv-ci/bin/uv pip install --quiet --python .venv-ci --constraints .ci/constraints.txt \
+	  --editable ".$(extras.venv-ci)"
+	touch $@
+
 %/ready: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
 	  echo "evenhand needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>&1 | grep ^Python || echo missing)."; \

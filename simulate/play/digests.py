@@ -6,6 +6,7 @@ as soon as it has an effect. A comment, or the wording of a report, changes neit
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from simulate.compiler.reach import fingerprint
@@ -27,6 +28,12 @@ _data_digests: WeakKeyDictionary[Variant, str] = WeakKeyDictionary()
 
 def code_digest(game: Game, bots: Sequence[Bot]) -> str:
     """Hash the code that the game and these bots reach, and what the game declares."""
+    return (_code_digest if bots else _code_digest.__wrapped__)(game, tuple(bots))
+
+
+# Each study makes its own bots, so what a notebook has redefined since the last is not missed.
+@lru_cache(maxsize=16)
+def _code_digest(game: Game, bots: tuple[Bot, ...]) -> str:
     left_out = WORDING | COUNTED_AS_DATA | COUNTED_IF_PLAYING
     declared = {name: one for name, one in game._as_written().items() if name not in left_out}
     marks = [

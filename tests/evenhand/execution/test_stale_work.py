@@ -11,6 +11,7 @@ from evenhand.execution.runner import Runner
 from evenhand.execution.training import cache_path
 from evenhand.plans.plan import make_plan
 from evenhand.storage.checkpoint import CHECKPOINT
+from simulate.loading import load_game
 from strategies.learning.training import Lesson
 
 GAME = """
@@ -308,3 +309,11 @@ def test_a_player_of_the_first_release_plays_its_own_game_with_no_notice(folder)
     options = {"games": 2, "interpreted": True, "rules": game["rules"]}
     notes = eh.run(game["game"], str(SAVED / "learn"), **options).to_dict()["notes"]
     assert not [note for note in notes if "other rules" in note]
+
+
+def test_a_constant_that_a_notebook_changes_between_two_studies_is_noticed():
+    game = load_game("heap.py")
+    first = make_plan(game, "random").setting.digest
+    assert make_plan(game, "random").setting.digest == first
+    game.play.__globals__["TAX"] = game.play.__globals__["Tax"](rate=10)
+    assert make_plan(game, "random").setting.digest != first
