@@ -204,7 +204,10 @@ class DeckListing(Shown):
         others = [name for name in self._read if name != DECK]
         sections = [Section("Columns", [self._meanings(DECK)])] if deck else []
         for name in others:
-            title = f"{name.replace('_', ' ').capitalize()}: {self._read[name].origin}"
+            is_file = name in self._yours or isinstance(
+                game.tables[name].kept.source, str | PathLike
+            )
+            title = name.replace("_", " ").capitalize() + f": {self._read[name].origin}" * is_file
             sections.append(Section(title, [*self._listed(name), self._meanings(name)]))
         if deck and self._source in _SOURCES:
             advice = (

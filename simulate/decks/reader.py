@@ -79,11 +79,9 @@ def read_counts(source: DeckSource, known: Deck, *, sheet: Sheets = None) -> Dec
 
 def has_sheet_for(path: str | os.PathLike[str], schema: Schema) -> bool:
     """Whether a workbook has a sheet with this table's columns, besides those of other tables."""
-    others = set(map(key, schema.others))
-    return any(
-        key(grid.name) not in others and len(best_row(grid.rows, schema)[1]) > 1
-        for grid in read_grids(path)
-    )
+    grids = (one for one in read_grids(path) if key(one.name) not in map(key, schema.others))
+    headed = (best_row(with_one_header(grid, schema).rows, schema)[1] for grid in grids)
+    return any(len(columns) > 1 for columns in headed)
 
 
 def _fit(rows: Sequence[Sequence[str]], schema: Schema) -> int:

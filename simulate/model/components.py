@@ -62,7 +62,10 @@ def tables_of(rules: type, *, has_cards: bool) -> dict[str, TableOf]:
                 f"Say where the table `{field}` is kept, as in "
                 f'`{field}: Components[{cls.__name__}] = sheet("{field}.csv")`.'
             )
-        others = [*(other for other in classes if other != field), *[CARDS.table] * has_cards]
+        others = [
+            *(other for other in classes if other != field),
+            *[CARDS.table, "deck"] * has_cards,
+        ]
         schema = Schema(
             columns_of(cls, links, {}),
             table=field,

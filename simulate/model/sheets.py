@@ -71,21 +71,10 @@ class TableReader:
         """A file replaces each table that it or its sheets are named for, or else the deck."""
         tables = {key(name): name for name in self._own}
         if self.game.tables and not sheet and isinstance(deck, str | os.PathLike):
-            # A table also goes by the name of its sheet in the game's own workbook.
-            tables |= {
-                key(one.sheet): name
-                for name, one in self._own.items()
-                if isinstance(one.sheet, str)
-            }
-            titles = [grid.name for grid in read_grids(deck)]
-            found = {tables[key(one)]: Kept(deck, one) for one in titles if key(one) in tables}
-            if not found and (name := tables.get(key(Path(deck).stem))):
+            if found := self._in_workbook(deck):
+                return found
+            if name := tables.get(key(Path(deck).stem)):
                 return {name: Kept(deck, None)}
-            if found.keys() - {DECK}:
-                schema = self.game.schema
-                has_deck = schema and not callable(self.game.deck) and has_sheet_for(deck, schema)
-                found.pop(DECK, None)
-                return found | ({DECK: Kept(deck, None)} if has_deck else {})
         if len(picked := sheet_names(sheet)) == 1 and key(picked[0]) in tables:
             return {tables[key(picked[0])]: Kept(deck, sheet)}
         if DECK in self._own or len(self._own) == 1:
@@ -98,6 +87,28 @@ class TableReader:
             f"--set {first}=mine.csv, or give a workbook whose sheets are named for them: "
             f"{', '.join(self._own)}."
         )
+
+    def _in_workbook(self, file: str | os.PathLike[str]) -> dict[str, Kept]:
+        """The tables that a workbook has sheets for, and with any of them the deck."""
+        titles = {key(grid.name): grid.name for grid in read_grids(file) if grid.name}
+        found = {}
+        for name, table in self.game.tables.items() if titles else ():
+            own, source = sheet_names(table.kept.sheet), table.kept.source
+            called = [titles[one] for one in map(key, (name, table.schema.noun)) if one in titles]
+            # A copy of the game's own workbook is read as that is, whatever its sheets are called.
+            is_like_own = (
+                isinstance(source, str | os.PathLike)
+                and not own
+                and Path(source).suffix == Path(file).suffix
+            )
+            if own and all(key(one) in titles for one in own):
+                found[name] = Kept(file, own)
+            elif called or (is_like_own and has_sheet_for(file, table.schema)):
+                found[name] = Kept(file, called[:1] or None)
+        schema = self.game.schema
+        if found and schema and not callable(self.game.deck) and has_sheet_for(file, schema):
+            found[DECK] = Kept(file, None)
+        return found
 
     def read(self, cells: Mapping[str, object]) -> dict[str, Deck]:
         """Every table, after these changes to its cells."""

@@ -15,7 +15,7 @@ from evenhand.studies.cards.prices import with_prices
 from evenhand.studies.cards.questions import VALUES_ONLY, Questions
 from evenhand.studies.cards.recording import Group, Records
 from evenhand.studies.cards.subjects import grouping, subjects_of
-from evenhand.studies.cards.variants import pinned, seated
+from evenhand.studies.cards.variants import seated
 from reports.stats.cards.strength import (
     DEAD_BELOW,
     CardRow,
@@ -51,7 +51,6 @@ def measure_cards(
 
     Cards that are bought or drafted get the barring experiment, asked for or not.
     """
-    plan = pinned(plan)
     trial_deals = questions.trial_deals or min(deals, runner.usual_deals(plan, USUAL_TRIAL_GAMES))
     screened = to_screen(runner, plan, deals) if questions.pairs else []
     records = Records(runner, plan, deals, grouping(plan, questions.by), screened)

@@ -7,10 +7,6 @@ from evenhand.plans.plan import Plan, bots_for
 from simulate.model.lists import Brings, Counts, ExactLists
 
 
-def pinned(plan: Plan) -> Plan:
-    return plan
-
-
 def seated(plan: Plan, player: str) -> Plan:
     """The same deals with this strategy in every seat."""
     return replace(plan, entrants=bots_for(plan.game, player), seats=plan.variant.seats)

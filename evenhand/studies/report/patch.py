@@ -83,7 +83,7 @@ def _new_prices(plan: Plan, evidence: Evidence, findings: list[Finding]) -> Chan
         if name in rows and not any({name, other} in pairs for other in names):
             names.append(name)
     return {
-        plan.card_cell(name, priced.price): (
+        plan.card_cell(name, str(priced.price)): (
             rows[name].price,
             _new_price(rows[name], priced.price_step),
         )

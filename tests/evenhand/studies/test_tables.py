@@ -1,7 +1,8 @@
 """Every study reaches the cells of every table, and says what is doubtful in a sheet."""
 
 import pytest
-from harbour import PLACES, ROUTES, harbour
+from harbour import PLACES, ROUTES, harbour, with_tables
+from sample_deck import xlsx
 
 import evenhand as eh
 
@@ -83,6 +84,16 @@ def test_the_tables_that_deck_gives_are_played_again_after_an_edit(tmp_path):
     (tmp_path / "mine").mkdir()
     eh.deck(game, book, table="Routes", out=tmp_path / "mine" / "routes.csv")
     assert points(game, deck=tmp_path / "mine" / "routes.csv") == 11
+
+
+def test_a_copy_of_the_games_workbook_replaces_its_tables_whatever_its_sheets_are_called(tmp_path):
+    places, header = [["Name", "Near"], ["Alder"], ["Moor"]], ["From", "To", "Points", "Wood"]
+    for name, worth in (("own.xlsx", 4), ("copy.xlsx", 6)):
+        routes = [header, ["Moor", "Alder", worth, 1]]
+        (tmp_path / name).write_bytes(xlsx(Places=places, Links=routes))
+    own = eh.sheet(tmp_path / "own.xlsx")
+    game = with_tables(harbour(tmp_path), places=own, routes=own)
+    assert (points(game), points(game, deck=tmp_path / "copy.xlsx")) == (4, 6)
 
 
 def test_a_doubt_about_the_games_own_sheet_is_said_by_every_study(tmp_path):
