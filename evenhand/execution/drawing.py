@@ -66,7 +66,7 @@ def _shading(rows: Sequence[Any], values: Values, label: str, unit: Unit) -> Sha
 
     if values is None:
         return None
-    table = type(rows[0])
+    table: Any = type(rows[0])
     if isinstance(values, str):
         columns = [
             name

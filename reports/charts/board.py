@@ -116,7 +116,7 @@ def _colours(figure: Chart, axes: Axes, shading: Shading | None, side: str) -> d
     axis = bar.ax.xaxis if side == "bottom" else bar.ax.yaxis
     axis.set_major_locator(MaxNLocator(6, integer=is_whole, steps=[1, 2, 5, 10]))
     format_axis(axis, shading.unit)
-    return {at: scale.cmap(scale.norm(value)) for at, value in known.items()}
+    return {at: scale.to_rgba(np.array([value]))[0] for at, value in known.items()}
 
 
 def _draw_tiles(axes: Axes, board: Drawing, points: Floats, fills: Mapping[int, Any]) -> None:
@@ -166,7 +166,9 @@ def _write_value(axes: Axes, point: Any, value: float, unit: Unit) -> None:
 def _draw_places(axes: Axes, board: Drawing, points: Floats, fills: Mapping[int, Any]) -> None:
     colours = [fills.get(place, "white" if fills else SKY) for place in range(len(points))]
     area = float(np.clip(4000 / len(points), 12, 220))
-    axes.scatter(*points.T, area, colours, edgecolors=INK, linewidths=0.8, zorder=3)
+    axes.scatter(
+        points[:, 0], points[:, 1], s=area, c=colours, edgecolors=INK, linewidths=0.8, zorder=3
+    )
     size, below = float(np.clip(50 / len(points) ** 0.5, 6, 10)), -2 - area**0.5 / 2
     for name, point in zip(board.names, points if len(points) <= MOST_NAMED else (), strict=False):
         lettering: dict[str, Any] = {"ha": "center", "va": "top", "path_effects": HALO, "zorder": 4}

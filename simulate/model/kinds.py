@@ -85,8 +85,8 @@ def _thing(name: str, hint: Any) -> Thing:
             f"A move's `{name}` cannot be a {getattr(of, '__name__', of)}. Use a Component class, "
             "an IntEnum, a card's class, SeatNumber, int or bool, or a list, as in list[Gem]."
         )
-    allowed = {"card": [NamesCard], "target": [int, NamesSeat], "amount": [int, NamesSeat]}
-    is_field = name in allowed and of in allowed[name] and not is_list
+    allowed = (NamesCard,) if name == "card" else (int, NamesSeat)
+    is_field = name in FIELDS and of in allowed and not is_list
     if (hasattr(Move, name) and not is_field) or keyword.iskeyword(name) or name.startswith("_"):
         raise InputError(f"Every move has a `{name}` of its own already: give this another name.")
     return Thing(name, of, is_list)
@@ -140,7 +140,7 @@ class Kinds(IntEnum):
                     f"Two kinds of {cls.__name__} name a `{one.name}`, of different types: give "
                     "one another name."
                 )
-        cls.__things__ = known  # type: ignore[attr-defined]
+        cls.__things__ = known
         member = int.__new__(cls, number)
         member._value_ = number
         return member
@@ -273,7 +273,8 @@ def _refuse_wrong_type(kind: str, thing: Thing, given: type) -> None:
     else:
         fits = hasattr(given, "__index__")
     if not fits:
-        one = {NamesSeat: "seat's number", NamesCard: "card"}.get(thing.of, thing.of.__name__)
+        nouns: dict[object, str] = {NamesSeat: "seat's number", NamesCard: "card"}
+        one = nouns.get(thing.of, thing.of.__name__)
         wanted = "a list or a tuple" if thing.is_list else f"one {one}"
         raise TypeError(f"the `{thing.name}` of {kind} is {wanted}, not a {given.__name__}")
 

@@ -22,7 +22,7 @@ class Move(NamedTuple):
         """A thing that its kind names, where the game's kinds are `Kinds`."""
         if name.startswith("_") or not hasattr(self[0], "_read"):
             raise AttributeError(f"this move has no `{name}`")
-        return self[0]._read(self, name)  # type: ignore[attr-defined]
+        return self[0]._read(self, name)
 
 
 NO_MOVE = Move(-1)  # That of a seat that sits out of `choose_at_once`.

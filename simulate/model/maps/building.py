@@ -150,7 +150,7 @@ def fields_of(name: str, board: Board) -> dict[str, Any]:
     around = [sorted(links) for links in around]
     ends = np.array([link[:2] for link in board.links], np.int32).reshape(-1, 2).T
     matrix = csr_array((np.ones(ends.shape[1]), (ends[0], ends[1])), shape=(size, size))
-    steps = csgraph.shortest_path(matrix, "D", directed=False, unweighted=True) if size else []
+    steps: Any = csgraph.shortest_path(matrix, "D", directed=False, unweighted=True) if size else []
     fields = {
         "_places": list(range(size)),
         "_neighbours": [
