@@ -69,6 +69,11 @@ def default_strategy(game: Game) -> str:
     return "greedy" if "greedy" in strategies_of(game) else "random"
 
 
+def quick_strategy(game: Game) -> str:
+    """One that needs no training: for a rival at the table, a replay or a check."""
+    return default_strategy(game)
+
+
 def _built_in(game: Game) -> list[Any]:
     package, _, rest = game.state.__module__.partition(".games.")
     module = f"strategies.games.{rest.partition('.')[0]}"

@@ -30,7 +30,7 @@ from simulate.play.digests import code_digest, data_digest
 from simulate.play.match import Match
 from simulate.values import Between, checked, plain
 from strategies.card_names import with_cards_found
-from strategies.catalog import Entrant, bot_for, default_strategy
+from strategies.catalog import Entrant, bot_for, default_strategy, quick_strategy
 
 GameName = str | Path | Game
 Players = Entrant | Sequence[Entrant] | None
@@ -270,11 +270,14 @@ def rule_notes(game: Game, seats: int) -> list[dict[str, Any]]:
     ]
 
 
-def bots_for(game: Game, players: Players) -> tuple[Bot, ...]:
-    """A bot for each player. Different functions that share a name are numbered."""
+def bots_for(game: Game, players: Players, *, quick: bool = False) -> tuple[Bot, ...]:
+    """A bot for each player. Different functions that share a name are numbered.
+
+    With none given it is the strongest, or with `quick` one that needs no training.
+    """
     entrants = list(players) if isinstance(players, list | tuple) else [players]
     if players is None or not entrants:
-        entrants = [default_strategy(game)]
+        entrants = [quick_strategy(game) if quick else default_strategy(game)]
     bots: dict[object, Bot] = {}
     for entrant in entrants:
         if (key := _identity(entrant)) not in bots:
@@ -301,6 +304,7 @@ def make_plan(
     *,
     lists: Lists | None = None,
     playable: bool = True,
+    quick_player: bool = False,
 ) -> Plan:
     """A plan from the options that all studies share. With `playable`, it is checked at once."""
     if sheet and deck is None:
@@ -309,7 +313,7 @@ def make_plan(
     plan = Plan(
         loaded,
         loaded.name if isinstance(game, Game) or not str(game).endswith(".py") else str(game),
-        bots_for(loaded, players),
+        bots_for(loaded, players, quick=quick_player),
         secrets.randbelow(10**6)
         if seed is None
         else checked("seed", seed, int, Between(0, LARGEST_SEED)),
