@@ -25,7 +25,7 @@ class Member(NamedTuple):
     size: int
     seen_by: int
     seen_if: int  # Its bit in `Table._also_seen`, or 0.
-    field: int  # The same for each seat's copy of a field.
+    field: int  # The same for each seat's copy, if items can be swapped between them.
     item_size: int
 
 
@@ -63,6 +63,15 @@ class HiddenValues(Views):
     if TYPE_CHECKING:
 
         def deal(self, state: Table, key: int, has_views: bool = True) -> None: ...
+
+    def _changes_in_play(self, offset: int) -> bool:
+        """Whether the secret at an offset is imagined from random games, and not from set-up."""
+        return any(
+            member.offset == offset
+            for group in self._groups
+            for member in self._members[group.first : group.stop]
+            if group.stop_bucket
+        )
 
     def _imagine_values(self, view: Table, world: Table, rng: Stream) -> None:
         never_inline()

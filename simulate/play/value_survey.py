@@ -17,12 +17,13 @@ from simulate.errors import EndlessLoop
 from simulate.model.layout import Place
 from simulate.model.moves import Moves
 from simulate.model.piles import EVERYONE
+from simulate.model.scalars import Scalar, scalars_of
 from simulate.model.table import NOBODY
 from simulate.model.variant import Variant
 from simulate.play.hidden_values import Bucket, Group, Member
 from simulate.play.watchdog import watching
 from simulate.records.live import new
-from simulate.records.shapes import HEAD, Items, Struct
+from simulate.records.shapes import Items, Number
 
 SET_UPS, MOVES, MOVES_A_GAME = 400, 3000, 1000
 LEVELS = 16  # A number with more values than this is compared by ranges of them.
@@ -31,20 +32,6 @@ G_AS_PROOF = 32  # The G statistic of a 2 by 2 table. Chance passes it once in 6
 LEAST_GAIN = 0.03  # In nats a row, for a number to be a key.
 TRIES, RARE_MATCH = 20_000, 1 / 200
 NOT_A_KEY = (0, 0, 0)
-
-
-class Cell(NamedTuple):
-    """A single number of the state."""
-
-    offset: int
-    code: str
-
-    @property
-    def size(self) -> int:
-        return np.dtype(self.code).itemsize
-
-    def read(self, tables: np.ndarray) -> np.ndarray:
-        return tables[:, self.offset : self.offset + self.size].copy().view(self.code)[:, 0]
 
 
 class Samples(NamedTuple):
@@ -73,19 +60,11 @@ def value_tables(variant: Variant, referee: Any) -> dict[str, Any]:
         buckets = list(_buckets(group, known, samples, rows)) if group in noted else []
         first, first_bucket = len(tables["_members"]), len(tables["_buckets"])
         for place in sorted(group, key=lambda place: place.offset):
-            cells, size = _cells(place), place.shape.size
-            is_plain = (
-                len({cell.code for cell in cells}) == 1 and cells[0].size * len(cells) == size
-            )
+            item_size = _item_size(place)
+            seen = (place.seen_by, layout.seen_if_bit(place))
+            field = fields.index(_field(place)) if item_size else -1 - place.offset
             tables["_members"].append(
-                Member(
-                    place.offset,
-                    size,
-                    place.seen_by,
-                    layout.seen_if_bit(place),
-                    fields.index(_field(place)),
-                    cells[0].size if is_plain else 1,
-                )
+                Member(place.offset, place.shape.size, *seen, field, item_size or 1)
             )
         tables["_buckets"] += buckets
         tries = 1 if _seldom_matches(group, samples.dealt) else TRIES // (100 if buckets else 1)
@@ -119,20 +98,12 @@ def _field(place: Place) -> str:
     return re.sub(r"\[\d+\]", "", place.path)
 
 
-def _cells(place: Place) -> list[Cell]:
-    def within(shape: Any, offset: int) -> Iterator[Cell]:
-        if isinstance(shape, Items):
-            if shape.grows:
-                yield Cell(offset, "q")
-            for index in range(shape.limit):
-                yield from within(shape.item, offset + HEAD * shape.grows + index * shape.item.size)
-        elif isinstance(shape, Struct):
-            for member in shape.members:
-                yield from within(member.shape, offset + member.offset)
-        else:
-            yield Cell(offset, "b" if shape.code == "?" else shape.code)
-
-    return list(within(place.shape, place.offset))
+def _item_size(place: Place) -> int:
+    """The size of its items, if it is a number or an array of them. Otherwise 0."""
+    shape = place.shape
+    while isinstance(shape, Items) and not shape.grows:
+        shape = shape.item
+    return shape.size if isinstance(shape, Number) else 0
 
 
 def _bytes(places: Sequence[Place], tables: np.ndarray) -> np.ndarray:
@@ -142,7 +113,7 @@ def _bytes(places: Sequence[Place], tables: np.ndarray) -> np.ndarray:
 
 def _numbers(places: Sequence[Place], tables: np.ndarray) -> np.ndarray:
     """A column for each cell of these places."""
-    return np.column_stack([cell.read(tables) for one in places for cell in _cells(one)])
+    return np.column_stack([cell.read(tables) for one in places for cell in scalars_of(one)])
 
 
 def _changes(place: Place, samples: Samples) -> bool:
@@ -254,26 +225,33 @@ def _buckets(
         sorted_keys = np.column_stack(columns[:depth])[order]
         found = np.unique(sorted_keys, axis=0, return_index=True, return_counts=True)
         for numbers, first, count in zip(*found, strict=True):
-            tests = [(key.offset, key.size, int(n)) for key, n in zip(keys, numbers, strict=False)]
+            tests = [
+                (key.offset, key.shape.size, int(n)) for key, n in zip(keys, numbers, strict=False)
+            ]
             one, two = [*tests, NOT_A_KEY][:2]
             yield Bucket(*one, *two, start + width * int(first), int(count), width)
     yield Bucket(*NOT_A_KEY, *NOT_A_KEY, start, len(values), width)
 
 
-def _best_keys(group: list[Place], known: list[Place], samples: Samples) -> list[Cell]:
+def _best_keys(group: list[Place], known: list[Place], samples: Samples) -> list[Scalar]:
     """Up to two numbers that say most about the group, such as how many dice a seat has left."""
     columns = map(_levels, _numbers(group, samples.played).T)
     targets = [levels for levels in columns if levels.any()][:MOST_CELLS]
     owners = {place.owner for place in group}
     # A seat's own fields are the likeliest, and then the table's.
     nearest = sorted(known, key=lambda one: (one.owner not in owners, one.owner != NOBODY))
-    cells = [cell for one in nearest for cell in _cells(one)[:MOST_CELLS] if cell.code not in "fd"]
+    cells = [
+        cell
+        for one in nearest
+        for cell in scalars_of(one)[:MOST_CELLS]
+        if cell.shape.code in "bhiq?"
+    ]
     candidates = {}
     for cell in cells if targets else ():
         different, ranks = np.unique(cell.read(samples.played), return_inverse=True)
         if 1 < len(different) <= 4 * LEVELS and len(candidates) < MOST_KEYS:
             candidates[cell] = ranks
-    keys, buckets, halves = list[Cell](), np.zeros(len(samples.games), int), samples.games % 2
+    keys, buckets, halves = list[Scalar](), np.zeros(len(samples.games), int), samples.games % 2
     while candidates and len(keys) < 2:
         split = {cell: buckets * 4 * LEVELS + ranks for cell, ranks in candidates.items()}
         fits = {cell: _fit(split[cell], targets, halves) for cell in split}

@@ -6,20 +6,23 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from evenhand.plans.plan import bots_for
+from evenhand.studies.check.contradictions import GAMES_AS_PROOF, Sample, Suspect, suspects
 from evenhand.studies.check.facts import card_name, general
 from evenhand.studies.check.played import PlayedGames, Position
 from evenhand.studies.check.secrets import fresh_deal
 from evenhand.studies.check.tracing import start_of
-from reports.text.wording import count
+from reports.text.wording import count, listed
 from simulate.model.knowledge.pools import BOX
+from simulate.model.scalars import scalars_of
 from simulate.play.program import Watcher
 
 GAMES, MOVES = 120, 150_000
-REAL_POSITIONS, IMAGINED_POSITIONS = 12, 2  # Of each game.
-# If real and imagined deals are alike, the odds are under 1 in 10 million that something given
-# is imagined in this many games, and is real in none.
-GAMES_AS_PROOF = 22
+POSITIONS, POSITIONS_FOR_PILES = 12, 2  # Of each game.
+MORE_ROUNDS = 4  # Of as many real games, before a secret is said to contradict a clue.
+MOST_SAID = 6
 MOST_NAMES_FOR_PAIRS = 30
 
 
@@ -32,55 +35,120 @@ class Holding(NamedTuple):
 
 def imagined_deals_are_possible(given: PlayedGames) -> None:
     """Random players are used, as a better one may never do what the rules allow."""
-    if not given.variant.memory.hidden:
+    if not (given.variant.memory.hidden or given.variant.layout.hidden_values):
         return
     played = PlayedGames(given.runner, replace(given.plan, entrants=bots_for(given.game, "random")))
-    played.watch(lambda: _compare(played, MOVES if played.is_compiled else MOVES // 50))
+    played.watch(lambda: _compare(played, MOVES if played.is_compiled else MOVES // 10))
+    given.warnings += played.warnings[:1]
 
 
 def _compare(played: PlayedGames, moves: int) -> None:
+    games, state = _sample_games(played, moves, 0), played.variant.new_state()
     real, imagined, examples = set[Holding](), Counter[Holding](), dict[Holding, Position]()
-    state, games = played.variant.new_state(), 0
-    for choices in _sample_games(played, moves):
-        games += 1
+    worlds = []
+    for choices in games:
         found = set[Holding]()
         for number, position in enumerate(choices):
-            real.update(_holdings(played, played.state_at(position, state)))
-            if number < IMAGINED_POSITIONS:
-                for holding in _holdings(played, fresh_deal(played, state)):
-                    found.add(holding)
-                    examples.setdefault(holding, position)
+            real.update(_holdings(played, played.state_at(position, state), state))
+            world = fresh_deal(played, state)
+            worlds.append(bytes(world._block.bytes[: played.variant.memory.slots_end]))
+            for holding in _holdings(played, world, state) if number < POSITIONS_FOR_PILES else ():
+                found.add(holding)
+                examples.setdefault(holding, position)
         imagined.update(found)
     proven = [one for one in examples if imagined[one] >= GAMES_AS_PROOF and one not in real]
     if proven:
         holding = min(proven, key=lambda one: (len(one.cards), -imagined[one]))
-        _fail(played, holding, examples[holding], f"{imagined[holding]} of {count(games, 'game')}")
+        how_often = f"{imagined[holding]} of {count(len(games), 'game')}"
+        _fail(played, holding, examples[holding], how_often)
+    if worlds:
+        _compare_with_clues(played, games, worlds, moves)
 
 
-def _sample_games(played: PlayedGames, moves: int) -> list[list[Position]]:
+def _compare_with_clues(
+    played: PlayedGames, games: list[list[Position]], worlds: list[bytes], moves: int
+) -> None:
+    real = _as_sample(played, games)
+    imagined = real._replace(tables=_as_rows(played, worlds))
+    left = suspects(played.variant, real, imagined)
+    for round_ in range(1, MORE_ROUNDS + 1):
+        left = [one for one in left if len({*real.games[one.strays(imagined)]}) >= GAMES_AS_PROOF]
+        if left:
+            more = _as_sample(played, _sample_games(played, moves, round_ * GAMES))
+            for suspect in left:
+                suspect.learn(more)
+    positions = [position for choices in games for position in choices]
+    for suspect in left:
+        if suspect.is_proven(imagined):
+            _report(played, suspect, imagined, positions)
+
+
+def _as_rows(played: PlayedGames, tables: list[bytes]) -> np.ndarray:
+    size = played.variant.memory.slots_end
+    return np.frombuffer(b"".join(table[:size] for table in tables), np.uint8).reshape(-1, size)
+
+
+def _as_sample(played: PlayedGames, games: list[list[Position]]) -> Sample:
+    positions = [position for choices in games for position in choices]
+    tables = _as_rows(played, [position.table for position in positions])
+    (to_move,) = next(
+        scalars_of(one) for one in played.variant.layout.places if one.path == "to_move"
+    )
+    return Sample(tables, np.array([one.index for one in positions]), to_move.read(tables))
+
+
+def _report(
+    played: PlayedGames, suspect: Suspect, imagined: Sample, positions: list[Position]
+) -> None:
+    (secret, clue, real), rows, game = suspect, suspect.strays(imagined), played.game
+    value = secret.say(int(secret.read(imagined.tables)[rows[0]]))
+    values = [secret.say(one) for one in sorted(real)]
+    known = values and listed(values[:MOST_SAID] + ["the like"] * (len(values) > MOST_SAID))
+    what = (
+        f"A fresh deal has {value} for {secret.words}{clue.words and ' while '}{clue.words}, but "
+        f"real games {f'only ever have {known}' if known else 'never have that'}"
+        f"{' then' * bool(clue.words)}. It was so in {len({*imagined.games[rows]})} of "
+        f"{count(len({*imagined.games}), 'game')}, so players would plan for deals that cannot be. "
+    )
+    if secret.place in played.variant.layout.piles:
+        what += "Where the rules give something away of hidden cards, say so with `state.tell`."
+    elif game.guess:
+        what += "Mend the `guess`, or leave it out and let the engine imagine the game's own deals."
+    else:
+        what += (
+            "Show the secret with `SeenIf`, or say which tables can be with `Game(possible=...)`."
+        )
+        if played.referee._changes_in_play(secret.place.offset):
+            # The engine only has random games to go by, and the author may not need better.
+            played.warn(what)
+            return
+    raise played.failure(what, positions[rows[0]], start_of(game.guess or game.play or game.set_up))
+
+
+def _sample_games(played: PlayedGames, moves: int, first: int) -> list[list[Position]]:
     """A few choices from each game, each as likely as any other, in a random order."""
     games: list[list[Position]] = []
 
-    def note(job: Any, referee: Any, state: Any, listed: Any, notes: Any) -> None:
+    def note(job: Any, referee: Any, state: Any, options: Any, notes: Any) -> None:
         kept = games[-1]
-        if (place := played.rng.randrange(job.made + 1)) < REAL_POSITIONS:
+        if (place := played.rng.randrange(job.made + 1)) < POSITIONS:
             position = Position(job.first_game, job.made, bytes(state._block.bytes))
-            kept[place : place + (len(kept) == REAL_POSITIONS)] = [position]
+            kept[place : place + (len(kept) == POSITIONS)] = [position]
 
     worker = played.worker(watcher=Watcher(note, compiles=False))
     while len(games) < GAMES and moves > 0:
         games.append([])
-        moves -= played.batch(worker, len(games) - 1, 1).moves
+        moves -= played.batch(worker, first + len(games) - 1, 1).moves
     return games
 
 
-def _holdings(played: PlayedGames, state: Any) -> Iterator[Holding]:
+def _holdings(played: PlayedGames, state: Any, real: Any) -> Iterator[Holding]:
     for place, pile in zip(played.variant.layout.piles, played.variant.piles(state), strict=True):
         if pile._place and pile:
             cards = sorted(set(pile))
             yield from (Holding(place.path, (card,)) for card in cards)
             # Pairs show up a deck that is one of several, picked by lot from the box.
-            if _is_from_box(state, pile) and len(cards) <= MOST_NAMES_FOR_PAIRS:
+            if _is_from_box(real, pile) and len(cards) <= MOST_NAMES_FOR_PAIRS:
                 yield from (Holding(place.path, pair) for pair in combinations(cards, 2))
 
 

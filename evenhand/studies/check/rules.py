@@ -1,7 +1,6 @@
 """The check that each rule changes something."""
 
 import inspect
-import linecache
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -13,14 +12,18 @@ from typing import Any
 from evenhand.plans.plan import Plan
 from evenhand.studies.check.played import CheckFailed, PlayedGames
 from evenhand.studies.check.repeats import first_difference
-from evenhand.studies.check.tracing import Line, start_of
+from evenhand.studies.check.tracing import Line
 from reports.text.phrases import rule_text
 from reports.text.wording import count, listed
-from simulate.errors import InputError, PlayError
+from simulate.compiler.reach import functions_reached, names_in
+from simulate.errors import InputError, PlayError, is_engine_file
+from simulate.model.game import Game
 from simulate.model.rules import Rule
 from simulate.play.columns import Columns
 from simulate.values import plain
 
+CUT_OFF = "max_turns"  # The engine reads it, and a healthy game never reaches it.
+NOT_IN_PLAY = ("describe", "picture", "check", "strategies")
 FIRST_BATCHES = 6  # Batches: 32 games show what most rules do.
 
 
@@ -108,14 +111,18 @@ def rules_matter(all_played: Sequence[PlayedGames]) -> None:
     first, games = all_played[0], count(sum(played.games for played in all_played), "game")
     never = [name for name in idle[sizes[0]] if all(name in names for names in idle.values())]
     for name in first.game.declared_rules:
-        if name not in never and (where := [str(size) for size in sizes if name in idle[size]]):
+        if name not in (*never, CUT_OFF) and (
+            where := [str(size) for size in sizes if name in idle[size]]
+        ):
             first.warn(f"The rule {name} changed nothing with {listed(where)} seats.")
-    if not first.is_compiled and (start := start_of(first.game.play or first.game.apply)):
-        # Python plays too few games to fail a rule that the code does mention.
-        source = "".join(linecache.getlines(start.file))
-        for name in [name for name in never if re.search(rf"\.{name}\b", source)]:
-            first.warn(f"The rule {name} changed nothing in {games}. Try more --games.")
-            never.remove(name)
+    read = _names_read(first.game)
+    for name in [name for name in never if name in read]:
+        never.remove(name)
+        if name != CUT_OFF:
+            first.warn(
+                f"The rule {name} changed nothing in {games}. These players may never get to "
+                "where it applies: try a better one with -p, or more --games."
+            )
     if never:
         rule = first.game.declared_rules[never[0]]
         values = ", ".join(map(rule_text, other_values(rule, first.variant.values[rule.name])))
@@ -123,9 +130,18 @@ def rules_matter(all_played: Sequence[PlayedGames]) -> None:
         line = _declaration(first.game.rules, rule.name)
         raise CheckFailed(
             f"The rule {rule.name} changed no result in {games} from seed {first.plan.seed}, when "
-            f"set to {values}.{more} Does the game read `rules.{rule.name}`? If it seldom "
-            "applies, check with more --games." + (f"\nSee {line}" if line else "")
+            f"set to {values}.{more} Nothing in play reads `rules.{rule.name}`."
+            + (f"\nSee {line}" if line else "")
         )
+
+
+def _names_read(game: Game) -> set[str]:
+    """Every name in the code that can sway a result."""
+    hooks = [hook for name, hook in game._as_written().items() if name not in NOT_IN_PLAY]
+    defaults = [rule.default for rule in game.declared_rules.values()]
+    functions = functions_reached(*hooks, *filter(callable, defaults))
+    own = [one for one in functions if not is_engine_file(one.__code__.co_filename)]
+    return {CUT_OFF, *(name for function in own for name in names_in(function.__code__))}
 
 
 def _declaration(rules: type, name: str) -> Line | None:

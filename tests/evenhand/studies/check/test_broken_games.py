@@ -126,10 +126,11 @@ BROKEN = {
         "could tell a fresh deal from the game: `overloads`",
         *hooks("def guess(state, rules, seat, rng):  # Here.\n    state.overloads += 1", "guess"),
     ),
-    "a secret with no guess": (
+    "a guess that leaves a secret at 0": (
         "fresh_deals_work",
         "cannot be played on",
         before(AT_TOP, "from typing import Annotated"),
+        *hooks("def guess(state, rules, seat, rng):\n    pass", "guess"),
         before(IN_STATE, "toll: Annotated[int, eh.Seen.BY_NOBODY] = 2"),
         before(IN_APPLY, "state.overloads += 1 // state.toll  # Here."),
     ),
@@ -169,6 +170,18 @@ def test_a_fault_fails_its_own_check_with_the_line_and_the_seed(fault, tmp_path,
     assert marked_line(file) in found[name]
     assert "seed 7" in found[name]
     assert name == "rules_matter" or re.search(r"index \d+", found[name])
+
+
+def test_a_rule_that_play_never_gets_to_passes(tmp_path, in_python):
+    file = write_game(
+        tmp_path,
+        before(IN_RULES, "max_turns: int = eh.invented(400, 'Cut-off', 300, 1000)"),
+        before(IN_RULES, "bonus: int = eh.stated(1, 'Coins for a thousand overloads', 0, 1)"),
+        before(IN_APPLY, "state.seats[0].coins += rules.bonus * (state.overloads > 999)"),
+    )
+    told = eh.check(file, "random", seed=7, seats=3).to_dict()
+    assert told["passed"]
+    assert [note[:30] for note in told["notes"]] == ["The rule bonus changed nothing"]
 
 
 def test_a_strategy_that_is_slipped_the_state_is_caught(tmp_path, in_python):
