@@ -334,5 +334,5 @@ class Cards:
             (column, cause): f"{size} {self.unit}s" if self.entries else f"every {self.unit}"
             for (column, cause), size in Counter(fault.kind for fault in faults).items()
             if size >= max(faulty, 3)
-            and all(column and row[column] is None for _, row in self.entries)
+            and all(column and row.get(column) is None for _, row in self.entries)
         }

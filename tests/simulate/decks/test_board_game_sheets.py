@@ -159,6 +159,11 @@ def test_a_cost_that_is_unclear_is_refused(refusal, cell, cause):
     assert cause in refusal(f"Name,Cost\nHut,{cell}\n", schema=COST)
 
 
+def test_a_fault_in_many_costs_is_said_once(refusal):
+    message = refusal("Name,Cost\nA,W\nB,1Q\nC,2Q\nD,3Q\n", schema=COST)
+    assert "3 rows, such as row 3 ('B'), column 'cost'" in message
+
+
 def test_a_letter_that_two_resources_share_is_asked_about(refusal):
     assert "could be wheat or wool" in refusal(
         "Name,Cost\nHut,2W\n", schema=schema(cost=dict[Crop, int])
