@@ -13,6 +13,7 @@ from scipy.sparse import coo_array, hstack
 import evenhand as eh
 from benchmarks.timing import Measured
 from evenhand.interactive.start import LiveGame
+from evenhand.plans.plan import make_plan
 from simulate.loading import load_file, load_game
 from simulate.model.variant import Variant
 
@@ -36,12 +37,12 @@ class Tree(NamedTuple):
 
 
 def every_deal() -> dict[tuple[str, ...], LiveGame]:
-    variant, deals = Variant(load_game(FILE)), dict[tuple[str, ...], LiveGame]()
+    plan, deals = make_plan(FILE, "random", seed=1), dict[tuple[str, ...], LiveGame]()
     for index in count():
-        game = LiveGame(variant, 1, index)
+        game = LiveGame(plan, index)
         state = game._state
         cards = (state.seats[0].hand.top, state.seats[1].hand.top, state.deck.top)
-        deals.setdefault(tuple(str(variant.rows[card]["name"]) for card in cards), game)
+        deals.setdefault(tuple(str(plan.variant.rows[card]["name"]) for card in cards), game)
         if len(deals) == DEALS:
             break
     return deals

@@ -13,13 +13,15 @@ from typing import Any, Protocol, runtime_checkable
 from simulate.errors import InputError, unknown
 from simulate.loading import load_file
 from simulate.model.game import Game
-from simulate.model.strategy import Bot, Parameter, Strategy
+from simulate.model.strategy import FAILINGS, Bot, Parameter, Pick, Strategy
 from simulate.values import Between, checked
+from strategies.best import BEST
 from strategies.habits import with_habit
-from strategies.learning import learned_for
+from strategies.learning import LEARNED
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.saving import read_player
 from strategies.look_ahead import LOOK_AHEAD
+from strategies.planner import PLANNER
 from strategies.search import SEARCH, Search, advised, beside, following
 
 RANDOM = Strategy(None, "random", cost=1, summary="Picks evenly among the moves.")
@@ -40,7 +42,7 @@ def strategies_of(game: Game) -> dict[str, Strategy]:
 
 
 def _named(game: Game) -> dict[str, Strategy]:
-    general = [RANDOM, *([LOOK_AHEAD] if game.progress else []), SEARCH]
+    general = [RANDOM, *([LOOK_AHEAD, PLANNER] if game.progress else []), SEARCH]
     found = map(_as_strategy, [*general, *_built_in(game), *game.strategies])
     return {strategy.name: strategy for strategy in found}
 
@@ -50,7 +52,7 @@ def _in_game(game: Game, strategy: Strategy) -> Strategy:
     if not isinstance(strategy, Search):
         return strategy
     greedy = _named(game).get("greedy")
-    advisers = {"learned": learned_for(game)} | ({"greedy": greedy} if greedy else {})
+    advisers = {"learned": LEARNED} | ({"greedy": greedy} if greedy else {})
     # One that only Python can ask would slow a search a hundredfold.
     has_own_greedy = any(
         one.name == "greedy" and not (one.batch or one.is_object or isinstance(one, Search))
@@ -60,18 +62,39 @@ def _in_game(game: Game, strategy: Strategy) -> Strategy:
 
 
 def all_strategies(game: Game) -> dict[str, Strategy]:
-    """With `learned`, which only plays where it is asked for."""
+    """With `learned` and `best`, which have to be trained first."""
     known = strategies_of(game)
-    return known | {"learned": known.get("learned") or learned_for(game)}
+    return known | {one.name: known.get(one.name, one) for one in (LEARNED, BEST)}
+
+
+def own_strategies(game: Game) -> dict[str, Strategy]:
+    """Those that were written for this game, its `greedy` first. A tuned search is not one."""
+    own = map(_as_strategy, [*_built_in(game), *game.strategies])
+    named = {one.name: one for one in own if one.name != "search" and not isinstance(one, Search)}
+    return dict(sorted(named.items(), key=lambda item: item[0] != "greedy"))
 
 
 def default_strategy(game: Game) -> str:
-    return "greedy" if "greedy" in strategies_of(game) else "random"
+    """For studies that give figures."""
+    return _preferred(game) or ("greedy" if "greedy" in strategies_of(game) else "random")
 
 
 def quick_strategy(game: Game) -> str:
     """One that needs no training: for a rival at the table, a replay or a check."""
-    return default_strategy(game)
+    if "greedy" in own_strategies(game):
+        return _preferred(game) or "greedy"
+    return _preferred(game) or ("greedy" if game.progress else "random")
+
+
+def _preferred(game: Game) -> str:
+    """The first strategy in EVENHAND_PLAYER that the game has, or else ""."""
+    typed = os.environ.get("EVENHAND_PLAYER", "").split()
+    known = all_strategies(game) if typed else {}
+    found = [name for name in typed if name.partition(":")[0] in known]
+    if typed and not found:
+        cause = unknown(f"{game.name} strategy", typed[0].partition(":")[0], known)
+        raise InputError(f"EVENHAND_PLAYER cannot be used. {cause}")
+    return found[0] if found else ""
 
 
 def _built_in(game: Game) -> list[Any]:
@@ -110,7 +133,8 @@ def bot_for(game: Game, entrant: Entrant) -> Bot:
         if name not in (known := all_strategies(game)):
             return _saved(game, typed, known)
         strategy = known[name]
-    return tuned(*with_habit(game, Bot(typed, strategy), _settings(settings, typed)))
+    bot = Bot(typed, strategy, pick=Pick() if strategy is BEST else None)
+    return tuned(*with_habit(game, bot, _settings(settings, typed)))
 
 
 def _saved(game: Game, typed: str, known: Mapping[str, Strategy]) -> Bot:
@@ -170,7 +194,7 @@ def _may_name_a_card(parameter: Parameter, value: object) -> bool:
 def tuned(bot: Bot, changes: Mapping[str, object]) -> Bot:
     """The bot with some of its parameters set. Its name stays as it is."""
     bot = following(bot, changes.get("follow"))
-    parameters, settings, mistakes = bot.strategy.parameters, dict(bot.settings), bot.mistakes
+    parameters, settings, failings = bot.strategy.parameters, dict(bot.settings), dict[str, Any]()
     for name, value in changes.items():
         what = f"The parameter {name} of {bot.strategy.name}"
         if name in parameters and bot.knowledge:
@@ -179,8 +203,10 @@ def tuned(bot: Bot, changes: Mapping[str, object]) -> Bot:
             settings[name] = value
         elif name in parameters:
             settings[name] = checked(what, value, parameters[name].kind, parameters[name].bounds)
-        elif name == "mistakes":
-            mistakes = checked(what, value, float, Between(0, 1))
+        elif name in FAILINGS:
+            failings[name] = checked(what, value, float, Between(0, 1))
         else:
-            raise unknown(f"{bot.strategy.name} parameter", name, [*parameters, "mistakes"])
-    return advised(replace(bot, settings=settings, mistakes=mistakes))
+            raise unknown(f"{bot.strategy.name} parameter", name, [*parameters, *FAILINGS])
+    if bot.pick and settings != bot.settings and bot.pick.bot:
+        raise InputError(f"{bot.name} is picked once in a study, so only its skill can be varied.")
+    return advised(replace(bot, settings=settings, **failings))

@@ -15,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from evenhand.execution.best import pick_players
 from evenhand.execution.cost import USUAL_GAMES
 from evenhand.execution.pools import WorkerLost
 from evenhand.execution.runner import Runner
@@ -49,16 +50,20 @@ class Study:
         playable: bool = True,
         keeps_checkpoint: bool = False,
         uses_cluster: bool = True,
+        quick_player: bool = False,
     ) -> None:
         """`options` is the function's `locals()`, of which the shared ones are read here.
 
         Without `playable`, the plan as given need not be one that can be played. With
-        `keeps_checkpoint`, asking again for a finished study plays nothing.
+        `keeps_checkpoint`, asking again for a finished study plays nothing. With `quick_player`,
+        the default player is one that needs no training.
         """
         self.name, self._options, self._keeps_checkpoint = name, dict(options), keeps_checkpoint
         given, known = self._options, inspect.signature(make_plan).parameters
         self.plan = make_plan(
-            **{key: given[key] for key in known if key in given}, playable=playable
+            **{key: given[key] for key in known if key in given},
+            playable=playable,
+            quick_player=quick_player,
         )
         self.given_margin: float | None = None
         if given.get("margin") is not None:
@@ -121,7 +126,14 @@ class Study:
         request = Request(self.name, self._setting, asked)
         self.runner.checkpoint.claim(request, self.runner.progress.say)
         self.asked = dict(asked)
-        return self._exits.enter_context(self.runner)
+        runner = self._exits.enter_context(self.runner)
+        picks = pick_players(runner, self.plan, self._players)
+        self._setting = replace(
+            self._setting,
+            picks={name: picked.name for name, picked in picks.items()},
+            doubt=next((picked.doubt for picked in picks.values() if picked.doubt), ""),
+        )
+        return runner
 
     def _check_margin(self) -> None:
         if self.given_margin is not None and self.plan.variant.goal is Goal.WIN:
@@ -187,4 +199,4 @@ def weak_player_notes(plan: Plan, players: Sequence[Bot]) -> list[str]:
         if LOOK_AHEAD in playing
         else "Random players are weak"
     )
-    return [f"{who}, so good play may give other figures. For a stronger player, use -p learned."]
+    return [f"{who}, so good play may give other figures. For the strongest player, use -p best."]

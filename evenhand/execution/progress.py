@@ -3,6 +3,8 @@
 import html
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 QUIET_SECONDS = 0.3
@@ -33,6 +35,16 @@ class Progress:
     def expect_at_least(self, games: int) -> None:
         """Make room for games that are about to be played, unless they were expected."""
         self.total = max(self.total, self.done + games)
+
+    @contextmanager
+    def lent(self, label: str) -> Iterator[None]:
+        """Count other games for a while, such as those of training, and then go on as before."""
+        before = self.label, self.done, self.total
+        self.label, self.done, self.total = label, 0, 0
+        try:
+            yield
+        finally:
+            self.label, self.done, self.total = before
 
     def advance(self, games: int) -> None:
         self.done += games

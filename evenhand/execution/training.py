@@ -6,32 +6,37 @@ import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+import strategies
 from evenhand.execution.cost import PYTHON_COST
 from evenhand.execution.dispatcher import Dispatcher
 from evenhand.execution.threads import in_threads
 from evenhand.plans.plan import Plan
 from simulate.compiler.cache import cache_folder
 from simulate.errors import InputError
+from simulate.model.game import Game
 from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
 from simulate.play.digests import code_digest
 from simulate.play.match import Match
 from simulate.play.program import Watcher, with_advisers
 from simulate.play.worker import Worker
-from strategies import learning
-from strategies.learning import Learned
+from strategies.card_names import with_cards_found
+from strategies.catalog import RANDOM, own_strategies
+from strategies.learning import LEARNED, Learned
+from strategies.learning.lessons import Lesson
 from strategies.learning.player import LearnedPlayer, variant_digest
 from strategies.learning.saving import player_bytes, player_from
-from strategies.learning.training import Lesson, Training
+from strategies.learning.training import Training
 
 MOST_CACHED_BYTES = 1 << 29
 MOST_HELD = 32  # Players that a study keeps in memory.
+_RANDOM = Bot("random", RANDOM)
 _held: WeakKeyDictionary[Dispatcher, dict[object, LearnedPlayer]] = WeakKeyDictionary()
 
 
@@ -75,22 +80,43 @@ def trained(plan: Plan, dispatcher: Dispatcher) -> Plan:
     for bot in learned:
         if isinstance(bot.knowledge, LearnedPlayer):
             _check_fit(plan, bot.knowledge, bot.name, dispatcher)
-    if all(bot.knowledge for bot in learned):
+    if all(bot.knowledge for bot in learned) and not any(bot.pick for bot in plan.entrants):
         return plan
 
     @cache
     def taught(bot: Bot) -> Bot:
+        if bot.actual is not bot:
+            return taught(with_cards_found(bot.actual, plan.variant))
         if bot.adviser and (adviser := taught(bot.adviser)) is not bot.adviser:
             return replace(bot, adviser=adviser)
         if not isinstance(bot.strategy, Learned) or bot.knowledge:
             return bot
-        lesson = Lesson(bot.setting("games"), bot.setting("seed"), bot.setting("effort"))
+        lesson = usual_lesson(plan, dispatcher, *map(bot.setting, ("games", "seed", "effort")))
         return replace(bot, knowledge=player_for(plan, lesson, dispatcher))
 
     entrants = tuple(map(taught, plan.entrants))
     ready = replace(plan, entrants=entrants)
     vars(ready)["match"] = replace(plan.match, bots=tuple(map(taught, plan.match.bots)))
     return ready
+
+
+def usual_lesson(
+    plan: Plan, dispatcher: Dispatcher, games: int, seed: int, effort: float
+) -> Lesson:
+    """That of `learned`. It starts from the game's first own bot that is as quick as the rules."""
+    for teacher in _own_bots(plan.game):
+        alone, at_random = (replace(plan, entrants=(bot,)) for bot in (teacher, _RANDOM))
+        if dispatcher.program(alone).is_compiled == dispatcher.program(at_random).is_compiled:
+            return Lesson(games, seed, effort, teacher=teacher)
+    return Lesson(games, seed, effort)
+
+
+@lru_cache(maxsize=16)
+def _own_bots(game: Game) -> list[Bot]:
+    own = own_strategies(game).items()
+    return [
+        Bot(name, one) for name, one in own if one.function and not (one.batch or one.is_object)
+    ]
 
 
 def _check_fit(plan: Plan, player: LearnedPlayer, name: str, dispatcher: Dispatcher) -> None:
@@ -104,7 +130,7 @@ def _check_fit(plan: Plan, player: LearnedPlayer, name: str, dispatcher: Dispatc
 
 def player_for(plan: Plan, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
     """Where a plan with several trainings is not shared among them, it has the first if any."""
-    player = _cached(plan, _as_given(plan), lesson, dispatcher)
+    player = _cached(plan, as_given(plan).variant, lesson, dispatcher)
     is_as_given = player.variant_digest == variant_digest(plan.variant)
     if plan.trainings == range(0) or (is_as_given and len(plan.trainings or ()) != 1):
         return player
@@ -116,22 +142,24 @@ def player_for(plan: Plan, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPla
     return _cached(plan, plan.variant, further, dispatcher)
 
 
-def _as_given(plan: Plan) -> Variant:
+def as_given(plan: Plan) -> Plan:
     """The user's own rules at this plan's table size. If those cannot be played, the usual ones."""
     given, seats = plan.original or plan, plan.variant.seats
     with suppress(InputError):
-        return given.variant if given.variant.seats == seats else _variant(given, seats)
+        return given if given.variant.seats == seats else _seated(given, seats)
     with suppress(InputError):
-        return _variant(replace(given, changes={}), seats)
-    return plan.variant
+        return _seated(replace(given, changes={}), seats)
+    return plan
 
 
 def _lists_dealt(variant: Variant) -> str:
     return repr(variant.own_decks and variant.own_decks.choices)
 
 
-def _variant(plan: Plan, seats: int) -> Variant:
-    return replace(plan, seats=seats, entrants=plan.entrants[:1]).variant
+def _seated(plan: Plan, seats: int) -> Plan:
+    plan = replace(plan, seats=seats, entrants=plan.entrants[:1])
+    plan.match  # noqa: B018 (it is refused now if it cannot be played)
+    return plan
 
 
 def _cached(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
@@ -139,7 +167,11 @@ def _cached(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: Dispatcher
     key = (variant.game, variant_digest(variant), _lists_dealt(variant), lesson)
     if key not in held:
         path = cache_path(variant, lesson, dispatcher)
-        held[key] = _read(path) or keep(path, _train(plan, variant, lesson, dispatcher))
+        try:
+            held[key] = player_from(read_kept(path), path.name)
+        except InputError:
+            held[key] = _train(plan, variant, lesson, dispatcher)
+            keep(path, player_bytes(held[key]))
     held[key] = held.pop(key)
     if len(held) > MOST_HELD:
         del held[next(iter(held))]
@@ -150,72 +182,63 @@ def _train(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: Dispatcher)
     if not lesson.start:
         dispatcher.progress.say(f"Learning {variant.game.name}. This is only needed once.")
     training = Training(variant, lesson, Host(dispatcher, plan))
-    with ShownAs(dispatcher, "Adapting" if lesson.start else "Learning") as show:
+    with dispatcher.progress.lent("Adapting" if lesson.start else "Learning"):
         for _ in training.rounds():
-            show(training)
+            show_progress(dispatcher, training)
         return training.finish()
 
 
-@dataclass
-class ShownAs:
-    """Lends the progress bar to a training, and then gives it back to the study."""
-
-    dispatcher: Dispatcher
-    label: str
-
-    def __enter__(self) -> Callable[[Training], None]:
-        progress = self.dispatcher.progress
-        self._before = progress.label, progress.done, progress.total
-        progress.label, progress.done, progress.total = self.label, 0, 0
-
-        def show(training: Training) -> None:
-            progress.done, progress.total = training.standing.games, training.expected_games
-            progress.refresh()
-
-        return show
-
-    def __exit__(self, *_: object) -> None:
-        progress = self.dispatcher.progress
-        progress.label, progress.done, progress.total = self._before
+def show_progress(dispatcher: Dispatcher, training: Training) -> None:
+    progress = dispatcher.progress
+    progress.done, progress.total = training.standing.games, training.expected_games
+    progress.refresh()
 
 
 def cache_path(variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> Path:
     """Named by all that decides the player."""
     game = variant.game
-    code = code_digest(game, [Bot("learned", learning.learned_for(game))])
+    code = code_digest(game, [Bot("learned", LEARNED), *filter(None, [lesson.teacher])])
     # Games that run as Python are given fewer games of training.
     effort = lesson.games or (lesson.effort, dispatcher._interpreted)
     start = lesson.start and lesson.start.digest
     dealt = _lists_dealt(variant)
-    about = (game.name, code, _method(), variant_digest(variant), effort, lesson.seed, lesson.goal)
+    about = (
+        game.name,
+        code,
+        method_digest(),
+        variant_digest(variant),
+        effort,
+        lesson.seed,
+        lesson.goal,
+    )
     name = hashlib.sha256(repr((*about, game.move_cost, start, dealt)).encode()).hexdigest()[:32]
     return cache_folder() / "learned" / f"{name}.npz"
 
 
 @cache
-def _method() -> str:
-    files = sorted(Path(learning.__file__).parent.glob("*.py"))
+def method_digest() -> str:
+    """Of the code of the general players, and of how they are trained."""
+    files = sorted(Path(strategies.__file__).parent.rglob("*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-def _read(path: Path) -> LearnedPlayer | None:
-    """A missing, damaged or read-only cache costs time and nothing else."""
-    player = None
-    with suppress(OSError, InputError):
-        player = player_from(path.read_bytes(), path.name)
+def read_kept(path: Path) -> bytes:
+    """Nothing, if it is not in the cache. A missing or read-only cache only costs time."""
+    content = b""
+    with suppress(OSError):
+        content = path.read_bytes()
         os.utime(path)
-    return player
+    return content
 
 
-def keep(path: Path, player: LearnedPlayer) -> LearnedPlayer:
-    """Put a player in the cache, and drop those that have gone longest unused."""
+def keep(path: Path, content: bytes) -> None:
+    """Put a file in the cache, and drop those that have gone longest unused."""
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         with tempfile.TemporaryDirectory(dir=path.parent.parent) as drafts:
-            Path(drafts, path.name).write_bytes(player_bytes(player))
+            Path(drafts, path.name).write_bytes(content)
             Path(drafts, path.name).replace(path)
         size = 0
         for file in sorted(path.parent.iterdir(), key=os.path.getmtime, reverse=True):
             if (size := size + file.stat().st_size) > MOST_CACHED_BYTES:
                 file.unlink()
-    return player

@@ -86,9 +86,11 @@ class Chances:
 
 
 def chances_for(plan: Plan) -> Chances | None:
-    """If a plan that is ready to play has a learned player."""
+    """If a plan that is ready to play has a learned player that plays to win."""
     known: Any = [bot.knowledge for bot in with_advisers(plan.entrants) if bot.knowledge]
-    return Chances(Adviser(known[0], plan.variant), plan.variant) if known else None
+    if not known or known[0].for_score:
+        return None
+    return Chances(Adviser(known[0], plan.variant), plan.variant)
 
 
 class MoveWriter:

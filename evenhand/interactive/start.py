@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from evenhand.execution.transcript import blaming_rules
-from evenhand.plans.plan import MOST_GAMES, GameName, make_plan
+from evenhand.interactive.chances import MoveChances
+from evenhand.plans.plan import MOST_GAMES, GameName, Plan, make_plan
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.model.lists import Lists
@@ -16,9 +17,9 @@ from simulate.model.moves import Move
 from simulate.model.naming import move_words
 from simulate.model.streams import deal_key
 from simulate.model.table import UNFINISHED
-from simulate.model.variant import Variant
 from simulate.play.setup import new_moves, new_referee
 from simulate.values import Between, checked, plain
+from strategies.catalog import Entrant
 
 
 def start(
@@ -37,14 +38,16 @@ def start(
     It runs as Python, so nothing is compiled.
     """
     plan = make_plan(game, "random", seats, seed, rules, deck, sheet, lists=lists)
-    return LiveGame(plan.variant, plan.seed, checked("index", index, int, Between(0, MOST_GAMES)))
+    return LiveGame(plan, checked("index", index, int, Between(0, MOST_GAMES)))
 
 
 class LiveGame:
     """A game in progress. Its dice and shuffles are part of it, so a copy meets the same luck."""
 
-    def __init__(self, variant: Variant, seed: int, index: int) -> None:
-        self.seed = seed
+    def __init__(self, plan: Plan, index: int) -> None:
+        variant, seed = plan.variant, plan.seed
+        self.seed, self._plan = seed, plan
+        self._players: dict[object, MoveChances] = {}
         self._variant, self._referee, self._index = variant, new_referee(variant), index
         self._state, self._listed = variant.new_state(), new_moves(variant.game)
         self._before: list[bytes] = []
@@ -114,6 +117,20 @@ class LiveGame:
         with self._blaming():
             self._referee.show(self._state, seat, view)
         return view
+
+    def chances(self, player: Entrant = "best", tries: int = 200) -> list[float]:
+        """How likely a player is to make each of `moves`, from what the seat to move can see.
+
+        It is asked `tries` times, with no memory of earlier moves. `learned` gives its own
+        probabilities each time, so fewer tries will do for it.
+        """
+        tries = checked("tries", tries, int, Between(1, 10**6))
+        if self.over:
+            return []
+        if player not in self._players:
+            self._players[player] = MoveChances(self._plan, player)
+        with self._blaming():
+            return self._players[player].of(self._state, tries)
 
     def apply(self, index: int) -> None:
         """Make the move with this index in `moves`."""

@@ -13,6 +13,7 @@ from simulate.decks.schema import NAME, Row
 from simulate.errors import InputError, unknown
 from simulate.model.rules import settle
 from simulate.model.sheets import DECK
+from simulate.model.strategy import FAILINGS
 from simulate.model.variant import table_size
 from simulate.play.digests import data_digest
 from simulate.play.program import with_advisers
@@ -153,9 +154,9 @@ def _player_variable(plan: Plan, name: str, index: int, parameter: str) -> Varia
         declared, now = parameters[parameter], plain(bot.setting(parameter))
         # A card is given by its name, whatever the parameter's type.
         return Variable(name, str if isinstance(now, str) else declared.kind, now, declared.bounds)
-    if parameter != "mistakes":
-        raise unknown(f"{bot.strategy.name} parameter", parameter, [*parameters, "mistakes"])
-    return Variable(name, float, bot.mistakes, Between(0, 1))
+    if parameter not in FAILINGS:
+        raise unknown(f"{bot.strategy.name} parameter", parameter, [*parameters, *FAILINGS])
+    return Variable(name, float, getattr(bot, parameter), Between(0, 1))
 
 
 def _tables(plan: Plan, name: str) -> Tables:
@@ -252,7 +253,12 @@ def identity(plan: Plan) -> str:
     """A hash of all the data that decides a plan's games. `code_digest` covers the code."""
     variant = plan.variant
     bots = [
-        (bot.strategy.name, bot.mistakes, [bot.setting(name) for name in bot.strategy.parameters])
+        (
+            bot.strategy.name,
+            bot.mistakes,
+            bot.skill,
+            [bot.setting(name) for name in bot.strategy.parameters],
+        )
         for bot in with_advisers(plan.match.bots)
     ]
     minds = [

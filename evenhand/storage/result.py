@@ -115,6 +115,7 @@ class Result(Shown):
         """What `--json` prints."""
         setting = self._setting
         shared = {"game": setting.game, "games": None, "seed": setting.seed, "rules": setting.rules}
+        shared |= {"player": setting.player} | ({"doubt": setting.doubt} if setting.doubt else {})
         return dict(strict(shared | self._json() | {"command": setting.command}))
 
     def save(self, folder: str | PathLike[str], force: bool = False) -> Path:

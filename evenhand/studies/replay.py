@@ -56,7 +56,7 @@ def replay(
         and game not in built_in_names()
     ):
         return _saved_game(game)
-    with Study("replay", locals(), uses_cluster=False) as study:
+    with Study("replay", locals(), uses_cluster=False, quick_player=True) as study:
         index = checked("index", index, int, Between(0, 2 * MOST_GAMES))
         if study.games is not None and index >= study.games:
             raise InputError(

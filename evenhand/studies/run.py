@@ -195,6 +195,8 @@ class Run(Result):
     @property
     def verdict(self) -> Verdict | None:
         """Whether the seats are fair, unfair or undecided. None for a co-operative game."""
+        if self._fairness and self._setting.doubt:
+            return "undecided"
         return self._fairness.verdict if self._fairness else None
 
     @cached_property

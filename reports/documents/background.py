@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from reports.documents.document import Block, Command, DataTable, Document, Note, Section
 from reports.stats.setting import Setting
 from reports.text.phrases import rule_text
+from reports.text.players import CANNOT_TELL, picks_in_words
 from reports.text.wording import count
 
 SOURCES = (
@@ -38,6 +39,10 @@ def framed(
         caveats = [Note(f"The deck is invented, so these results are about a stand-in.{advice}")]
     said = [*lead, *(block for section in sections for block in section.blocks)]
     caveats += [note for note in map(Note, setting.doubts) if note not in said]
+    if setting.picks:
+        caveats.append(Note(picks_in_words(setting.picks)))
+    if setting.doubt:
+        headline, lead = CANNOT_TELL, [setting.doubt, f"With that player: {headline}", *lead]
     closing = [_rules(setting), Section("To make this again", [Command(setting.command)])]
     closing = closing if setting.command else closing[:1]
     facts = [played, count(setting.seats, "seat"), *_changes(setting), f"seed {setting.seed}"]

@@ -1,5 +1,6 @@
 """The document of `learn`: how strong the player is, and how it plays."""
 
+import math
 from collections import defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -80,8 +81,12 @@ def _headline(setting: Setting, learning: Learning) -> str:
     own, usual = (_merit(setting, learning, showing) for showing in (one.own, one.rivals))
     if own.low <= usual.high:
         return f"No way to exploit {one.rival} was found: the player trained against it {does}."
-    size = goals.size(units, own.value - usual.value) + " a game" * by_score
-    return f"{one.rival} can be exploited by at least {size}: a player trained against it {does}."
+    gain, reach = own.value - usual.value, math.hypot(own.reach, usual.reach)
+    size, low, high = (goals.size(units, gain + step) for step in (0, -reach, reach))
+    return (
+        f"{one.rival} can be exploited by at least {size}{' a game' * by_score} ({low} to {high}): "
+        f"a player trained against it {does}."
+    )
 
 
 def _caveats(setting: Setting, learning: Learning) -> list[str]:

@@ -35,6 +35,10 @@ class Setting:
     """The side of each seat. By default each seat is its own; one side is a co-operative game."""
     players: tuple[str, ...]
     """The strategy of each seat in a deal's first rotation, as typed."""
+    picks: Mapping[str, str] = field(default_factory=dict)
+    """For each player such as `best`, the strategy that was picked to play for it."""
+    doubt: str = ""
+    """If that one is too weak for the figures to be trusted: why, and what to do."""
     rotations: int = 1
     """Games a deal."""
     seed: int
@@ -105,6 +109,11 @@ class Setting:
     def strategies(self) -> tuple[str, ...]:
         """The distinct players, in the order given."""
         return tuple(dict.fromkeys(self.players))
+
+    @property
+    def player(self) -> str:
+        """Who really played."""
+        return ", ".join(self.picks.get(name, name) for name in self.strategies)
 
     @property
     def teams(self) -> tuple[tuple[int, ...], ...]:

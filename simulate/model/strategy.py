@@ -4,7 +4,7 @@ import inspect
 import operator
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Protocol, get_args, get_origin
 
@@ -15,6 +15,8 @@ from simulate.values import Between, choices_of
 
 # What a strategy may ask for by name, after its view, moves and random stream.
 PROVIDED = ("rules", "referee", "memory", "workspace", "adviser")
+# What any bot takes beside its strategy's parameters. Each is from 0 to 1.
+FAILINGS = ("skill", "mistakes")
 
 
 class Parameter(NamedTuple):
@@ -151,8 +153,15 @@ class Knowledge(Protocol):
     def digest(self) -> str:
         """A hash of all in it that decides a move."""
 
-    def workspace(self, variant: Any, /) -> Any:
-        """The record that its strategy is given as `workspace`."""
+    def workspace(self, variant: Any, skill: float, /) -> Any:
+        """The record that its strategy is given as `workspace`, to play with this skill."""
+
+
+@dataclass(eq=False)
+class Pick:
+    """The bot that plays for a strategy such as `best`, once a study has picked it."""
+
+    bot: "Bot | None" = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,12 +177,27 @@ class Bot:
     adviser: "Bot | None" = None
     """Given to a strategy that takes an `adviser`: a player that it can have the referee ask."""
     knowledge: Knowledge | None = None
+    skill: float = 1.0
+    """From 0, which is random play, to 1, which is the strategy's best."""
+    pick: Pick | None = None
+    """Copies of a bot share it, so one pick serves all the plans of a study."""
+
+    @property
+    def actual(self) -> "Bot":
+        """The bot that makes its moves: itself, or the one that was picked for it."""
+        return self._picked if self.pick and self.pick.bot else self
+
+    @cached_property
+    def _picked(self) -> "Bot":
+        assert self.pick and self.pick.bot
+        own: dict[str, Any] = {name: getattr(self, name) for name in FAILINGS}
+        return replace(self.pick.bot, name=self.name, habit=self.habit, **own)
 
     @property
     def cost(self) -> float:
         """The time that a move takes, in random moves of the same game."""
-        cost = self.strategy.cost
-        return cost(self) if callable(cost) else cost
+        cost = self.actual.strategy.cost
+        return cost(self.actual) if callable(cost) else cost
 
     def setting(self, name: str) -> Any:
         return self.settings.get(name, self.strategy.parameters[name].default)

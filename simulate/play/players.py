@@ -37,6 +37,8 @@ class Player(Record):
     choose: Routine  # Of (player, referee, view, moves). Unset for a random player.
     pauses: bool  # It chooses for a batch of games at once.
     mistakes: float
+    skill: float
+    overlooks: bool
     has_habit: bool
     always: int
     never: int
@@ -61,8 +63,24 @@ class Player(Record):
             self.keep_to_habit(moves)
         if not self.choose or (self.mistakes and self.rng.random() < self.mistakes):
             return False
+        if self.overlooks and len(moves) > 1:
+            self.overlook(moves)
+            if len(moves) == 1:
+                return False
         self.asked += 1
         return True
+
+    def overlook(self, moves: Moves) -> None:
+        """Notice one move at random, and each other with a chance of `skill`.
+
+        The move that it then takes is often the second best, and seldom among the worst.
+        """
+        sure, kept = self.rng.below(len(moves)), 0
+        for index, move in enumerate(moves):
+            if index == sure or self.rng.random() < self.skill:
+                moves[kept] = move
+                kept += 1
+        resize(moves, kept)
 
     def keep_to_habit(self, moves: Moves) -> None:
         """Strike out all but the moves that suit the habit best."""

@@ -40,9 +40,9 @@ class Watcher:
 
 def with_advisers(bots: Sequence[Bot]) -> Iterator[Bot]:
     for bot in bots:
-        yield bot
-        if bot.adviser:
-            yield from with_advisers([bot.adviser])
+        yield bot.actual
+        if adviser := bot.actual.adviser:
+            yield from with_advisers([adviser])
 
 
 def loop_shapes(game: Game) -> tuple[Any, ...]:

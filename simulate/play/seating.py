@@ -1,6 +1,7 @@
 """The records and entry points of a game's players."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -67,16 +68,21 @@ def new_player(variant: Variant, bot: Bot, routine_for: Callable[[Bot], Routine 
         own[name] = new(game.shape(_record_for(strategy, name)))
         own[name]._block.rows = variant.components
     if bot.knowledge:
-        own["workspace"] = bot.knowledge.workspace(variant)
+        own["workspace"] = bot.knowledge.workspace(variant, bot.skill)
     if "adviser" in strategy.extras:
         adviser = bot.adviser or Bot("random", Strategy(None))
+        adviser = replace(adviser, skill=bot.skill) if adviser.knowledge else adviser
         own["adviser"] = new_player(variant, adviser, routine_for)
+    # A player that has learned knows what each error costs, and errs by that.
+    is_learned = bool(bot.knowledge or (bot.adviser and bot.adviser.knowledge))
     player = new(
         player_shape(game, strategy),
         plain=strategy.function is None and habit == Habit(),
         choose=routine_for(bot) if strategy.function else None,
         pauses=strategy.batch is not None,
-        mistakes=bot.mistakes,
+        mistakes=bot.mistakes if bot.skill else 1.0,
+        skill=bot.skill,
+        overlooks=bool(strategy.function) and 0 < bot.skill < 1 and not is_learned,
         _workspace=own.get("workspace"),
         has_habit=habit != Habit(),
         always=bit_mask(habit.always),

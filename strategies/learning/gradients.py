@@ -1,30 +1,35 @@
-"""Learning from a game: actor-critic with λ-returns, and Adam. The same code for every game.
+"""Learning from a game, and Adam. This code is compiled once for all games.
+
+The critic learns by TD(λ). The policy follows the gradient over all the moves that were tried, and
+not only the one that was made, so the luck of the game mostly cancels.
 
 Gradients are summed as whole numbers, so the total does not depend on which thread played what.
 """
 
 import math
 
-from simulate import Array, Record, Shared
+from simulate import Array, Record, Shared, Stream
 from simulate.records.declare import Ref
 from simulate.records.vectors import (
+    WIDTH,
+    Term,
     Totals,
     Vector,
     adam_step,
     add_scaled,
     add_truncated,
+    dot,
     keep_where_positive,
     move_totals,
 )
-from strategies.learning.inputs import FIRST_HEAD
-from strategies.learning.network import Decision, Heads, Mind, forget
+from strategies.learning.inputs import FIRST_HEAD, LEAD_SLOPE, SECOND_LAYER
+from strategies.learning.network import Decision, Judgement, Layers, Mind, forget
+from strategies.standings import BySeat
 
 UNITS = 2.0**18  # To a gradient of 1.
-LAMBDA = 0.8
-REWARD_WEIGHT = 0.5  # Of the error in the expected reward, beside the gain of the moves.
-WINS_WEIGHT = 0.25  # Likewise, of the errors in all the seats' chances together.
-SCORE_SPREADS = 4.0  # A score this many standard deviations above the usual is a reward of 1.
-LEAD_SPREADS = 1.5
+POLICY_WEIGHT = 4.0  # Keeps the policy's small gradients clear of the rounding.
+IMITATION_WEIGHT = 0.1  # As if the teacher's move were better than the rest by this much.
+LOWEST_SCORE = -7.0  # A move with less is unlikely enough, and is not pushed further down.
 ROWS_A_RUN = 64  # Threads take the rows to update in runs of this many.
 
 
@@ -32,32 +37,30 @@ class Chair(Record):
     """A seat in one role, as a game is gone through backwards."""
 
     is_known: bool
-    returns: Heads
+    returns: BySeat
 
 
 class Learner(Mind):
     is_over: bool
-    row: int  # Of the game, in `measures`.
-    wins: Heads  # By seat, once the game is over.
-    standings: Heads  # Likewise: scores, or else progress.
-    sides: Shared[int]
-    # The reward is the score, or else the win with a share of the lead.
-    for_score: bool
-    lead_share: float
-    usual: float  # The mean and standard deviation of that score or lead.
-    spread: float
+    ending: Judgement  # Once it is, as seat 0 sees it.
+    is_imitating: bool
+    rng: Stream  # For looking at a teacher's choices.
+    td_lambda: float
+    policy_lambda: float
     entropy_bonus: float
+    revival: float
     long_game: float  # In decisions. A longer game counts for no more than one of this length.
     weight: float  # Of the game in hand.
-    measures: Shared[float]  # Each game's scores or leads, by seat.
+    final_leads: Shared[float]  # By game and seat.
     chairs: Shared[Chair]
-    gradient: Shared[Totals]
-    touched: Shared[bool]  # For each row of the gradient.
-    hidden_gradient: Vector
-    # For judging the work that has been done.
+    gradient: Shared[Totals]  # For the policy's rows, and then the critic's.
+    touched: Shared[bool]
+    slopes: Vector  # Of the layer in hand.
+    second_slopes: Vector
+    after_slopes: Vector
+    # For counting the work that has been done.
     all_terms: int
     all_decisions: int
-    all_options: int
 
 
 class Optimiser(Record):
@@ -75,91 +78,132 @@ class Optimiser(Record):
 def learn(learner: Learner) -> int:
     """Add the gradient of the decisions that are held, and forget them.
 
-    A game too long to be held is learned from in parts, each ending on the network's own guess.
+    A game too long to be held is learned from in parts, each ending on the critic's own guess.
     """
     seats = learner.network.seats
     roles = len(learner.chairs) // seats
     for number, chair in enumerate(learner.chairs):
         chair.is_known = learner.is_over
-        if learner.is_over:
-            seat = number // roles
-            chair.returns[0] = reward(learner, seat)
-            for other in range(seats):
-                chair.returns[1 + other] = result(learner, (seat + other) % seats)
+        for place in range(seats):
+            chair.returns[place] = learner.ending.values[(number // roles + place) % seats]
     learner.weight = min(1.0, learner.long_game / max(1, learner.decision_count))
     for number in range(learner.decision_count - 1, -1, -1):
         decision = learner.decisions[number]
-        add_gradient(learner, decision, learner.chairs[decision.seat * roles + decision.role])
+        chair = learner.chairs[decision.seat * roles + decision.role]
+        if not chair.is_known:
+            for place in range(seats):
+                chair.returns[place] = decision.after.values[place]
+        _teach_policy(learner, decision, chair.returns[0] - decision.after.values[0])
+        _teach_critic(learner, decision, chair)
     learner.all_terms += learner.term_count
     learner.all_decisions += learner.decision_count
-    learner.all_options += learner.option_count
     learner.is_over = False
     forget(learner)
     return 0
 
 
-def result(learner: Learner, seat: int) -> float:
-    """From -1 to 1. Everyone loses a game that is cut off, so nobody learns to stall."""
-    return -1.0 if math.isnan(learner.wins[seat]) else 2 * learner.wins[seat] - 1
-
-
-def reward(learner: Learner, seat: int) -> float:
-    seats = learner.network.seats
-    own, members, rival = 0.0, 0, -math.inf
-    for other in range(seats):
-        if learner.sides[other] == learner.sides[seat]:
-            own, members = own + learner.standings[other], members + 1
-        else:
-            rival = max(rival, learner.standings[other])
-    measure = own / members - (0.0 if learner.for_score or members == seats else rival)
-    measure = measure if math.isfinite(measure) else learner.usual
-    learner.measures[learner.row * seats + seat] = measure
-    surprise = (measure - learner.usual) / learner.spread
-    if learner.for_score:
-        return surprise / SCORE_SPREADS
-    share = learner.lead_share
-    return (1 - share) * result(learner, seat) + share * math.tanh(surprise / LEAD_SPREADS)
-
-
-def add_gradient(learner: Learner, decision: Decision, chair: Chair) -> None:
-    """Of one decision. The chair's returns are moved back to the decision before it."""
-    seats, advantage = learner.network.seats, 0.0
-    learner.hidden_gradient.fill(0.0)
-    # What follows a stray move says nothing of its own play.
-    chair.is_known = chair.is_known and not decision.is_stray
-    for head in range(1 + seats):
-        value = 1 - 2 / (1 + math.exp(min(2 * decision.heads[head], 100.0)))  # A quicker `tanh`.
-        error = chair.returns[head] - value if chair.is_known else 0.0
-        chair.returns[head] = value + LAMBDA * error
-        advantage = advantage if head else error
-        weight = WINS_WEIGHT / seats if head else REWARD_WEIGHT
-        add_output(learner, decision.hidden, FIRST_HEAD + head, learner.weight * weight * error)
-    chair.is_known = True
-
-    options, mean_score = learner.options[decision.first_option : decision.stop_option], 0.0
+def _teach_policy(learner: Learner, decision: Decision, surprise: float) -> None:
+    """`surprise` is how much better the game went on than the critic expected after the move."""
+    options = learner.options[decision.first_option : decision.stop_option]
+    expected, chosen = decision.expected[0], options[decision.chosen]
+    mean_score, is_blind = 0.0, True
     for option in options:
         mean_score += option.chance * option.score
+        is_blind &= math.isnan(option.value) or option.value == decision.after.values[0]
+    # Where the critic cannot tell the moves apart, as in a sealed choice, only the game can.
+    extra = surprise * (1.0 if is_blind else learner.policy_lambda)
+    if not chosen.is_likely:
+        extra += chosen.value - expected
+    extra = IMITATION_WEIGHT if learner.is_imitating else 0.0 if decision.is_stray else extra
+    # The gradient of an unlikely move all but vanishes, so it could never come back into favour.
+    sampled = options[decision.sampled]
+    revival = sampled.value - expected - learner.entropy_bonus * (sampled.score - mean_score)
+    is_settled = learner.is_imitating or (sampled.score < LOWEST_SCORE and revival < 0)
+    revival *= 0.0 if is_settled else learner.revival
+
+    learner.slopes.fill(0.0)
     for index, option in enumerate(options):
-        slope = advantage * ((index == decision.chosen) - option.chance)
-        slope -= learner.entropy_bonus * option.chance * (option.score - mean_score)
-        slope *= learner.weight
-        if abs(slope) * UNITS >= 1:
+        advantage = option.value - expected if option.is_likely else 0.0
+        advantage -= learner.entropy_bonus * (option.score - mean_score)
+        slope = option.chance * advantage + extra * ((index == decision.chosen) - option.chance)
+        slope += revival * ((index == decision.sampled) - option.chance)
+        slope *= POLICY_WEIGHT * learner.weight
+        if abs(slope) * UNITS >= 16:
             for term in learner.terms[option.first_term : option.stop_term]:
-                add_output(learner, decision.hidden, term.row, slope * term.value)
+                if term.value:
+                    _add_output(learner, decision.policy, 0, term.row, slope * term.value)
+    _go_back(learner, decision.policy, 0)
+    _add_inputs(learner, decision.before, 0, learner.slopes)
 
-    keep_where_positive(learner.hidden_gradient, decision.hidden)
-    learner.hidden_gradient[0] = 0.0
+
+def _teach_critic(learner: Learner, decision: Decision, chair: Chair) -> None:
+    """Teach it the views after and before a move, and move the chair's returns back past it."""
+    before, after, critic_at = decision.before, decision.after, len(learner.network.policy)
+    learner.after_slopes.fill(0.0)
+    if not after.is_final:
+        _add_values(learner, after, chair.returns)
+        _add_inputs(learner, after, critic_at, learner.slopes)
+        add_scaled(learner.after_slopes, learner.slopes, 1.0)
+    # What follows a stray move says nothing of its own play.
+    trace = 0.0 if decision.is_stray else learner.td_lambda
+    for place in range(learner.network.seats):
+        surprise = chair.returns[place] - after.values[place]
+        chair.returns[place] = decision.expected[place] + trace * surprise
+    chair.is_known = True
+    _add_values(learner, before, chair.returns)
+    # The view after the move has all the terms of this one too.
+    add_scaled(learner.slopes, learner.after_slopes, 1.0)
+    _add_inputs(learner, before, critic_at, learner.slopes)
+
+
+def _add_values(learner: Learner, judgement: Judgement, targets: Array[float]) -> None:
+    """Move a judgement's values towards their targets, as far back as the first layer's sum."""
+    critic_at, seats, slope = len(learner.network.policy), learner.network.seats, 0.0
+    learner.slopes.fill(0.0)
+    for place in range(seats):
+        error = max(-2.0, min(targets[place] - judgement.values[place], 2.0))
+        error *= learner.weight / (seats if place else 1)
+        _add_output(learner, judgement.layers, critic_at, FIRST_HEAD + place, error)
+        slope += error * judgement.leads[place]
+    _add_output(learner, judgement.layers, critic_at, LEAD_SLOPE, slope)
+    _go_back(learner, judgement.layers, critic_at)
+
+
+def _add_output(learner: Learner, layers: Layers, table_at: int, row: int, slope: float) -> None:
+    """For a row that is multiplied by the last layer."""
+    weights = learner.network.critic if table_at else learner.network.policy
+    add_truncated(learner.gradient[table_at + row], layers.both, slope * UNITS)
+    learner.touched[table_at + row] = True
+    add_scaled(learner.slopes, weights[row], slope)
+
+
+def _go_back(learner: Learner, layers: Layers, table_at: int) -> None:
+    """Turn the slopes of the last layer into those of the first layer's sum."""
+    weights = learner.network.critic if table_at else learner.network.policy
+    slopes, second_slopes = learner.slopes, learner.second_slopes
+    second_slopes.fill(0.0)
+    add_scaled(second_slopes, slopes, 1.0)
+    keep_where_positive(second_slopes, layers.second)
+    active = 0
+    for unit in range(WIDTH):
+        learner.units[active] = Term(unit, layers.first[unit])
+        active += layers.first[unit] > 0
+    for unit, value in learner.units[0:active]:
+        row = SECOND_LAYER + unit
+        add_truncated(learner.gradient[table_at + row], second_slopes, value * UNITS)
+        learner.touched[table_at + row] = True
+        slopes[unit] += dot(weights[row], second_slopes)
+    keep_where_positive(slopes, layers.first)
+    slopes[0] = 0.0
+
+
+def _add_inputs(
+    learner: Learner, judgement: Judgement, table_at: int, slopes: Array[float]
+) -> None:
     gradient, touched = learner.gradient, learner.touched
-    for term in learner.terms[decision.first_term : decision.stop_term]:
-        add_truncated(gradient[term.row], learner.hidden_gradient, term.value * UNITS)
-        touched[term.row] = True
-
-
-def add_output(learner: Learner, hidden: Array[float], row: int, slope: float) -> None:
-    """For a row that is multiplied by the hidden layer."""
-    add_truncated(learner.gradient[row], hidden, slope * UNITS)
-    learner.touched[row] = True
-    add_scaled(learner.hidden_gradient, learner.network.weights[row], slope)
+    for term in learner.terms[judgement.first_term : judgement.stop_term]:
+        add_truncated(gradient[table_at + term.row], slopes, term.value * UNITS)
+        touched[table_at + term.row] = True
 
 
 def update(optimiser: Optimiser) -> int:

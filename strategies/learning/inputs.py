@@ -12,8 +12,12 @@ from numpy.typing import NDArray
 from simulate.records.vectors import WIDTH
 
 Weights = NDArray[np.float32]
-# The first rows: the hidden layer's bias, the expected reward, then each seat's chance of winning.
-BIAS, FIRST_HEAD = 0, 1
+# The weights are the policy's rows and then the critic's, which has none for moves. Each starts
+# with the first layer's bias, the seat's lead, the critic's slope by that lead, the second layer,
+# and the critic's value of each seat.
+BIAS, LEAD, LEAD_SLOPE, SECOND_LAYER = range(4)
+FIRST_HEAD = SECOND_LAYER + WIDTH
+MOST_COPIES = 5  # That a tally tells apart.
 STARTING_WEIGHT = 0.05
 MOVE = "move "  # Starts the path of an input that scores moves, as in "move BUY.card".
 COLUMN_OF = " by "  # Comes before the name of a column of the deck, as in "market by cost".
@@ -36,6 +40,8 @@ class Form(IntEnum):
     GAIN = 11  # One row, times what a move gains in the game's `progress`.
     RANGE = 12  # Three rows, times the least, the most and the sum of a column in a pile.
     FIRST = 13  # One row, for the first move of its kind, such as the lowest bid.
+    VALUE = 14  # Two rows, times the critic's values in `Gains`.
+    TALLY = 15  # For a list or a roll of dice, a row for each value's first copy, its second...
 
 
 BY_CARD = (Form.CARD, Form.PILE, Form.TOP, Form.PAIR, Form.OWNED, Form.BOX)
@@ -69,22 +75,32 @@ class Inputs:
     def size(self, one: Input) -> int:
         if one.form in BY_CARD:
             return one.count * len(self.cards)
+        if one.form == Form.TALLY:
+            return one.count * MOST_COPIES
         return one.count + (one.form == Form.NUMBER)
 
     @cached_property
     def starts(self) -> list[int]:
-        """Each input's first row, and then the number of rows."""
-        sizes = [FIRST_HEAD + 1 + self.seats, *map(self.size, self.each)]
+        """Each input's first row in the policy, and then the policy's number of rows."""
+        sizes = [FIRST_HEAD + self.seats, *map(self.size, self.each)]
         return [int(start) for start in np.cumsum(sizes)]
 
     @property
     def view_rows(self) -> slice:
         return slice(self.starts[0], self.starts[sum(not of_move(one) for one in self.each)])
 
-    def blocks(self, weights: Weights) -> dict[tuple[str, Form], tuple[Input, Weights]]:
-        """Each input with its rows, by its path and form."""
-        parts = np.split(weights, self.starts)[1:-1]
-        return {one[:2]: (one, part) for one, part in zip(self.each, parts, strict=True)}
+    @property
+    def rows(self) -> int:
+        return self.starts[-1] + self.view_rows.stop
+
+    def networks(self, weights: Weights) -> tuple[Weights, Weights]:
+        """The policy's rows and the critic's."""
+        return weights[: self.starts[-1]], weights[self.starts[-1] :]
+
+    def blocks(self, network: Weights) -> dict[tuple[str, Form], tuple[Input, Weights]]:
+        """Each input that a network has, with its rows, by its path and form."""
+        parts = zip(self.each, np.split(network, self.starts)[1:-1], strict=True)
+        return {one[:2]: (one, part) for one, part in parts if len(part)}
 
 
 def of_move(one: Input) -> bool:
@@ -99,16 +115,32 @@ def aligned_rows(rows: int, dtype: type = np.float32) -> NDArray[Any]:
 
 
 def starting_weights(inputs: Inputs, seed: int) -> Weights:
-    """Moves start with a score of zero, so an untrained player is a random one."""
-    weights = aligned_rows(inputs.starts[-1])
-    rows = inputs.view_rows.stop
-    weights[:rows] = np.random.default_rng(seed).uniform(-1, 1, (rows, WIDTH)) * STARTING_WEIGHT
+    """The critic starts by valuing the lead alone, and the policy by trusting the critic."""
+    weights, rng, rows = (
+        aligned_rows(inputs.rows),
+        np.random.default_rng(seed),
+        inputs.view_rows.stop,
+    )
+    policy, critic = inputs.networks(weights)
+    for network in (policy, critic):
+        network[:rows] = rng.uniform(-1, 1, (rows, WIDTH)) * STARTING_WEIGHT
+        network[SECOND_LAYER:FIRST_HEAD] *= 3
+        network[LEAD_SLOPE] = network[FIRST_HEAD : inputs.starts[0]] = 0
+    critic[LEAD_SLOPE, 0] = 1
+    for one, part in inputs.blocks(policy).values():
+        part[:, 0] += one.form == Form.VALUE
     return weights
 
 
 def carried_over(weights: Weights, old: Inputs, new: Inputs) -> Weights:
-    """The same network on other inputs, as nearly as can be. What is new starts at zero."""
-    result = aligned_rows(new.starts[-1])
+    """The same networks on other inputs, as nearly as can be. What is new starts at zero."""
+    result = aligned_rows(new.rows)
+    for network, to in zip(old.networks(weights), new.networks(result), strict=True):
+        _carry_over(network, old, to, new)
+    return result
+
+
+def _carry_over(weights: Weights, old: Inputs, result: Weights, new: Inputs) -> None:
     result[: new.starts[0]] = weights[: old.starts[0]]
     known, cards = old.blocks(weights), _shared(old.cards, new.cards)
     for key, (one, rows) in new.blocks(result).items():
@@ -127,7 +159,6 @@ def carried_over(weights: Weights, old: Inputs, new: Inputs) -> Weights:
             rows[1:] = old_rows[1 + below] * (1 - share) + old_rows[1 + above] * share
         else:
             rows[: len(old_rows)] = old_rows[: len(rows)]
-    return result
 
 
 def _shared(old: Sequence[object], new: Sequence[object]) -> tuple[list[int], list[int]]:

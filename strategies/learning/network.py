@@ -1,64 +1,69 @@
-"""The network: from a view and its moves to a choice. This code is the same for every game.
+"""The two networks: a policy that scores moves, and a critic that judges views.
 
-A view becomes a list of terms, each a row of the weights and a factor. Their sum, cut off at zero,
-is the hidden layer. A move's terms sum to a vector too, and its score is the product of the two.
+Both sum the rows of a view's terms, and pass that through two hidden layers. The policy scores a
+move by the product of its last layer and the sum of the move's own terms. Those include the
+critic's judgement of where the move leads. This code is compiled once for all games.
 """
 
 import math
-from typing import Annotated
 
-from simulate import NO_CARD, Array, Float32, Int32, Moves, Pile, Record, Shared, Table
-from simulate.model.piles import MOST_SEATS
+from simulate import Array, Int32, Moves, Record, Shared, Table
 from simulate.records.declare import Frozen, Ref
-from simulate.records.raw import float_at, int_at, record_at
+from simulate.records.raw import record_at
 from simulate.records.routine import Routine
-from simulate.records.vectors import Term, Vector, dot, keep_where_positive, sum_rows
-from strategies.learning.cells import ALWAYS, Numbers
-from strategies.learning.inputs import BIAS, FIRST_HEAD, Form
-
-LARGEST_SCALED = 4.0
-# Where a reader finds its value.
-INTEGER, DOUBLE, SINGLE, PILE, COUNTS, CARD, TARGET, AMOUNT = range(8)
-Heads = Annotated[Array[float], 1 + MOST_SEATS]
-
-
-class Reader(Frozen):
-    """An input, with the place of its value in this game's records."""
-
-    form: Int32
-    source: Int32
-    offset: Int32
-    column: Int32  # Where its values start in `Network.columns`.
-    length_at: Int32
-    place: Int32
-    row: Int32
-    count: Int32
-    # An integer of any size is read from the 64 bits around it.
-    shift: Int32
-    mask: int
-    sign: int
-    low: float
-    per_step: float
-    scale: float
-
-
-class Single(Record):
-    value: Float32
+from simulate.records.vectors import (
+    WIDTH,
+    Term,
+    Vector,
+    add_scaled,
+    dot,
+    keep_where_positive,
+    sum_rows,
+)
+from strategies.learning.cells import Numbers
+from strategies.learning.inputs import BIAS, FIRST_HEAD, LEAD, LEAD_SLOPE, SECOND_LAYER
+from strategies.learning.reading import (
+    MoveReader,
+    Reader,
+    Reading,
+    add_term,
+    read_all,
+    read_changes,
+    read_move,
+)
+from strategies.standings import BySeat, Standings
 
 
 class Network(Frozen):
     seats: int
     cards: int
-    looks_ahead: bool  # Whether it wants `Mind.gains`.
-    weights: Shared[Vector]
+    tries_moves: bool
+    has_critic: bool  # Whether the policy asks it about each move.
+    for_score: bool  # Values are then scores, and otherwise run from a loss at -1 to a win at 1.
+    policy: Shared[Vector]
+    critic: Shared[Vector]
     view_readers: Shared[Reader]  # By the seat that looks.
     extra_readers: Shared[Reader]
-    move_readers: Shared[Reader]
+    move_readers: Shared[MoveReader]
     kind_starts: Shared[int]  # For each kind of move, its first reader.
-    columns: Shared[float]
-    copies_value: Shared[float]  # The input for so many copies of a card.
-    a_pile: Ref[Pile]  # These two are only for their types.
-    a_single: Ref[Single]
+    columns: Shared[float]  # Of the sheets, as they are read.
+
+
+class Layers(Record):
+    first: Vector
+    second: Vector
+    both: Vector  # Their sum, which the outputs are made from.
+
+
+class Judgement(Record):
+    """What the critic makes of one view. Seats are counted from the one that looks."""
+
+    layers: Layers
+    first_term: int
+    stop_term: int
+    leads: BySeat
+    values: BySeat
+    is_final: bool  # The game is over, and the values are its rewards.
 
 
 class Option(Record):
@@ -66,82 +71,130 @@ class Option(Record):
 
     first_term: Int32
     stop_term: Int32
-    score: float  # The logarithm of its chance, give or take a constant.
+    score: float  # The logarithm of its chance, less that of the likeliest move.
     chance: float
+    value: float  # In training, if it was tried on the real state. Otherwise NaN.
+    is_likely: bool  # Enough to be tried there always.
 
 
 class Decision(Record):
-    hidden: Vector
-    heads: Heads  # Before `tanh`: the reward, then the wins of the seats from this one on.
+    policy: Layers
+    before: Judgement
+    after: Judgement  # Of the move that was tried last. Its terms are changes from `before`.
     seat: int
     role: int
-    first_term: int
-    stop_term: int
     first_option: int
     stop_option: int
     chosen: int
     is_stray: bool  # Chosen at random.
+    # In training: a move that is tried however unlikely, and the mean value of the likely ones.
+    sampled: int
+    expected: BySeat
 
 
-class Mind(Record):
-    """A network, and room for the decisions of one thread."""
+class Scale(Record):
+    """Makes a final lead or score a number of about -1 to 1."""
 
-    think: Routine
+    mean: float
+    factor: float
+
+    def of(self, number: float) -> float:
+        return max(-8.0, min((number - self.mean) * self.factor, 8.0))
+
+
+class Mind(Reading):
+    """The networks, and room for the decisions of one thread."""
+
+    look: Routine
+    judge: Routine
+    decide: Routine
     # Set in training, which keeps a whole game's decisions. In play only the last is kept.
     learn: Routine
     network: Ref[Network]
     numbers: Ref[Numbers]
-    seat: int  # Whose view it is.
+    standings: Standings
+    leads: BySeat  # Of the position that is next to be looked at or judged.
+    lead_scale: Scale
+    score_scale: Scale
+    shaping: float  # The share of a reward that is the final lead.
     luck: float  # From 0 up to 1: it picks among the moves.
     sharpness: float  # Multiplies the scores.
     stray_chance: float
+    has_decided: bool
     most_terms: int  # With more than this, the next decision might not fit.
-    term_count: int
     option_count: int
     decision_count: int
-    terms: Shared[Term]
+    all_judged: int
     options: Shared[Option]
     decisions: Shared[Decision]
-    gains: Shared[float]  # For each move, from -1 to 1.
-    copies: Shared[Int32]  # All zero, between piles.
+    critic_sum: Vector  # Of the terms of the last view that was looked at.
     move_vector: Vector
+    units: Shared[Term]
+    best_of_kind: Shared[float]
+
+    @property
+    def decision(self) -> Decision:
+        return self.decisions[self.decision_count - 1]
 
 
-def think(mind: Mind, view: Table, moves: Moves) -> int:
-    """Add a decision, and return its choice."""
+def look(mind: Mind, view: Table, moves: Moves) -> int:
+    """Begin a decision: read the view, and have the critic judge it."""
     if not mind.learn:
         forget(mind)
     elif mind.term_count > mind.most_terms or mind.decision_count == len(mind.decisions):
         mind.learn(mind)
-    network, decision = mind.network, mind.decisions[mind.decision_count]
     mind.decision_count += 1
-    decision.seat, decision.role, decision.first_term = mind.seat, view.role, mind.term_count
+    network, decision = mind.network, mind.decision
+    decision.seat, decision.role, before = mind.seat, view.role, decision.before
+    before.first_term = mind.term_count
     add_term(mind, BIAS, 1.0)
-    each = len(network.view_readers) // network.seats
-    read(mind, view, network.view_readers[mind.seat * each : (mind.seat + 1) * each])
-    read(mind, record_at(mind.numbers, 0, view), network.extra_readers)
-    decision.stop_term = mind.term_count
+    add_term(mind, LEAD, mind.leads[0])
+    read_all(mind, record_at(mind.numbers, 0, view), network.extra_readers)
+    read_all(mind, view, _view_readers(mind))
+    before.stop_term = mind.term_count
+    sum_rows(mind.critic_sum, network.critic, mind.terms[before.first_term : before.stop_term])
+    before.layers.first.fill(0.0)
+    _set_values(mind, before)
+    return 0
 
-    hidden = decision.hidden
-    sum_rows(hidden, network.weights, mind.terms[decision.first_term : decision.stop_term])
-    keep_where_positive(hidden, hidden)
-    hidden[0] = 1.0  # A bias for the heads and the moves.
-    for head in range(1 + network.seats):
-        decision.heads[head] = dot(hidden, network.weights[FIRST_HEAD + head])
 
+def judge(mind: Mind, view: Table, after: Table) -> int:
+    """Have the critic judge the view after a move. Its terms lie beyond `term_count`."""
+    judgement = mind.decision.after
+    judgement.first_term = mind.term_count
+    add_term(mind, LEAD, mind.leads[0] - mind.decision.before.leads[0])
+    read_changes(mind, view, after, _view_readers(mind))
+    judgement.stop_term, mind.term_count = mind.term_count, judgement.first_term
+    changes = mind.terms[judgement.first_term : judgement.stop_term]
+    sum_rows(judgement.layers.first, mind.network.critic, changes)
+    _set_values(mind, judgement)
+    mind.all_judged += 1
+    return 0
+
+
+def decide(mind: Mind, view: Table, moves: Moves) -> int:
+    """Finish the decision: score the moves, and return the choice."""
+    network, decision = mind.network, mind.decision
+    layers, before = decision.policy, decision.before
+    sum_rows(layers.first, network.policy, mind.terms[before.first_term : before.stop_term])
+    _activate(mind, layers, network.policy)
     decision.first_option = mind.option_count
     decision.stop_option = mind.option_count = mind.option_count + len(moves)
-    options = mind.options[decision.first_option : decision.stop_option]
+    options, starts = (
+        mind.options[decision.first_option : decision.stop_option],
+        network.kind_starts,
+    )
     for index, option in enumerate(options):
-        option.first_term = mind.term_count
-        read_move(mind, moves, index)
+        option.first_term, kind = mind.term_count, moves[index].kind + 0
+        read_move(mind, moves, index, network.move_readers[starts[kind] : starts[kind + 1]])
         option.stop_term = mind.term_count
-        sum_rows(mind.move_vector, network.weights, mind.terms[option.first_term : mind.term_count])
-        option.score = dot(hidden, mind.move_vector) * mind.sharpness
-    decision.chosen = pick(options, (mind.luck - mind.stray_chance) / (1 - mind.stray_chance))
+        sum_rows(mind.move_vector, network.policy, mind.terms[option.first_term : mind.term_count])
+        option.score = dot(layers.both, mind.move_vector) * mind.sharpness
+    decision.chosen = _pick(options, (mind.luck - mind.stray_chance) / (1 - mind.stray_chance))
     decision.is_stray = mind.luck < mind.stray_chance
     if decision.is_stray:
         decision.chosen = min(int(mind.luck / mind.stray_chance * len(moves)), len(moves) - 1)
+    mind.has_decided = True
     return decision.chosen
 
 
@@ -149,7 +202,45 @@ def forget(mind: Mind) -> None:
     mind.term_count = mind.option_count = mind.decision_count = 0
 
 
-def pick(options: Array[Option], luck: float) -> int:
+def _view_readers(mind: Mind) -> Array[Reader]:
+    each = len(mind.network.view_readers) // mind.network.seats
+    return mind.network.view_readers[mind.seat * each : (mind.seat + 1) * each]
+
+
+def _activate(mind: Mind, layers: Layers, weights: Array[Array[float]]) -> None:
+    """From the sum in `layers.first`. The second layer is a residual one."""
+    first, units, active = layers.first, mind.units, 0
+    keep_where_positive(first, first)
+    first[0] = 1.0  # A bias for all that follows.
+    for unit in range(WIDTH):
+        units[active] = Term(SECOND_LAYER + unit, first[unit])
+        active += first[unit] > 0
+    sum_rows(layers.second, weights, units[0:active])
+    layers.second[0] = 0.0
+    keep_where_positive(layers.second, layers.second)
+    layers.both.fill(0.0)
+    add_scaled(layers.both, first, 1.0)
+    add_scaled(layers.both, layers.second, 1.0)
+
+
+def _set_values(mind: Mind, judgement: Judgement) -> None:
+    """A seat's value rises in a straight line with its lead, so an untrained critic is greedy."""
+    network, layers = mind.network, judgement.layers
+    add_scaled(layers.first, mind.critic_sum, 1.0)
+    _activate(mind, layers, network.critic)
+    slope, judgement.is_final = dot(layers.both, network.critic[LEAD_SLOPE]), False
+    for seat in range(network.seats):
+        judgement.leads[seat] = mind.leads[seat]
+        value = dot(layers.both, network.critic[FIRST_HEAD + seat]) + slope * mind.leads[seat]
+        judgement.values[seat] = value if network.for_score else _tanh(value)
+
+
+def _tanh(number: float) -> float:
+    """Quicker than that of `math`."""
+    return 1 - 2 / (1 + math.exp(min(2 * number, 100.0)))
+
+
+def _pick(options: Array[Option], luck: float) -> int:
     """Set the chances, as the softmax of the scores, and draw by them."""
     best, total = -math.inf, 0.0
     for option in options:
@@ -165,124 +256,3 @@ def pick(options: Array[Option], luck: float) -> int:
             chosen = index
         luck -= option.chance
     return chosen
-
-
-def add_term(mind: Mind, row: int, value: float) -> None:
-    mind.terms[mind.term_count] = Term(row, value)
-    mind.term_count += 1
-
-
-def read(mind: Mind, record: Table, readers: Array[Reader]) -> None:
-    for reader in readers:
-        if reader.length_at != ALWAYS and int_at(record, reader.length_at) <= reader.place:
-            continue
-        if reader.source == INTEGER:
-            bits = int_at(record, reader.offset) >> (reader.shift & 63) & reader.mask
-            add_integer(mind, reader, (bits ^ reader.sign) - reader.sign)
-        elif reader.source == PILE:
-            add_pile(mind, reader, record_at(record, reader.offset, mind.network.a_pile))
-        elif reader.source == COUNTS:
-            add_counts(mind, reader, record)
-        else:
-            number = (
-                float_at(record, reader.offset)
-                if reader.source == DOUBLE
-                else record_at(record, reader.offset, mind.network.a_single).value
-            )
-            if number != 0 and not math.isnan(number):
-                add_number(mind, reader, number)
-
-
-def read_move(mind: Mind, moves: Moves, index: int) -> None:
-    network, move = mind.network, moves[index]
-    first, stop = network.kind_starts[move.kind], network.kind_starts[move.kind + 1]
-    has_card = move.card < network.cards
-    for reader in network.move_readers[first:stop]:
-        if reader.form == Form.KIND:
-            add_term(mind, reader.row, 1.0)
-        elif reader.form == Form.FIRST:
-            if index == 0 or moves[index - 1].kind != move.kind:
-                add_term(mind, reader.row, 1.0)
-        elif reader.form == Form.GAIN:
-            add_term(mind, reader.row, mind.gains[index])
-        elif reader.form == Form.COLUMN:
-            if has_card:
-                add_term(mind, reader.row, network.columns[reader.column + move.card])
-        elif reader.form == Form.PAIR:
-            target = move.target - reader.place
-            if has_card and 0 <= target < reader.count:
-                add_term(mind, reader.row + move.card * reader.count + target, 1.0)
-        else:
-            number = move.target if reader.source == TARGET else move.amount
-            add_integer(mind, reader, move.card if reader.source == CARD else number)
-
-
-def add_integer(mind: Mind, reader: Reader, number: int) -> None:
-    if reader.form == Form.NUMBER:
-        if number:
-            add_number(mind, reader, float(number))
-    elif reader.form == Form.CARD:
-        if 0 <= number < mind.network.cards:
-            add_term(mind, reader.row + number, 1.0)
-    elif reader.form == Form.SEAT:
-        if reader.low <= number < reader.low + reader.count:
-            seat = number - (reader.low > 0) - mind.seat
-            add_term(mind, reader.row + seat + reader.count * (seat < 0), 1.0)
-    elif number:
-        for bit in range(reader.count):
-            if number >> (bit & 63) & 1:
-                add_term(mind, reader.row + bit, 1.0)
-
-
-def add_number(mind: Mind, reader: Reader, number: float) -> None:
-    if reader.scale:
-        add_term(mind, reader.row, max(-LARGEST_SCALED, min(number * reader.scale, LARGEST_SCALED)))
-    place = max(0.0, min((number - reader.low) * reader.per_step, reader.count - 1.0))
-    knot = int(place)
-    add_term(mind, reader.row + 1 + knot, 1 - (place - knot))
-    if place > knot:
-        add_term(mind, reader.row + 2 + knot, place - knot)
-
-
-def add_pile(mind: Mind, reader: Reader, pile: Pile) -> None:
-    if reader.form == Form.TOP:
-        if pile and pile.top < NO_CARD:
-            add_term(mind, reader.row + pile.top, 1.0)
-        return
-    if reader.form == Form.RANGE:
-        least, most, total = math.inf, -math.inf, 0.0
-        for card in pile:
-            if card < NO_CARD:
-                value = mind.network.columns[reader.column + card]
-                least, most, total = min(least, value), max(most, value), total + value
-        if least <= most:
-            add_term(mind, reader.row, 2 * least)
-            add_term(mind, reader.row + 1, 2 * most)
-            add_term(mind, reader.row + 2, max(-LARGEST_SCALED, min(total / 2, LARGEST_SCALED)))
-        return
-    # Each card is listed when it is first met, with no branch that could go either way.
-    copies, terms, values = mind.copies, mind.terms, mind.network.copies_value
-    first = stop = mind.term_count
-    for card in pile:
-        if card < NO_CARD:
-            terms[stop] = Term(card, 0.0)
-            stop += copies[card] == 0
-            copies[card] += 1
-    for place in range(first, stop):
-        card = terms[place].row
-        terms[place] = Term(reader.row + card, values[min(copies[card], len(values) - 1)])
-        copies[card] = 0
-    mind.term_count = stop
-
-
-def add_counts(mind: Mind, reader: Reader, view: Table) -> None:
-    copies, values = mind.copies, mind.network.copies_value
-    for other in range(reader.count):
-        if reader.form == Form.OWNED:
-            view._pools.count_owned((mind.seat + other) % reader.count, copies)  # type: ignore[arg-type]
-        for card in range(len(copies)):
-            count = view._pools.in_box(card) if reader.form == Form.BOX else copies[card]
-            copies[card] = 0
-            row = reader.row + card * reader.count + other
-            mind.terms[mind.term_count] = Term(row, values[min(count, len(values) - 1)])
-            mind.term_count += count > 0

@@ -1,14 +1,12 @@
 """A trained player, and asking it about one view from Python."""
 
 import hashlib
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simulate import Game, Move, Stream
 from simulate.errors import InputError
@@ -18,11 +16,24 @@ from simulate.play.digests import data_digest
 from simulate.play.setup import new_moves, new_referee
 from simulate.records.live import new
 from simulate.records.shapes import shape_of
-from strategies.learning import learned_for, note_gains
+from strategies.learning import LEARNED
 from strategies.learning.cells import fields_of
 from strategies.learning.inputs import Inputs, Weights, carried_over, starting_weights
+from strategies.learning.lookahead import choose, judge_view
 from strategies.learning.minds import new_mind, new_network
 from strategies.learning.survey import card_names
+
+CARELESSNESS = 2.0  # The temperature that is added at a skill of one half.
+
+
+class Scale(NamedTuple):
+    """As the record of the same name in `network`."""
+
+    mean: float = 0.0
+    factor: float = 0.0
+
+
+NO_SCALE = Scale()
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +50,9 @@ class LearnedPlayer:
     games: int = 0
     """Of training."""
     still_improving: bool = True
+    for_score: bool = False
+    lead_scale: Scale = NO_SCALE
+    score_scale: Scale = NO_SCALE
 
     @classmethod
     def untrained(cls, variant: Variant) -> "LearnedPlayer":
@@ -50,17 +64,21 @@ class LearnedPlayer:
     @cached_property
     def digest(self) -> str:
         each = [(one.path, *map(float, one[1:])) for one in self.inputs.each]
-        about = repr((self.inputs.cards, each, self.sharpness)).encode()
+        scales = (self.for_score, *self.lead_scale, *self.score_scale)
+        about = repr((self.inputs.cards, each, self.sharpness, scales)).encode()
         return hashlib.sha256(about + self.weights.tobytes()).hexdigest()[:16]
 
     def bot(self, game: Game, name: str = "learned") -> Bot:
-        return Bot(name, learned_for(game), knowledge=self)
+        return Bot(name, LEARNED, knowledge=self)
 
     def with_inputs(self, inputs: Inputs) -> "LearnedPlayer":
         return replace(self, inputs=inputs, weights=carried_over(self.weights, self.inputs, inputs))
 
-    def workspace(self, variant: Variant) -> Any:
-        return new_mind(_network(self, variant), sharpness=self.sharpness)
+    def workspace(self, variant: Variant, skill: float = 1.0) -> Any:
+        """Less skill is a higher temperature, at which small errors are still the commonest."""
+        sharpness = skill / (skill / self.sharpness + CARELESSNESS * (1 - skill))
+        scales = {"lead_scale": self.lead_scale, "score_scale": self.score_scale}
+        return new_mind(_network(self, variant), sharpness=sharpness, **scales)
 
     def refusal(self, game: Game, seats: int | None, name: str) -> InputError:
         cause = self.misfit(game, seats)
@@ -99,54 +117,36 @@ def _network(player: LearnedPlayer, variant: Variant) -> Any:
         raise player.refusal(variant.game, variant.seats, "that was learned")
     if (cards := card_names(variant)) != player.inputs.cards:
         player = player.with_inputs(replace(player.inputs, cards=cards))
-    return new_network(variant, player.inputs, player.weights)
+    return new_network(variant, player.inputs, player.weights, player.for_score)
 
 
 class Adviser:
-    """What a learned player makes of a view. Each thread needs its own."""
+    """What a learned player makes of a position, asked from Python. Each thread needs its own."""
 
     def __init__(self, player: LearnedPlayer, variant: Variant) -> None:
         self._variant, self._moves = variant, new_moves(variant.game)
         self._mind, self._referee = player.workspace(variant), new_referee(variant)
-        self._rows = replace(player.inputs, cards=card_names(variant)).view_rows
-
-    @property
-    def input_count(self) -> int:
-        return int(self._rows.stop - self._rows.start)
-
-    def inputs(self, view: Any, seat: int) -> NDArray[np.float32]:
-        """A seat's view as the numbers that the network is given. None is outside -4 to 8."""
-        decision, numbers = self._think(view, seat), np.zeros(self._rows.stop, np.float32)
-        for term in self._mind.terms[: decision.stop_term]:
-            numbers[term.row] = term.value
-        return numbers[self._rows]
 
     def win_chances(self, view: Any) -> list[float]:
         """Each seat's chance of winning, from the view of the seat to move."""
-        seat, sides = view.to_move, self._variant.sides
-        heads = self._think(view, seat).heads
-        chances = [
-            (1 + math.tanh(heads[1 + (one - seat) % len(sides)])) / 2 for one in range(len(sides))
-        ]
+        referee, seat, seats = self._referee, view.to_move, range(self._variant.seats)
+        referee.deal_afresh(view, referee.dealt, new(shape_of(Stream)))
+        values = judge_view(referee, self._mind, referee.dealt, seat).values
+        chances = [(1 + values[(other - seat) % len(seats)]) / 2 for other in seats]
+        if referee.HAS_DEALT_SIDES:  # The seat may not know who shares a side.
+            return chances
+        sides = self._variant.sides
         by_side = np.bincount(sides, chances) / np.bincount(sides)
         total = by_side.sum() if len(by_side) > 1 else 1.0
         return [float(by_side[side] / (total or 1.0)) for side in sides]
 
-    def move_chances(self, view: Any, moves: Sequence[Move]) -> list[float]:
-        """How often it would make each of these moves."""
-        self._think(view, view.to_move, moves)
-        return [option.chance for option in self._mind.options[: len(moves)]]
-
-    def _think(self, view: Any, seat: int, moves: Sequence[Move] = ()) -> Any:
-        mind, variant = self._mind, self._variant
+    def move_chances(self, view: Any, moves: Sequence[Move], deals: int = 1) -> list[float]:
+        """How often it would make each of these moves, over so many imagined deals."""
+        rng, total = new(shape_of(Stream)), np.zeros(len(moves))
         self._moves.clear()
         for move in moves:
             self._moves.append(move)
-        mind.seat = seat
-        mind.numbers.inputs.clear()
-        if variant.game.inputs:
-            variant.game.inputs(view, variant.rules, mind.numbers.inputs)
-        if moves:
-            note_gains(view, self._moves, (self._referee, mind, new(shape_of(Stream))))
-        mind.think(mind, view, self._moves)
-        return mind.decisions[0]
+        for _ in range(deals):
+            choose(self._referee, self._mind, view, self._moves, rng)
+            total += [option.chance for option in self._mind.options[: len(moves)]]
+        return [float(chance) for chance in total / deals]

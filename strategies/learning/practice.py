@@ -3,39 +3,38 @@
 All of it runs in the engine's ordinary loop, so a game needs next to nothing more compiled.
 """
 
-import math
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate import Moves, Referee, Table
 from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
 from simulate.play.columns import Columns
-from simulate.play.driver import Job
 from simulate.play.match import Match
 from simulate.play.program import Watcher
 from simulate.play.worker import Worker
-from simulate.records.declare import Record, Ref
 from simulate.records.live import new, set_fields
 from simulate.records.routine import Routine
 from simulate.records.shapes import shape_of
-from strategies.learning import learned_for
+from strategies.learning import LEARNED
 from strategies.learning.gradients import Chair, Learner, Optimiser, learn, update
 from strategies.learning.inputs import Inputs, Weights, aligned_rows
 from strategies.learning.minds import new_mind, new_network, room_for, routine
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.survey import Survey
+from strategies.learning.watching import LEARNING
 
 HELD_DECISIONS = 4096
 HELD_TERMS = 1 << 20
 SURVEY_GAMES = 256
+MOST_SKIPPED = 8  # Tried moves, before the one whose view the survey notes.
 FEWEST_GAMES_A_THREAD = 2  # In one step.
 
 
@@ -54,27 +53,6 @@ class Host(Protocol):
         """Make all the calls at once."""
 
 
-class Notes(Record):
-    learner: Ref[Learner]
-
-
-def learn_from_game(job: Job, referee: Referee, state: Table, moves: Moves, notes: Notes) -> int:
-    learner = notes.learner
-    # A team may go a long time without a win or a point, and progress shows it the way.
-    has_progress = not math.isnan(referee.progress(state, 0))
-    by_progress = has_progress and (referee.cooperative or not referee.HAS_SCORE)
-    by_progress = by_progress and not learner.for_score
-    for seat in range(referee.seats):
-        learner.wins[seat] = referee.win(state, seat)
-        standing = referee.progress(state, seat) if by_progress else referee.score(state, seat)
-        learner.standings[seat] = standing
-    learner.row, learner.is_over = job.row, True
-    return learner.learn(learner)
-
-
-LEARNING = Watcher(after_game=learn_from_game, notes=Notes)
-
-
 @dataclass(frozen=True)
 class _SharedMind:
     """One mind for all the seats of a thread."""
@@ -82,7 +60,7 @@ class _SharedMind:
     mind: Any
     digest: str = ""
 
-    def workspace(self, variant: Variant) -> Any:
+    def workspace(self, variant: Variant, skill: float) -> Any:
         return self.mind
 
 
@@ -91,10 +69,13 @@ class Round(NamedTuple):
 
     moves: int
     decisions: int
-    options: int
+    judged: int
     terms: int
     rows: int
-    measures: NDArray[np.float64]
+    # Of the learner's seats, at the end of each game.
+    leads: NDArray[np.float64]
+    merits: NDArray[np.float64]
+    wins: NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -112,20 +93,33 @@ class Practice:
         return Match(self.variant, bots, self.seed)
 
     def match_of(self, mind: Any) -> Match:
-        return self.match(
-            Bot("learner", learned_for(self.variant.game), knowledge=_SharedMind(mind))
-        )
+        return self.match(Bot("learner", LEARNED, knowledge=_SharedMind(mind)))
 
     def survey(self, player: LearnedPlayer, first_game: int, most_games: int) -> Inputs:
         """Inputs that fit what this player meets."""
         survey, mind = Survey(self.variant), replace(player, sharpness=1).workspace(self.variant)
-        think = mind.think
+        look, judge, looks = mind.look, mind.judge, count()
+        to_skip = 0
 
-        def think_and_note(_: Any, view: Any, moves: Any) -> int:
-            survey.note(view, mind.numbers, moves)
-            return int(think(mind, view, moves))
+        # Python is slow, so it is only asked about a few of the moves that are tried.
+        def judge_and_note(_: Any, view: Any, after: Any) -> int:
+            nonlocal to_skip
+            if (to_skip := to_skip - 1) < 0:
+                survey.note(after, mind.seat, mind.numbers)
+                set_fields(mind, judge=judge)
+            return int(judge(mind, view, after))
 
-        set_fields(mind, think=Routine.python(think_and_note, 3, []))
+        noting = Routine.python(judge_and_note, 3, [])
+
+        def look_and_note(_: Any, view: Any, moves: Any) -> int:
+            nonlocal to_skip
+            survey.note(view, mind.seat, mind.numbers, moves)
+            if (number := next(looks)) % 3 == 0:
+                to_skip = number // 3 % min(len(moves), MOST_SKIPPED)
+                set_fields(mind, judge=noting)
+            return int(look(mind, view, moves))
+
+        set_fields(mind, look=Routine.python(look_and_note, 3, []))
         worker = self.host.worker(self.match_of(mind), Watcher())
         columns = Columns.empty(self.variant, first_game, min(most_games, SURVEY_GAMES))
 
@@ -138,9 +132,9 @@ class Practice:
         return survey.inputs(player.inputs)
 
     def results(
-        self, player: LearnedPlayer, rival: LearnedPlayer, figure: str, first_game: int, games: int
+        self, player: LearnedPlayer, rival: LearnedPlayer, first_game: int, games: int
     ) -> NDArray[np.float64]:
-        """The player's mean win or score in each deal, against that rival unless it has its own."""
+        """The player's mean win or merit in each deal, against that rival unless it has its own."""
         game, sides = self.variant.game, len(set(self.variant.sides))
         match = self.match(player.bot(game), rival.bot(game))
         each = match.rotations if sides > 1 else 1
@@ -149,43 +143,58 @@ class Practice:
         parts = zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True)
         workers = [(self.host.worker(match, Watcher()), part) for part in parts]
         self.host.run([partial(worker.play, columns, *part) for worker, part in workers])
-        own = columns.arrays[figure][columns.arrays["player"] == 0]
+        results = _merits(self.variant, columns) if player.for_score else columns.arrays["win"]
+        own = results[columns.arrays["player"] == 0]
         means: NDArray[np.float64] = (
             np.nan_to_num(own).reshape(len(columns) // each, -1).mean(axis=1)
         )
         return means
 
 
+def _merits(variant: Variant, columns: Columns) -> NDArray[np.float64]:
+    return -columns.arrays["score"] if variant.lower_is_better else columns.arrays["score"]
+
+
 class Learners:
-    """The threads that train one set of weights, in place."""
+    """The threads that train one set of weights, in place. With a teacher, they watch it play."""
 
     def __init__(
-        self, practice: Practice, player: LearnedPlayer, means: Weights, squares: Weights
+        self,
+        practice: Practice,
+        player: LearnedPlayer,
+        averages: tuple[Weights, Weights],
+        teacher: Bot | None,
     ) -> None:
         self._practice, variant, host = practice, practice.variant, practice.host
-        network = new_network(variant, player.inputs, player.weights)
-        threads = host.threads(practice.match(player.bot(variant.game)), LEARNING)
+        self.teacher = teacher
+        network = new_network(variant, player.inputs, player.weights, player.for_score)
+        self.readers = len(network.view_readers) // variant.seats
+        threads = host.threads(practice.match(teacher or player.bot(variant.game)), LEARNING)
         self._learners = [new_learner(variant, network) for _ in range(threads)]
-        self._workers = [host.worker(practice.match_of(one), LEARNING) for one in self._learners]
+        self._workers = [
+            host.worker(practice.match(teacher) if teacher else practice.match_of(one), LEARNING)
+            for one in self._learners
+        ]
         for worker, learner in zip(self._workers, self._learners, strict=True):
             set_fields(worker.notes, learner=learner)
-        arrays = {"weights": player.weights, "means": means, "squares": squares}
+            learner.is_imitating = teacher is not None
+        arrays = {"weights": player.weights, "means": averages[0], "squares": averages[1]}
         self._optimisers = [
             new(shape_of(Optimiser), thread=thread, **arrays) for thread in range(threads)
         ]
 
     def play(
-        self, first_game: int, games: int, step: int, rates: Sequence[float], **settings: float
+        self, first_game: int, games: int, step: int, rates: Sequence[float], **settings: object
     ) -> Round:
         """Update the weights after every `step` games, at each rate in turn."""
         variant, update_rows = self._practice.variant, routine(update, Optimiser)
         threads = max(1, min(len(self._workers), step // FEWEST_GAMES_A_THREAD))
         columns = Columns.empty(variant, first_game, games)
-        measures = np.full((games, variant.seats), math.nan)
+        leads = np.zeros(games * variant.seats)
         learners, workers = self._learners[:threads], self._workers[:threads]
         for learner, worker, optimiser in zip(learners, workers, self._optimisers, strict=False):
-            set_fields(learner, measures=measures, **settings)
-            set_fields(learner, all_terms=0, all_decisions=0, all_options=0)
+            set_fields(learner, final_leads=leads, **settings)
+            set_fields(learner, all_terms=0, all_decisions=0, all_judged=0)
             set_fields(optimiser, learners=learners, all_rows=0)
             worker.job.all_moves = 0
         barrier = threading.Barrier(threads)
@@ -208,26 +217,27 @@ class Learners:
                 raise
 
         self._practice.host.run([partial(train, thread) for thread in range(threads)])
-        is_own = columns.arrays["player"].reshape(measures.shape) == 0
+        is_own = columns.arrays["player"] == 0
         return Round(
             sum(worker.job.all_moves for worker in workers),
             sum(learner.all_decisions for learner in learners),
-            sum(learner.all_options for learner in learners),
+            sum(learner.all_judged for learner in learners),
             sum(learner.all_terms for learner in learners),
             sum(optimiser.all_rows for optimiser in self._optimisers[:threads]),
-            measures[is_own],
+            leads[is_own],
+            _merits(variant, columns)[is_own],
+            np.nan_to_num(columns.arrays["win"][is_own]),
         )
 
 
 def new_learner(variant: Variant, network: Any) -> Any:
-    rows = len(network.weights)
+    rows = len(network.policy) + len(network.critic)
     return new_mind(
         network,
         Learner,
         HELD_DECISIONS,
         HELD_TERMS,
         learn=routine(learn, Learner),
-        sides=variant.sides,
         chairs=room_for(Chair, variant.seats * variant.game.roles),
         gradient=aligned_rows(rows, np.int32),
         touched=np.zeros(rows, bool),

@@ -14,14 +14,15 @@ import numpy as np
 
 from simulate.errors import InputError
 from simulate.records.vectors import WIDTH
-from strategies.learning.inputs import Form, Input, Inputs, Weights, aligned_rows
-from strategies.learning.player import LearnedPlayer
+from strategies.learning.inputs import BIAS, FIRST_HEAD, Form, Input, Inputs, Weights, aligned_rows
+from strategies.learning.player import LearnedPlayer, Scale
 from strategies.learning.training import Standing, Training
 
 FILE_NAME = "player.npz"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PLAYERS = ("player", "earlier", "sound")
-SUMS = ("means", "squares", "average")
+SINCE_VERSION_2 = ("for_score", "lead_scale", "score_scale")
+SUMS = ("means", "squares", "average", "anchor")
 
 
 def player_bytes(player: LearnedPlayer) -> bytes:
@@ -68,7 +69,7 @@ def resume(training: Training, content: bytes) -> None:
 def _about(player: LearnedPlayer) -> dict[str, Any]:
     plain = ("game", "fields", "kinds", "variant_digest", "sharpness", "games", "still_improving")
     inputs = player.inputs
-    return {name: getattr(player, name) for name in plain} | {
+    return {name: getattr(player, name) for name in (*plain, *SINCE_VERSION_2)} | {
         "seats": inputs.seats,
         "cards": inputs.cards,
         "inputs": inputs.each,
@@ -89,15 +90,27 @@ def _player(about: dict[str, Any], weights: Any) -> LearnedPlayer:
         tuple(about["kinds"]),
         about["variant_digest"],
         inputs,
-        _rows(weights, inputs),
+        _rows(weights if "for_score" in about else _from_version_1(weights, inputs), inputs),
         float(about["sharpness"]),
         int(about["games"]),
         bool(about["still_improving"]),
+        bool(about.get("for_score")),
+        *(Scale(*map(float, about.get(name, ()))) for name in SINCE_VERSION_2[1:]),
     )
 
 
+def _from_version_1(saved: Any, inputs: Inputs) -> Weights:
+    """That had one network with one hidden layer. It becomes both, with no second layer.
+
+    Its rows were the bias, a head that only training used, each seat's value, and the inputs.
+    """
+    policy = np.zeros((FIRST_HEAD + len(saved) - 2, WIDTH), np.float32)
+    policy[BIAS], policy[FIRST_HEAD:] = saved[0], saved[2:]
+    return np.concatenate([policy, policy[: inputs.view_rows.stop]])
+
+
 def _rows(saved: Any, inputs: Inputs) -> Weights:
-    if saved.shape != (inputs.starts[-1], WIDTH) or not np.isfinite(saved).all():
+    if saved.shape != (inputs.rows, WIDTH) or not np.isfinite(saved).all():
         raise ValueError("the weights do not fit the inputs")
     rows = aligned_rows(len(saved))
     rows[:] = saved

@@ -1,17 +1,24 @@
 """Choosing a network's inputs, from the views and moves of some sample games."""
 
 import math
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate import NO_CARD, Move
+from simulate import NO_CARD, NOBODY, Move
+from simulate.model.kinds import NamesSeat, Thing, things_of
+from simulate.model.packing import numbers_in
+from simulate.model.piles import NamesCard
 from simulate.model.variant import Variant
 from simulate.play.arrays import dtype_of
-from simulate.records.shapes import HEAD, Number, shape_of
+from simulate.records.shapes import HEAD, Keyed, Number, RowNumber, shape_of
+from simulate.records.shapes import cells_of as row_cells
+from simulate.values import plain
 from strategies.learning.cells import ALWAYS, Cell, Numbers, cells_of, field_of
 from strategies.learning.inputs import COLUMN_OF, MOVE, Form, Input, Inputs, of_move
 
@@ -22,7 +29,9 @@ MOST_CARD_KNOTS = 128  # A number that may be a card has a knot for each.
 MOST_TARGETS = 8192
 MOST_AMOUNTS = 256
 MOST_PAIRS = 4096
-MOST_COLUMNS = 6
+MOST_COLUMNS = 8
+MOST_TALLIED = 1024  # Different values.
+DICE, MOST_FACES = range(3, 9), 20  # An array of such a length and such values may be a roll.
 MANY_CARDS = 24  # With fewer, each card in a pile is learned soon enough by itself.
 FEWEST_SQUARES = 9
 MOVE_TYPE = dtype_of(shape_of(Move))
@@ -33,9 +42,10 @@ class Survey:
     def __init__(self, variant: Variant) -> None:
         self.variant = variant
         self._views: list[list[bytes]] = [[] for _ in range(variant.seats)]
+        self._later_views: list[list[bytes]] = [[] for _ in range(variant.seats)]
         self._moves = bytearray()
         self._pool_rows = 0
-        self._view_size = variant.layout.shape.size
+        self._view_size = variant.layout.size
         self._size = self._view_size + (shape_of(Numbers).size if variant.game.inputs else 0)
         self._room = min(MOST_VIEWS, max(100, MOST_BYTES // self._size))
 
@@ -43,14 +53,15 @@ class Survey:
     def is_full(self) -> bool:
         return self._room <= 0
 
-    def note(self, view: Any, numbers: Any, moves: Any) -> None:
+    def note(self, view: Any, seat: int, numbers: Any, moves: Any = None) -> None:
+        """Note a view with its moves, or with none if it is where a tried move led."""
         if self._room > 0:
             self._room -= 1
             self._pool_rows = max(self._pool_rows, view._pools._rows)
             sample = bytes(view._block.bytes[: self._view_size])
             sample += numbers._block.bytes[: self._size - self._view_size]
-            self._views[view.to_move].append(sample)
-        if len(self._moves) < MOST_BYTES:
+            (self._later_views if moves is None else self._views)[seat].append(sample)
+        if moves is not None and len(self._moves) < MOST_BYTES:
             self._moves += moves._block.bytes[HEAD : HEAD + len(moves) * MOVE_TYPE.itemsize]
 
     def inputs(self, old: Inputs) -> Inputs:
@@ -64,16 +75,18 @@ class Survey:
         )
 
     def _of_views(self, forms: Mapping[str, Form]) -> Iterator[Input]:
-        game, seats = self.variant.game, self.variant.seats
+        seats = self.variant.seats
         tables = [
-            np.frombuffer(b"".join(views), np.uint8).reshape(-1, self._size)
-            for views in self._views
+            np.frombuffer(b"".join(views + later), np.uint8).reshape(-1, self._size)
+            for views, later in zip(self._views, self._later_views, strict=True)
         ]
-        by_seat = [cells_of(game, seats, seat, card_names(self.variant)) for seat in range(seats)]
+        by_seat = [cells_of(self.variant, seat) for seat in range(seats)]
         used = np.any([table.any(axis=0) for table in tables], axis=0)
 
-        def values(path: str) -> Values:
-            own = zip(tables, by_seat, strict=True)
+        in_play = [table[: len(views)] for table, views in zip(tables, self._views, strict=True)]
+
+        def values(path: str, samples: Sequence[Values] = tables) -> Values:
+            own = zip(samples, by_seat, strict=True)
             return np.concatenate([self._read(table, cells[path]) for table, cells in own])
 
         # Otherwise a seat knows no more of what is owned than the piles show.
@@ -89,13 +102,16 @@ class Survey:
                     yield Input(path, Form.PILE)
                     yield from [] if cell.is_hand else [Input(path, Form.TOP)]
                     if len(cards) >= MANY_CARDS:
-                        yield from _of_columns(self.variant, Input(path, Form.RANGE, 3), cards)[:3]
+                        like = Input(path, Form.RANGE, 3)
+                        yield from _of_columns(self.variant, like, NamesCard, cards)[:3]
             elif any(used[self._bytes(cells[path])].any() for cells in by_seat):
                 seen = values(path)
                 if (seen != seen[:1]).any():
                     fields[field_of(path)][path] = seen
         for cells in fields.values():
-            yield from self._of_field(cells, by_seat[0][next(iter(cells))], forms)
+            in_order = np.concatenate([values(path, in_play) for path in cells])
+            yield from self._of_field(cells, by_seat[0][next(iter(cells))], forms, in_order)
+            yield from _tallies(cells, by_seat[0])
 
     def _bytes(self, cell: Cell) -> slice:
         start = cell.offset + self._view_size * cell.is_extra
@@ -111,27 +127,37 @@ class Survey:
         return values.astype(np.int64)
 
     def _of_field(
-        self, cells: dict[str, Values], like: Cell, forms: Mapping[str, Form]
+        self, cells: dict[str, Values], like: Cell, forms: Mapping[str, Form], in_order: Values
     ) -> Iterator[Input]:
-        """All the cells of one field, such as the squares of a board, take the same form."""
+        """All the cells of one field, such as the squares of a board, take the same form.
+
+        `in_order` leaves out the views of tried moves, so it shows how values change in play.
+        """
         seats, cards, shape = self.variant.seats, len(self.variant.rows), like.shape
         pooled = np.concatenate(list(cells.values()))
-        is_int = shape.code not in "fd?" and not shape.enum
+        is_name = bool(shape.enum) or isinstance(shape, RowNumber)
+        is_int = shape.code not in "fd?" and not is_name
         form = next((forms[path] for path in cells if path in forms), Form.NUMBER)
         if is_int and form == Form.NUMBER:
             is_card = NO_CARD in pooled and ((pooled < cards) | (pooled >= NO_CARD)).all()
             if is_card or like.is_card:
                 form = Form.CARD
-            elif _is_mask(pooled):
+            elif _is_mask(in_order):
                 form = Form.BITS
         exact = MOST_AMOUNTS if shape.enum else max(KNOTS, min(cards, MOST_CARD_KNOTS))
+        if isinstance(shape, RowNumber):
+            exact = MOST_TARGETS
+        if like.is_seat:
+            yield from (Input(path, Form.SEAT, seats) for path in cells)
+            return
         # It may name a seat: counted from 0, or on a board from 1, with 0 for nobody.
         low, field = int(pooled.max()) + 1 - seats, next(iter(cells))
         may_be_seat = len(cells) >= FEWEST_SQUARES if low else seats > 2 or "[" not in field
+        may_be_seat |= pooled.min() == NOBODY and not low
         may_be_seat &= is_int and seats > 1 and low in (0, 1) and not field.startswith("len(")
         for path, values in cells.items():
             if form == Form.NUMBER:
-                yield _number(path, values, exact, scaled=not shape.enum)
+                yield _number(path, values, exact, scaled=not is_name)
             else:
                 bits = 64 if values.min() < 0 else int(values.max()).bit_length()
                 yield Input(path, form, bits if form == Form.BITS else 1)
@@ -143,42 +169,79 @@ class Survey:
         for kind in variant.game.kinds:
             path, own = f"{MOVE}{kind.name}", moves[moves["kind"] == kind]
             yield Input(path, Form.KIND)
-            # A team may never win by chance. Among rivals someone does, and looking costs too much.
-            if variant.game.progress and len(set(variant.sides)) == 1:
-                yield Input(path, Form.GAIN)
-            cards = np.unique(own["card"][own["card"] < len(variant.rows)])
-            if len(cards):
-                yield Input(f"{path}.card", Form.CARD)
-                yield from _of_columns(variant, Input(f"{path}.card", Form.COLUMN), cards)
-            if len(np.unique(own["amount"])) > 1:
-                yield _number(f"{path}.amount", own["amount"], MOST_AMOUNTS, scaled=True)
-                yield Input(path, Form.FIRST)
-            if len(np.unique(own["target"])) > 1:
-                yield (target := _number(f"{path}.target", own["target"], MOST_TARGETS))
-                if (target.low, target.count) == (0, variant.seats) and variant.seats > 2:
-                    yield Input(target.path, Form.SEAT, variant.seats)
-                if len(cards) > 1 and target.count * len(variant.rows) <= MOST_PAIRS:
-                    yield Input(target.path, Form.PAIR, target.count, target.low)
+            yield Input(path, Form.VALUE, 2)
+            yield Input(path, Form.GAIN)
+            if things_of(kind):
+                different = [Move(*move) for move in np.unique(own).tolist()]
+                for thing in things_of(kind):
+                    yield from self._of_thing(f"{path}.{thing.name}", thing, different)
+            else:
+                yield from self._of_plain_kind(path, own)
+
+    def _of_thing(self, path: str, thing: Thing, moves: Sequence[Move]) -> Iterator[Input]:
+        variant = self.variant
+        named = np.unique([number for move in moves for number in numbers_in(move, thing.slot)])
+        if not len(named):
+            return
+        if thing.is_list:
+            yield Input(path, Form.TALLY, int(np.clip(named[-1] + 1, 1, MOST_TALLIED)))
+        elif thing.of is NamesSeat:
+            yield Input(path, Form.SEAT, variant.seats)
+        else:
+            is_card = thing.of is NamesCard
+            exact = MOST_AMOUNTS if thing.of is int else MOST_TARGETS
+            by_number = _number(path, named, exact, scaled=thing.of is int)
+            yield Input(path, Form.CARD) if is_card else by_number
+            rows = named[named < len(variant.rows)] if is_card else named
+            yield from _of_columns(variant, Input(path, Form.COLUMN), thing.of, rows)
+
+    def _of_plain_kind(self, path: str, moves: Values) -> Iterator[Input]:
+        """For a kind that does not say what its card, target and amount stand for."""
+        variant = self.variant
+        cards = np.unique(moves["card"][moves["card"] < len(variant.rows)])
+        if len(cards):
+            yield Input(f"{path}.card", Form.CARD)
+            yield from _of_columns(variant, Input(f"{path}.card", Form.COLUMN), NamesCard, cards)
+        if len(np.unique(moves["amount"])) > 1:
+            yield _number(f"{path}.amount", moves["amount"], MOST_AMOUNTS, scaled=True)
+            yield Input(path, Form.FIRST)
+        if len(np.unique(moves["target"])) > 1:
+            yield (target := _number(f"{path}.target", moves["target"], MOST_TARGETS))
+            if (target.low, target.count) == (0, variant.seats) and variant.seats > 2:
+                yield Input(target.path, Form.SEAT, variant.seats)
+            if len(cards) > 1 and target.count * len(variant.rows) <= MOST_PAIRS:
+                yield Input(target.path, Form.PAIR, target.count, target.low)
 
 
 def card_names(variant: Variant) -> tuple[str, ...]:
     return tuple(str(row["name"]) for row in variant.rows)
 
 
-def card_columns(variant: Variant) -> dict[str, Values]:
-    """The columns of the deck that hold plain numbers."""
-    if not variant.rows:
-        return {}
-    return {
-        name: np.array([getattr(card, name) for card in variant.rules.cards], float)
-        for name, shape, _, _ in variant.game.shape(variant.game.card).members
-        if isinstance(shape, Number) and not shape.enum and name != "count"
-    }
+@lru_cache(maxsize=16)
+def columns_of(variant: Variant, table: type) -> dict[str, Values]:
+    """The numbers in the deck or in a table of components. A cost has one for each resource."""
+    if table is NamesCard:
+        rows = list(variant.rules.cards) if variant.rows else []
+        shape = variant.game.shape(variant.game.card) if rows else None
+    else:
+        rows = list(variant.components.get(table, ()))
+        shape = row_cells(table) if rows else None
+    columns = {}
+    for name, inner, _, _ in shape.members if shape else ():
+        cells = [getattr(row, name) for row in rows]
+        if type(inner) is Number and not inner.enum and name != "count":
+            columns[name] = np.array(cells, float)
+        elif isinstance(inner, Keyed) and type(inner.item) is Number:
+            for key in dict.fromkeys(key for cell in cells for key in cell):
+                columns[f"{name}.{plain(key)}"] = np.array(
+                    [cell.get(key, 0) for cell in cells], float
+                )
+    return columns
 
 
-def _of_columns(variant: Variant, like: Input, cards: Values) -> list[Input]:
-    """What is learned of one card's cost or rank carries over to the others."""
-    columns = {name: values[cards] for name, values in card_columns(variant).items()}
+def _of_columns(variant: Variant, like: Input, table: type, rows: Values) -> list[Input]:
+    """What is learned of one card's cost or one route's length carries over to the others."""
+    columns = {name: values[rows] for name, values in columns_of(variant, table).items()}
     return [
         like._replace(path=like.path + COLUMN_OF + name, scale=float(1 / np.abs(values).max()))
         for name, values in columns.items()
@@ -186,11 +249,26 @@ def _of_columns(variant: Variant, like: Input, cards: Values) -> list[Input]:
     ][:MOST_COLUMNS]
 
 
+def _tallies(values: Mapping[str, Values], cells: Mapping[str, Cell]) -> Iterator[Input]:
+    """For the lists and rolls of dice in one field, where the order may not matter."""
+    whole = {re.sub(r"\[\d+\]$", "", path) for path in values} - set(values)
+    highest = max(seen.max() for seen in values.values())
+    for path in sorted(whole):
+        first = cells.get(f"{path}[0]")
+        if first is None or first.is_extra or first.is_seat or first.shape.code in "fd?":
+            continue
+        length = sum(f"{path}[{place}]" in cells for place in range(DICE.stop))
+        is_roll = length in DICE and highest <= MOST_FACES and first.length_at == ALWAYS
+        is_list = f"len({path})" in cells and highest < MOST_TALLIED
+        if highest > 0 and (is_list or (is_roll and not first.is_by_seat)):
+            yield Input(path, Form.TALLY, int(highest) + 1)
+
+
 def _is_mask(values: Values) -> bool:
     """A wide number that, when it changes, nearly always only gains bits or only loses them."""
     before, after = values[:-1], values[1:]
     changes = (before != after) & (before != 0) & (after != 0)
-    if np.abs(values).max() < 4 * KNOTS or not changes.any():
+    if not changes.any() or np.abs(values).max() < 4 * KNOTS:
         return False
     common = before & after
     return bool(((common == before) | (common == after))[changes].mean() > 0.6)
@@ -215,6 +293,8 @@ def _merged(old: Input, new: Input) -> Input:
     """Knots only grow in number, unless play has moved to a much narrower or wider range."""
     if old.form in (Form.COLUMN, Form.RANGE, Form.SEAT):
         return old
+    if old.form == Form.TALLY:
+        return old._replace(count=max(old.count, new.count))
     low, high = min(old.low, new.low), max(old.knots[-1], new.knots[-1])
     scale = min(filter(None, (old.scale, new.scale)), default=0.0)
     if new.step < old.step / 2:

@@ -2,26 +2,37 @@
 
 The first move is chosen by successive halving. In each round every move that is left is played
 out on the same deals of the unseen cards, so that luck cancels, and the worse half is dropped.
-Later moves come from a tree that all the deals share.
+Later moves come from a tree that all the deals share. An evaluator judges where playouts end.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
-from simulate import Moves, Record, Referee, Strategy, Stream, Table
+from simulate import Between, Moves, Record, Referee, Strategy, Stream, Table
 from simulate.errors import InputError, unknown
 from simulate.model.strategy import Bot, Parameter
 from simulate.play.players import Player
 from simulate.values import checked
-from strategies.search import guided
+from strategies.learning import Effort, Games, Seed
+from strategies.search.evaluators import LEARNED_HORIZON, USUAL_HORIZON, Learned, Measured
 from strategies.search.halving import NO_ADVICE, Candidates
-from strategies.search.playout import ADVISING, USUAL_HORIZON, Follow, Horizon, Playout, Playouts
+from strategies.search.playout import ADVISING, Playout
 
 SAMPLES = 8  # Playouts that only learn the scale of the game's progress.
-TREE_DEPTH = 4  # Likewise a guess, for a search that follows `learned`.
-LONG_PLAYOUT = 100  # In moves. For guessing the cost, a game is taken to be over by then.
+# For guessing the cost: the moves that a playout makes in a tree with a prior, and at most.
+TREE_DEPTH, LONG_PLAYOUT = 1, 100
+Playouts = Annotated[int, Between(1, 10**8)]
+Horizon = Annotated[int, Between(0, 10**6)]
+
+
+class Follow(IntEnum):
+    RANDOM = auto()
+    GREEDY = auto()
+    LEARNED = auto()
 
 
 class Workspace(Record):
@@ -29,62 +40,107 @@ class Workspace(Record):
     playout: Playout
 
 
+class MeasuredWorkspace(Workspace):
+    evaluator: Measured
+
+
+class LearnedWorkspace(Workspace):
+    evaluator: Learned
+
+
 def search(
     view: Table,
     moves: Moves,
     rng: Stream,
     referee: Referee,
-    workspace: Workspace,
+    workspace: MeasuredWorkspace,
     adviser: Player,
     playouts: Playouts = 200,
     follow: Follow = Follow.RANDOM,
     horizon: Horizon = 0,
 ) -> int:
     """Plays each move out many times, on fresh deals of what it cannot see."""
+    return _choose(view, moves, rng, referee, workspace, adviser, playouts, horizon)
+
+
+def learned_search(
+    view: Table,
+    moves: Moves,
+    rng: Stream,
+    referee: Referee,
+    workspace: LearnedWorkspace,
+    adviser: Player,
+    playouts: Playouts = 200,
+    follow: Follow = Follow.LEARNED,
+    horizon: Horizon = 0,
+    games: Games = 0,
+    seed: Seed = 0,
+    effort: Effort = 1.0,
+) -> int:
+    """The same search with the network as its evaluator, and the parameters of its training."""
+    return _choose(view, moves, rng, referee, workspace, adviser, playouts, horizon)
+
+
+def _choose(
+    view: Table,
+    moves: Moves,
+    rng: Stream,
+    referee: Referee,
+    workspace: MeasuredWorkspace | LearnedWorkspace,
+    adviser: Player,
+    playouts: int,
+    horizon: int,
+) -> int:
     if len(moves) == 1:
         return 0
-    playout, candidates = workspace.playout, workspace.candidates
+    playout, candidates, evaluator = workspace.playout, workspace.candidates, workspace.evaluator
     referee.copy(view, referee.kept_view)
     referee.deal_afresh(view, referee.trial, rng)
-    playout.judge.begin(referee, referee.trial, min(SAMPLES, 1 + playouts // SAMPLES))
-    playout.begin(playouts, horizon, adviser)
+    evaluator.begin(referee, adviser, min(SAMPLES, 1 + playouts // SAMPLES), horizon)
+    playout.begin(playouts)
     advice = NO_ADVICE
     if not adviser.plain:
         adviser.sit_down(rng.bits(), ADVISING)
         advice = referee.ask(adviser, referee.trial, moves)
-        # Nothing is then to be gained, and a lead in progress could only mislead.
-        if playout.is_sure_win(referee, adviser, moves[advice], rng):
+        # The others' sealed choices are imagined at random, and the adviser knows better than that.
+        if referee.trial._is_sealed:
             return advice
-    left = playouts - playout.judge.wanted
-    candidates.draw(len(moves), max(2, left // 2), advice, rng)
+        # An unskilled player often does not look ahead, which would mend most of its errors.
+        if adviser.skill < 1 and rng.random() > adviser.skill**4:
+            return advice
+        # After a sure win nothing is to be gained, and a lead in progress could only mislead.
+        may_mislead = not (evaluator.has_prior() or referee.seeks_score)
+        if may_mislead and playout.is_sure_win(referee, adviser, moves[advice], rng):
+            return advice
+    left = playouts - evaluator.samples_wanted
+    if evaluator.has_prior():
+        candidates.take_likeliest(
+            len(moves), 1 + int(math.sqrt(left / 3)), advice, evaluator, adviser
+        )
+    else:
+        candidates.draw(len(moves), max(2, left // 2), advice, rng)
+    while evaluator.wants_samples():
+        playout.play(referee, adviser, evaluator, moves[rng.below(len(moves))], rng.bits())
     while candidates.size > 1:
-        # The first round may be of samples, which try any move and count for none.
-        is_sample = playout.judge.is_learning
-        contenders, deals = 1, playout.judge.wanted
-        if not is_sample:
-            contenders, deals = (
-                candidates.size,
-                max(1, left // (candidates.rounds_left() * candidates.size)),
-            )
-            left -= deals * contenders
+        deals = max(1, left // (candidates.rounds_left() * candidates.size))
+        left -= deals * candidates.size
         for _ in range(deals):
             deal, standard = rng.bits(), 0.0
-            for rank in range(contenders):
-                first = moves[rng.below(len(moves)) if is_sample else candidates.place(rank)]
-                result = playout.play(referee, adviser, first, deal)
+            for rank in range(candidates.size):
+                first = moves[candidates.place(rank)]
+                result = playout.play(referee, adviser, evaluator, first, deal)
                 standard = result if rank < candidates.advised else standard
                 candidates.note(rank, result - standard)
-        if not is_sample:
-            candidates.halve()
+        candidates.halve()
     return candidates.place(0)
 
 
 def cost(bot: Bot) -> float:
-    if bot.adviser and bot.setting("follow") == Follow.LEARNED:
-        moves = min(TREE_DEPTH + (bot.setting("horizon") or guided.USUAL_HORIZON), LONG_PLAYOUT)
-        return float(bot.setting("playouts") * moves * (1 + bot.adviser.cost))
-    moves = min(bot.setting("horizon") or USUAL_HORIZON, LONG_PLAYOUT)
-    return float(bot.setting("playouts") * moves * (1 + (bot.adviser.cost if bot.adviser else 0)))
+    horizon = bot.setting("horizon") or USUAL_HORIZON
+    if bot.setting("follow") == Follow.LEARNED:
+        horizon = TREE_DEPTH + (bot.setting("horizon") or LEARNED_HORIZON)
+    each = 1 + (bot.adviser.cost if bot.adviser else 0)
+    return float(bot.setting("playouts") * min(horizon, LONG_PLAYOUT) * each)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +187,7 @@ def following(bot: Bot, follow: object = None) -> Bot:
         return bot
     what = "The parameter follow of search"
     follow = bot.setting("follow") if follow is None else checked(what, follow, Follow)
-    function = guided.search if follow == Follow.LEARNED else search
+    function = learned_search if follow == Follow.LEARNED else search
     if function is strategy.function:
         return bot
     defaults = dict(strategy.defaults)

@@ -4,6 +4,8 @@ import math
 from typing import Annotated
 
 from simulate import Array, Record, Stream
+from simulate.play.players import Player
+from strategies.search.evaluators import Evaluator
 
 MOST_CANDIDATES = 1024
 NO_ADVICE = -1
@@ -36,6 +38,22 @@ class Candidates(Record):
                 if pick < self.size:
                     self.places[pick] = place
                 seen += 1
+        self._begin()
+
+    def take_likeliest(
+        self, moves: int, most: int, advice: int, evaluator: Evaluator, adviser: Player
+    ) -> None:
+        """Take the advice, and then the moves with the highest prior."""
+        self.size, self.advised, self.deals = min(moves, most, MOST_CANDIDATES), 1, 0
+        self.places[0] = advice
+        for rank in range(1, self.size):
+            best = -math.inf
+            for place in range(moves):
+                if evaluator.prior(adviser, place) >= best and place not in self.places[0:rank]:
+                    self.places[rank], best = place, evaluator.prior(adviser, place)
+        self._begin()
+
+    def _begin(self) -> None:
         for rank in range(self.size):
             self.order[rank], self.totals[rank], self.squares[rank] = rank, 0.0, 0.0
 

@@ -4,12 +4,14 @@ import math
 from typing import Annotated
 
 from simulate import Array, Int32, Move, Moves, Record, Stream, Table
-from simulate.model.streams import APART, STEP
+from simulate.model.streams import APART
 from simulate.records.raw import scramble, wrapping
+from strategies.trials import move_key
 
 SLOTS = 1 << 17  # Half are kept free, so that a node is found at once.
 FREE = 0
 NO_NODE = -1
+PUCT_CONSTANT = 0.8
 
 
 class Node(Record):
@@ -24,9 +26,8 @@ def turn_key(parent: int, world: Table) -> int:
     return scramble(wrapping(parent, 1 + world.to_move + (world.role << 8), APART))
 
 
-def move_key(turn: int, move: Move) -> int:
-    packed = move.kind + (move.card << 8) + (move.target << 24)
-    return scramble(wrapping(wrapping(turn, move.amount, APART), packed, STEP)) | 1 << 62
+def node_key(turn: int, move: Move) -> int:
+    return move_key(turn, move) | 1 << 62  # Never FREE.
 
 
 class Tree(Record):
@@ -63,11 +64,11 @@ class Tree(Record):
             node.key, node.visits, node.offers, node.total = key, 0, 1, 0.0
         return slot
 
-    def select(self, turn: int, moves: Moves, curiosity: float, rng: Stream) -> int:
+    def select(self, turn: int, moves: Moves, exploration: float, rng: Stream) -> int:
         """The index of an untried move, or else of that with the highest upper bound (UCB1)."""
         choice, best, untried = 0, -math.inf, 0
         for index, move in enumerate(moves):
-            node = self.nodes[self.slot_of(move_key(turn, move))]
+            node = self.nodes[self.slot_of(node_key(turn, move))]
             if node.key == FREE:
                 untried += 1
                 if rng.below(untried) == 0:
@@ -75,7 +76,23 @@ class Tree(Record):
                 continue
             node.offers += 1
             doubt = math.sqrt(math.log(node.offers) * node.visits)
-            bound = (node.total + curiosity * doubt) / node.visits
+            bound = (node.total + exploration * doubt) / node.visits
             if bound > best:
                 choice, best = index, bound
         return choice
+
+    def totals(self, turn: int, moves: Moves) -> tuple[int, float]:
+        """The visits to all of a position's moves, and the sum of their worth."""
+        visits, total = 0, 0.0
+        for move in moves:
+            node = self.nodes[self.slot_of(node_key(turn, move))]
+            if node.key != FREE:
+                visits, total = visits + node.visits, total + node.total
+        return visits, total
+
+    def puct(self, key: int, prior: float, all_visits: int, untried_worth: float) -> float:
+        """A move's mean worth, plus a bonus for its prior that fades as it is tried."""
+        node = self.nodes[self.slot_of(key)]
+        visits = 0 if node.key == FREE else node.visits
+        mean = node.total / visits if visits else untried_worth
+        return mean + PUCT_CONSTANT * prior * math.sqrt(all_visits) / (1 + visits)

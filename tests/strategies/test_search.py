@@ -194,6 +194,7 @@ def test_progress_that_misleads_does_not_turn_a_search_from_a_sure_win():
     game = race(
         strategies=[eh.Strategy(walker, "greedy")],
         progress=lambda state, rules, seat: -state.steps[seat],
+        goal=eh.Goal.WIN,
     )
     run = in_python(game, "search:playouts=60,horizon=1", 2, seats=1, rules={"max_turns": 7})
     assert (run.seats.win == 1).all()

@@ -18,7 +18,10 @@ def command(
     against: Annotated[
         str | None, Option(metavar="STRATEGY", help="Learn to exploit this, not by self-play.")
     ] = None,
-    for_: Annotated[str, Option("--for", metavar="win|score", help="What it plays for.")] = "win",
+    for_: Annotated[
+        str | None,
+        Option("--for", metavar="win|score", help="What it plays for. By default the game's goal."),
+    ] = None,
     games: Annotated[
         int | None,
         Option("--games", "-n", help="Games of training. By default, until gains level off."),

@@ -27,9 +27,7 @@ class Fields:
     """Reads every number of a view. Seats are counted from the one that looks."""
 
     def __init__(self, variant: Variant, view: Any) -> None:
-        game, seats = variant.game, variant.seats
-        names = tuple(str(row["name"]) for row in variant.rows)
-        by_seat = [cells_of(game, seats, seat, names) for seat in range(seats)]
+        by_seat = [cells_of(variant, seat) for seat in range(variant.seats)]
         self.cells = {
             path: cell for path, cell in by_seat[0].items() if not (cell.is_pile or cell.is_extra)
         }

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from evenhand.execution.best import pick_players
 from evenhand.execution.runner import Runner
 from evenhand.plans.axes import axes_for
 from evenhand.plans.plan import MOST_GAMES, GameName, Players, make_plan
@@ -61,6 +62,8 @@ def explore(
     shown = space.figures(figures)
     # Compiling and training are done now, where they can be seen, so that no move waits for them.
     runner = Runner(jobs, progress, interpreted=interpreted)
+    for picked in pick_players(runner, space.typical, plan.entrants).values():
+        runner.notify(filter(None, [picked.doubt]))
     deals = space.typical.deals(games) if games else runner.usual_deals(space.typical)
     runner.columns(space.typical, 1)
     return Explorer(runner, space, deals, shown)

@@ -49,7 +49,7 @@ def check(
     given = {
         name: value for name, value in locals().items() if name in signature(make_plan).parameters
     }
-    with Study("check", locals(), playable=False, uses_cluster=False) as study:
+    with Study("check", locals(), playable=False, uses_cluster=False, quick_player=True) as study:
         plan = study.plan
         games = None if games is None else checked("games", games, int, Between(1, MOST_GAMES))
         tables, notes = _table_sizes(plan)

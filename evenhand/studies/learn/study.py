@@ -12,7 +12,7 @@ import numpy as np
 from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task
-from evenhand.execution.training import Host, ShownAs, cache_path, keep
+from evenhand.execution.training import Host, cache_path, keep, show_progress, usual_lesson
 from evenhand.plans.plan import GameName, Plan, Players, bots_for
 from evenhand.storage.saving import Folder
 from evenhand.studies.learn.result import Learn
@@ -27,9 +27,11 @@ from simulate.model.lists import Lists
 from simulate.model.strategy import Bot
 from simulate.play.columns import Columns
 from strategies.catalog import Entrant, strategies_of
+from strategies.learning.lessons import Goal, Lesson
 from strategies.learning.player import LearnedPlayer
-from strategies.learning.saving import resume, training_bytes
-from strategies.learning.training import SHARP, Goal, Lesson, Training
+from strategies.learning.saving import player_bytes, resume, training_bytes
+from strategies.learning.settings import SETTINGS
+from strategies.learning.training import Training
 
 GOALS = ("win", "score")
 STRENGTH_GAMES = 20_000
@@ -45,7 +47,7 @@ def learn(
     players: Players = None,
     *,
     against: Entrant | None = None,
-    for_: Goal = "win",
+    for_: Goal | None = None,
     games: int | None = None,
     seed: int | None = None,
     seats: int | None = None,
@@ -63,14 +65,15 @@ def learn(
     """Train a player by self-play, and show how strong it is and how it plays.
 
     `players` are the rivals to measure it against, by default all that the game has. With `against`
-    it learns to exploit that one strategy. `for_` is "win" or "score". `games` is the games of
-    training: by default it stops when gains level off. The seed is by default 0, which gives the
-    player called `learned`. The result can be given as a player.
+    it learns to exploit that one strategy. `for_` is "win" or "score", by default the game's own
+    goal. `games` is the games of training: by default it stops when gains level off. The seed is by
+    default 0, which gives the player called `learned`. The result can be given as a player.
     """
     shared = locals() | {"players": "learned", "seed": 0 if seed is None else seed}
     with Study("learn", shared) as study:
         plan = study.plan
-        if for_ not in GOALS:
+        own_goal = plan.setting.result
+        if (for_ := own_goal if for_ is None else for_) not in GOALS:
             raise unknown("goal", str(for_), GOALS)
         if for_ == "score" and not plan.game.score:
             raise InputError(f"{plan.game.name} has no `score` function, so it can only be won.")
@@ -85,10 +88,12 @@ def learn(
         runner = study.start(asked, players=[*plan.entrants, *rivals])
 
         rivals = [runner.ready(replace(plan, entrants=(bot,))).entrants[0] for bot in rivals]
-        lesson = Lesson(study.games or 0, plan.seed, 1.0, for_, rivals[0] if target else None)
+        lesson = usual_lesson(plan, runner, study.games or 0, plan.seed, 1.0)
+        lesson = replace(lesson, goal=None if for_ == own_goal else for_)
+        lesson = replace(lesson, rival=rivals[0], teacher=None) if target else lesson
         player, curve = _train(runner, plan, lesson, rivals)
-        if (lesson.rival, lesson.goal) == (None, "win"):
-            keep(cache_path(plan.variant, lesson, runner), player)
+        if not (lesson.rival or lesson.goal):
+            keep(cache_path(plan.variant, lesson, runner), player_bytes(player))
         strength = [_strength(runner, plan, player, rival, bool(target)) for rival in rivals]
         watched = _match(plan, player, lesson.rival)
         style = style_of(runner, watched, runner.usual_deals(watched, STYLE_GAMES))
@@ -97,7 +102,7 @@ def learn(
             for_,
             target,
             player.still_improving,
-            player.sharpness < SHARP,
+            player.sharpness < SETTINGS.sharpness[0],
             strength,
             curve,
             style,
@@ -108,7 +113,7 @@ def learn(
             player=None if players is None else names[bool(target) :],
             against=target,
             games=study.games,
-            **{"for": for_ != "win" and for_},
+            **{"for": lesson.goal},
         )
         return study.finish(Learn(setting, study.asked, learning, player))
 
@@ -128,7 +133,7 @@ def _rivals(plan: Plan, players: Players, against: Entrant | None) -> list[Bot]:
 
 def _typed_name(lesson: Lesson) -> str:
     """The strategy that is trained in just this way, if there is one."""
-    if lesson.rival or lesson.goal != "win":
+    if lesson.rival or lesson.goal:
         return ""
     settings = [f"{name}={value}" for name in ("games", "seed") if (value := getattr(lesson, name))]
     return f"learned:{','.join(settings)}".rstrip(":")
@@ -155,7 +160,7 @@ def _train(
             )
 
     due = time.monotonic()
-    with ShownAs(runner, "Learning") as show:
+    with runner.progress.lent("Learning"):
         for is_check in training.rounds():
             is_over = training.share_done >= 1
             if is_check and not is_over:
@@ -164,7 +169,7 @@ def _train(
                 checkpoint.put("curve", dump(curve, kind=list[CurvePoint]))
                 checkpoint.put_bytes("training", training_bytes(training))
                 due = time.monotonic() + SAVE_SECONDS
-            show(training)
+            show_progress(runner, training)
         measure(player := training.finish())
     return player, curve
 

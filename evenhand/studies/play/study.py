@@ -56,7 +56,12 @@ def play(
     role of your seat. With `out`, the game is kept after every move, and the same call goes on.
     """
     with Study(
-        "play", locals(), playable=False, keeps_checkpoint=True, uses_cluster=False
+        "play",
+        locals(),
+        playable=False,
+        keeps_checkpoint=True,
+        uses_cluster=False,
+        quick_player=True,
     ) as study:
         if study.games not in (None, 1):
             raise InputError("`play` plays one game. For another, give another --seed.")

@@ -11,9 +11,10 @@ from evenhand.execution.runner import Runner
 from evenhand.execution.training import learners
 from evenhand.plans.plan import TRAININGS, Plan
 from simulate.model.strategy import Bot
-from strategies.learning.training import ADAPTING_SHARE, USUAL_EFFORT
+from strategies.learning.effort import USUAL_EFFORT
+from strategies.learning.settings import SETTINGS
 from strategies.search import LONG_PLAYOUT, Search
-from strategies.search.playout import LONGEST_HORIZON, USUAL_HORIZON
+from strategies.search.evaluators import LONGEST_HORIZON, USUAL_HORIZON
 
 QUICK_WORK = 7e8
 FULL_WORK = 10 * QUICK_WORK
@@ -40,7 +41,7 @@ class Budget:
         self._moves: dict[object, float] = {}
         self._first: Plan | None = None
         self._trained: set[object] = set()
-        self.adapting_share = ADAPTING_SHARE
+        self.adapting_share = SETTINGS.adapting_share
         """Of a training. It is larger for a player that learned from few games."""
 
     def share(self, question: str) -> float:

@@ -165,12 +165,17 @@ class Doors(eh.GameRules):
 
 
 def list_doors(state, rules, moves):
-    for door in range(3):
+    for door in range(3 if state.turns == 1 else 1):
         moves.add(1, target=door)
 
 
 def open_door(state, rules, move):
-    state.finish(End.DONE, 0 if move.target == rules.prize else eh.NOBODY)
+    """The prize shows a turn later, so looking one move ahead does not find it."""
+    if state.turns == 1:
+        state.steps[0] = 1 + move.target
+        state.begin_turn(0)
+    else:
+        state.finish(End.DONE, 0 if state.steps[0] == 1 + rules.prize else eh.NOBODY)
 
 
 DOORS = eh.Game(
@@ -197,7 +202,7 @@ def test_learned_adapts_to_each_variant_with_few_games_unless_it_is_ready(traini
     assert wins == pytest.approx([1, 1, 0, 1], abs=0.05)
     assert [(lesson.games, bool(lesson.start)) for lesson in trainings] == [
         (32000, False),
-        (8000, True),
+        (2500, True),
     ]
 
 

@@ -1,6 +1,8 @@
 import math
 from dataclasses import replace
 from enum import IntEnum, auto
+from itertools import pairwise
+from types import SimpleNamespace
 from typing import Annotated
 
 import numpy as np
@@ -11,8 +13,9 @@ from evenhand.execution.runner import Runner
 from evenhand.plans.plan import make_plan
 from simulate.play.setup import new_moves, new_referee
 from simulate.records.live import set_fields
-from strategies.learning import gradients, practice
-from strategies.learning.inputs import FIRST_HEAD, Form
+from strategies.learning import gradients, practice, watching
+from strategies.learning.inputs import FIRST_HEAD, LEAD_SLOPE, MOST_COPIES, SECOND_LAYER, Form
+from strategies.learning.lookahead import choose, judge_move, judge_view
 from strategies.learning.minds import new_network
 from strategies.learning.player import Adviser
 from strategies.learning.survey import card_names
@@ -103,12 +106,13 @@ GAME = eh.Game(
     list_moves=list_moves,
     apply=apply,
     inputs=inputs,
+    progress=lambda state, rules, seat: state.seats[seat].debt,
 )
 
 
-def trained(games=40, **options):
+def trained(games=40, interpreted=True, **options):
     plan = make_plan(GAME, f"learned:games={games}", seed=1, **options)
-    with Runner(1, False, interpreted=True) as runner:
+    with Runner(1, False, interpreted=interpreted) as runner:
         return runner.ready(plan).entrants[0].knowledge, plan.variant
 
 
@@ -116,7 +120,7 @@ def trained(games=40, **options):
 def medley():
     """A player whose weights are all at random, so that each one matters."""
     player, variant = trained()
-    weights = np.random.default_rng(1).normal(0, 0.1, player.weights.shape).astype(np.float32)
+    weights = np.random.default_rng(1).normal(0, 0.05, player.weights.shape).astype(np.float32)
     return replace(player, weights=weights, sharpness=1.0), variant
 
 
@@ -131,16 +135,17 @@ def positions(variant, key=5):
         referee.apply(state, moves[(key + state.turns) % len(moves)])
 
 
-def named_inputs(player, variant, view, seat):
-    rows = np.zeros((len(player.weights), 1), np.float32)
-    rows[player.inputs.view_rows, 0] = Adviser(player, variant).inputs(view, seat)
+def named_inputs(player, variant, state, seat):
+    mind, rows = player.workspace(variant), np.zeros((player.inputs.starts[-1], 1), np.float32)
+    for term in mind.terms[: judge_view(new_referee(variant), mind, state, seat).stop_term]:
+        rows[term.row] += term.value
     return {key: (one, part[:, 0]) for key, (one, part) in player.inputs.blocks(rows).items()}
 
 
 def test_each_sort_of_field_reaches_the_network_with_the_seat_that_looks_first(medley):
-    for referee, state, _ in positions(medley[1]):
+    for _, state, _ in positions(medley[1]):
         me = state.to_move
-        given = named_inputs(*medley, referee.view, me)
+        given = named_inputs(*medley, state, me)
 
         def number(path, given=given):
             one, values = given[path, Form.NUMBER]
@@ -160,6 +165,8 @@ def test_each_sort_of_field_reaches_the_network_with_the_seat_that_looks_first(m
         copies = [state.seats[me].hand.count(card) for card in range(4)]
         assert given["seats[0].hand", Form.PILE][1] == pytest.approx(np.log2(np.add(copies, 1)))
         assert not given["seats[1].hand", Form.PILE][1].any()
+        tally = given["bids", Form.TALLY][1].reshape(-1, MOST_COPIES).sum(axis=1)
+        assert list(tally) == [min(state.bids.count(bid), MOST_COPIES) for bid in range(4)]
     assert not {"unused", "seats[1].secret"} & {path for path, _ in given}
 
 
@@ -194,62 +201,114 @@ def test_a_player_knows_cards_by_name_and_keeps_its_mind_when_knots_are_refined(
         )
 
 
+def test_a_view_read_by_its_changes_is_judged_as_one_read_whole(medley):
+    player, variant = medley
+    # The game's own inputs are not worked out again after a move.
+    each = tuple(one for one in player.inputs.each if not one.path.startswith(("game", "len(game")))
+    player = player.with_inputs(replace(player.inputs, each=each))
+    mind, other, spare = player.workspace(variant), player.workspace(variant), new_referee(variant)
+    for referee, state, moves in positions(variant):
+        choose(referee, mind, referee.view, moves, variant.new_state().chance)
+        for move in moves:
+            referee.copy(state, referee.world)
+            referee.apply(referee.world, move)
+            mind.standings.measure(referee, referee.world, False)
+            by_changes = list(judge_move(referee, mind, referee.view, referee.world).values)
+            whole = list(judge_view(spare, other, referee.world, state.to_move).values)
+            assert by_changes == pytest.approx(whole, abs=1e-4)
+
+
 def test_the_gradient_agrees_with_finite_differences(medley):
     player, variant = medley
-    learner = practice.new_learner(variant, new_network(variant, player.inputs, player.weights))
-    set_fields(learner, entropy_bonus=0.3, spread=1.0, measures=np.zeros(3), luck=0.6, long_game=99)
+    network = new_network(variant, player.inputs, player.weights, False)
+    learner, rng = practice.new_learner(variant, network), variant.new_state().chance
+    settings = {"entropy_bonus": 0.3, "td_lambda": 0.7, "policy_lambda": 0.25, "revival": 0.2}
+    set_fields(learner, long_game=99, lead_scale=(0.0, 0.2), **settings)
+    job, notes = SimpleNamespace(seed=1, first_game=0, row=0), SimpleNamespace(learner=learner)
     for referee, state, moves in positions(variant):
-        learner.seat = state.to_move
-        learner.think(learner, referee.view, moves)
-    learner.wins[1], learner.is_over = 1.0, True
+        job.made, job.chosen = state.turns, choose(referee, learner, referee.view, moves, rng)
+        watching.try_moves(job, referee, state, moves, notes)
+    final = [-1.0, 1.0, -1.0]
+    set_fields(learner.ending, values=final + [0.0] * 13)
+    learner.is_over = True
     decisions = list(learner.decisions[: learner.decision_count])
 
-    def total(weights, record):
-        terms = learner.terms[record.first_term : record.stop_term]
+    def total(weights, *records):
+        terms = [term for one in records for term in learner.terms[one.first_term : one.stop_term]]
         return sum(weights[term.row] * term.value for term in terms)
 
-    def outputs(weights, decision):
-        hidden = np.maximum(total(weights, decision), 0)
-        hidden[0] = 1
-        options = learner.options[decision.first_option : decision.stop_option]
-        scores = np.array([total(weights, option) @ hidden for option in options])
-        return weights[FIRST_HEAD : FIRST_HEAD + 4] @ hidden, scores - np.log(np.exp(scores).sum())
+    def last_layer(weights, *judgements):
+        first = np.maximum(total(weights, *judgements), 0)
+        first[0] = 1
+        second = np.maximum(first @ weights[SECOND_LAYER:FIRST_HEAD], 0)
+        second[0] = 0
+        return first + second
 
-    # The λ-returns and the advantages are constants, worked out with the weights as they are.
+    def options_of(decision):
+        return learner.options[decision.first_option : decision.stop_option]
+
+    def log_chances(policy, decision):
+        last = last_layer(policy, decision.before)
+        scores = np.array([total(policy, option) @ last for option in options_of(decision)])
+        return scores - np.log(np.exp(scores).sum())
+
+    def heads(critic, *judgements):
+        last, leads = last_layer(critic, *judgements), np.array(list(judgements[-1].leads))[:3]
+        return critic[FIRST_HEAD : FIRST_HEAD + 3] @ last + leads * (critic[LEAD_SLOPE] @ last)
+
+    # The targets and the advantages are constants, worked out with the weights as they are.
     start, fixed = player.weights.astype(float), []
-    ends = {
-        seat: np.array([1.0 if seat == 1 else -1.0, *np.roll([-1, 1, -1], -seat)])
-        for seat in range(3)
-    }
+    returns = {seat: np.roll(final, -seat) for seat in range(3)}
     for decision in reversed(decisions):
-        values, returns = np.tanh(outputs(start, decision)[0]), ends[decision.seat]
-        fixed.append((decision, returns, returns[0] - values[0]))
-        ends[decision.seat] = values + gradients.LAMBDA * (returns - values)
-    head_weights = np.array([gradients.REWARD_WEIGHT, *[gradients.WINS_WEIGHT / 3] * 3])
+        options, later = options_of(decision), returns[decision.seat]
+        after, expected = (
+            np.array(list(one))[:3] for one in (decision.after.values, decision.expected)
+        )
+        logs = log_chances(player.inputs.networks(start)[0], decision)
+        advantages = np.array([one.value - expected[0] if one.is_likely else 0 for one in options])
+        on_logs = np.exp(logs) * advantages
+        on_logs[decision.chosen] += 0.25 * (later[0] - after[0])
+        if not options[decision.chosen].is_likely:
+            on_logs[decision.chosen] += after[0] - expected[0]
+        sampled = options[decision.sampled]
+        assert sampled.score > gradients.LOWEST_SCORE
+        regret = sampled.value - expected[0] - 0.3 * (logs[decision.sampled] - np.exp(logs) @ logs)
+        on_logs[decision.sampled] += 0.2 * regret
+        returns[decision.seat] = expected + 0.7 * (later - after)
+        fixed.append((decision, on_logs, later, returns[decision.seat]))
 
     def objective(weights):
-        found = 0.0
-        for decision, returns, advantage in fixed:
-            heads, logs = outputs(weights, decision)
-            found += advantage * logs[decision.chosen] - 0.3 * np.exp(logs) @ logs
-            found += head_weights @ (returns * heads - np.log(np.cosh(heads)))
+        (policy, critic), found = player.inputs.networks(weights), 0.0
+        for decision, on_logs, later, now in fixed:
+            logs = log_chances(policy, decision)
+            found += gradients.POLICY_WEIGHT * (on_logs @ logs - 0.3 * np.exp(logs) @ logs)
+            judged = [(now, heads(critic, decision.before))]
+            if not decision.after.is_final:
+                judged.append((later, heads(critic, decision.before, decision.after)))
+            for targets, sums in judged:
+                found += [1, 1 / 3, 1 / 3] @ (targets * sums - np.log(np.cosh(sums)))
         return found
 
     learner.learn(learner)
     gradient = np.array([list(row) for row in learner.gradient]) / gradients.UNITS
     assert (gradient.any(axis=1) <= np.array(list(learner.touched))).all()
-    rng, view_rows = np.random.default_rng(2), player.inputs.view_rows
-    for rows in (slice(view_rows.start), view_rows, slice(view_rows.stop, None)):
-        for _ in range(3):
+    rng, views, critic_at = (
+        np.random.default_rng(2),
+        player.inputs.view_rows,
+        player.inputs.starts[-1],
+    )
+    edges = [0, views.start, views.stop, critic_at, critic_at + views.start, len(start)]
+    for first, stop in pairwise(edges):
+        for _ in range(2):
             step = np.zeros_like(start)
-            step[rows] = rng.normal(0, 1e-7, step[rows].shape)
+            step[first:stop] = rng.normal(0, 1e-7, step[first:stop].shape)
             slope = (objective(start + step) - objective(start - step)) / 2
-            assert (gradient * step).sum() == pytest.approx(slope, rel=0.01, abs=2e-10)
+            assert (gradient * step).sum() == pytest.approx(slope, rel=0.01, abs=1e-9)
 
 
 def test_thousands_of_moves_and_a_game_too_long_to_hold_are_learned_from(monkeypatch):
     monkeypatch.setattr(practice, "HELD_DECISIONS", 3)
-    player, variant = trained(2, rules={"bids": 2000})
+    player, variant = trained(2, False, rules={"bids": 2000})
     referee, _, moves = next(positions(variant))
     chances = Adviser(player, variant).move_chances(referee.view, moves)
     assert len(chances) > 2000

@@ -1,0 +1,24 @@
+"""The work of training, in rough nanoseconds of one core.
+
+It is counted and never timed, so that a seed gives the same player on any machine.
+"""
+
+from simulate.model.strategy import Bot
+from simulate.play.rule_costs import RuleCosts
+from strategies.learning.practice import Round
+
+USUAL_EFFORT = 150e9
+# For each of these.
+TRIED_MOVE, READER, DECISION, TERM, UPDATED_ROW, GAME = 500, 5, 3000, 25, 40, 500
+
+
+def effort_of(
+    played: Round, costs: RuleCosts, readers: int, other: Bot | None, slowness: float
+) -> float:
+    """`readers` are those of one view, and `other` is a rival or a teacher who played too."""
+    move = costs.listing + costs.applying + costs.copying
+    rules = played.moves * move * (1 + (other.cost if other else 0))
+    rules += played.judged * (costs.applying + costs.measuring + 3 * costs.copying)
+    judging = played.judged * (TRIED_MOVE + readers * READER)
+    learning = played.decisions * DECISION + played.terms * TERM + played.rows * UPDATED_ROW
+    return rules * slowness + judging + learning + len(played.wins) * GAME

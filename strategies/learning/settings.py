@@ -1,0 +1,49 @@
+"""The settings of the learning method.
+
+A `Schedule` holds its first value until half-way through training, and then falls to its second.
+"""
+
+from dataclasses import dataclass
+
+Schedule = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Settings:
+    learning_rate: Schedule = (0.002, 0.0001)
+    entropy_bonus: Schedule = (0.02, 0.003)
+    reward_shaping: Schedule = (0.5, 0.0)
+    """The share of the reward that is the final lead, and not the win."""
+    random_moves: Schedule = (1.0, 0.1)
+    """In a game, so that the critic also meets the positions that good play avoids."""
+    td_lambda: float = 0.7
+    policy_lambda: float = 0.25
+    """The weight of how the game really went on, beside the critic's judgement of a move."""
+    revival: float = 0.3
+    """The weight in the policy gradient of one move picked evenly, beside those of the policy."""
+    batch_decisions: int = 1000
+    batch_games: tuple[int, int] = (16, 1024)
+    """The fewest and the most."""
+    fewest_steps: int = 1000
+    """A training with fewer steps than this has smaller batches, and then a higher rate."""
+    lookahead_steps: int = 200
+    """In a game of bluff, the steps after which the weights are pulled half-way back."""
+    imitation: float = 0.1
+    """The share of training that copies the game's own bot, if it has one."""
+    averaging: float = 0.4
+    """The weights are averaged over this last share of training, since self-play cycles."""
+    sharpness: tuple[float, ...] = (4.0, 2.0)
+    """Inverse temperatures to try for play, in turn. If none is safe, it plays as it trained."""
+    collapse: float = 0.2
+    """A fall in the win rate that is neither noise nor a cycle. Training then goes back."""
+    plateau: float = 0.004
+    """A smaller gain from doubling the games, found twice, ends the training early."""
+    adapting_share: float = 1 / 16
+    """Of the first training's games, to adapt to other rules."""
+    adapting_heat: float = 0.7
+    """Where on the schedules adapting starts."""
+    adapting_softness: float = 0.4
+    """Multiplies the scores, or a settled player would never try what new rules have made good."""
+
+
+SETTINGS = Settings()
