@@ -19,7 +19,8 @@ def figures(result):
 
 
 def test_a_dealt_labels_win_rates_are_the_same_figures_in_every_study(run):
-    wins = run.seats.groupby("guild", observed=True)["win"].mean()
+    is_mixed = run.seats.groupby("game")["guild"].transform("nunique") > 1
+    wins = run.seats[is_mixed].groupby("guild", observed=True)["win"].mean()
     players = ["shopper", "random"]
     swept = eh.sweep(GAME, players, vary={"rounds": [4]}, **OPTIONS).table
     compared = eh.compare(GAME, players, changes={"Red1.cost": 5}, **OPTIONS)
