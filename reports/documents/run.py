@@ -37,13 +37,15 @@ def run_document(tally: Tally, fairness: Fairness | None, notes: Sequence[str] =
         if setting.rivalry:
             headline, lead = f"{answers.players_answer(tally)}.", [f"{headline} {lead[0]}"]
     lead += [answers.typical_length(tally), *map(Note, [*_caveats(tally), *notes])]
+    labels = {label["name"]: label_section(tally, at) for at, label in enumerate(setting.labels)}
     sections = [
+        *([labels.pop(setting.side_label)] if setting.side_label else []),
         seats_section(tally, fairness),
         players_section(tally),
         *[scores_section(tally)] * (not setting.cooperative),
         length_section(tally),
         ends_section(tally),
-        *(label_section(tally, index) for index in range(len(setting.labels))),
+        *labels.values(),
         metrics_section(tally),
         *series_sections(tally),
     ]
@@ -296,6 +298,12 @@ def _caveats(tally: Tally) -> list[str]:
             f"{Number(tally.unfinished, 'share')} of games were cut off unfinished, and win rates "
             "leave them out. The bounds show the rates had they all gone one way or the other"
             + ("." if tally.setting.cooperative else ", and the verdict rests on those.")
+        )
+    is_one_sided = tally.setting.cooperative and tally.figure("seat0_win").value == 1
+    if is_one_sided and tally.ratios["seat0_score"].error > 0 and tally.setting.goal == "win":
+        caveats.append(
+            "Every finished game was won. If it is the score that counts, give the Game "
+            "`goal=eh.Goal.HIGH_SCORE` or `LOW_SCORE`, and every study will go by that."
         )
     if tally.setting.clock:
         caveats.append(

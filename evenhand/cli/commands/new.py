@@ -10,7 +10,9 @@ def command(
     name: Annotated[str, Argument(metavar="NAME", help="The game's name. It goes in NAME.py.")],
     like: Annotated[
         str | None,
-        Option(metavar="KIND", help="deck-builder, duel or board. By default a plain card game."),
+        Option(
+            metavar="KIND", help="deck-builder, duel, dice or board. By default a plain card game."
+        ),
     ] = None,
     force: Annotated[bool, Option("--force", help="Overwrite NAME.py if it exists.")] = False,
     as_json: Json = False,

@@ -111,12 +111,16 @@ def results_add_up(played: PlayedGames) -> None:
         what = f"The scores are {scores[index].tolist()}, and must be finite numbers."
         raise played.failure(what, int(index), start_of(game.score))
     wins = _column(played, "win").reshape(-1, seats)
-    total = wins[:, [sides.index(side) for side in set(sides)]].sum(axis=1)
-    right = np.isclose(total, 1) | ((total == 0) & (len(set(sides)) == 1))
+    side_of, labels = np.broadcast_to(sides, wins.shape), played.variant.layout.labels
+    if dealt := played.variant.layout.side_label:
+        side_of = _column(played, "labels")[list(labels).index(dealt.name)].reshape(wins.shape)
+    members = (side_of[:, :, None] == side_of[:, None, :]).sum(axis=2)
+    total = (wins / members).sum(axis=1)
+    right = np.isclose(total, 1) | ((total == 0) & (members[:, 0] == seats))
     for index in np.flatnonzero(finished & ~right):
         raise played.failure(
             f"The wins are {wins[index].tolist()}, which do not sum to 1 over the sides. Is a "
-            "winner not at the table, or is HIGHEST_SCORE used with no `score`?",
+            "winner not at the table, or is the win by score, with no `score`?",
             int(index),
             start_of(game.play or game.apply),
         )
