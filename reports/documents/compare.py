@@ -109,8 +109,7 @@ def _evidence(comparison: Comparison) -> str:
     moved = [
         other
         for other in _side_effects(setting)
-        if other != name and other in comparison.measures and comparison.is_clear(other)
-        if not comparison.is_small(other)
+        if other != name and other in comparison.measures and comparison.is_notable(other)
     ]
     clauses = [
         f"{subject(setting, other)} {'rises' if value > 0 else 'falls'} by "

@@ -286,6 +286,16 @@ def _team_evidence(tally: Tally) -> str:
     return text
 
 
+def _wins_more_and_loses_score(tally: Tally) -> bool:
+    """As in poker: the scores add up to zero, and a seat with an edge in wins is behind in them."""
+    setting, seats = tally.setting, [f"seat{seat}" for seat in range(tally.setting.seats)]
+    scores = [tally.figure(f"{seat}_score") for seat in seats]
+    if setting.for_score or setting.cooperative or abs(sum(one.value for one in scores)) > 1e-9:
+        return False
+    pairs = zip(map(tally.over_even, seats), scores, strict=True)
+    return any(edge.low > 0 > score.high for edge, score in pairs)
+
+
 def _caveats(tally: Tally) -> list[str]:
     caveats = []
     if tally.stalls and tally.setting.for_score:
@@ -304,6 +314,11 @@ def _caveats(tally: Tally) -> list[str]:
         caveats.append(
             "Every finished game was won. If it is the score that counts, give the Game "
             "`goal=eh.Goal.HIGH_SCORE` or `LOW_SCORE`, and every study will go by that."
+        )
+    if _wins_more_and_loses_score(tally):
+        caveats.append(
+            f"A seat that wins more often is behind in {tally.setting.score_name}. If "
+            "the game is played for that, give the Game `goal=eh.Goal.HIGH_SCORE`."
         )
     if tally.setting.clock:
         caveats.append(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from reports.stats.claims import is_beyond
 from reports.stats.estimates import (
     ALPHA,
     MARGIN,
@@ -176,8 +177,19 @@ class Comparison:
         """The figure to tell of first: `foremost`, or a label's result that moved further."""
         is_usual = list(self.deciding) == deciding_figures(self.base, self.changed)
         labels = [name for name in label_figures(self.base) if name in self.pairs and is_usual]
-        moved = [name for name in labels if self.is_clear(name) and not self.is_small(name)]
+        moved = list(filter(self.is_notable, labels))
         return max([self.foremost, *moved], key=lambda name: abs(self.pairs[name].value))
+
+    def is_notable(self, name: str) -> bool:
+        """Whether a figure surely moved enough to matter.
+
+        A label's score must also move apart from the seats', as a change may lift every score.
+        """
+        if not self.is_clear(name) or self.is_small(name):
+            return False
+        if not (self.base.for_score and name in label_figures(self.base)):
+            return True
+        return is_beyond(self.judged(name), self.margin, self.pairs["seat0_score"].value)
 
     @property
     def stalls(self) -> bool:

@@ -113,12 +113,12 @@ def _tuned(
     else:
         names = [name for name, rule in rules if rule.kind is int]
     names = [name for name in names if name not in settled]
-    even = 1 / len(plan.setting.teams)
-    aim = {f"{label}_*_win": even for label in labels}
-    if not is_uneven(reviewer.evidence.main.tally, reviewer.evidence.margin) or any(
-        rule.compensates for _, rule in rules
-    ):
-        aim["seat*_win"] = even
+    setting, main = plan.setting, reviewer.evidence.main.tally
+    even = main.result().value if setting.cooperative and setting.for_score else main.even()
+    aim = {f"{label}_*_{setting.result}": round(even, 9) for label in labels}
+    can_be_evened = any(rule.compensates for _, rule in rules)
+    if not setting.cooperative and (can_be_evened or not is_uneven(main, reviewer.evidence.margin)):
+        aim |= {"seat*_win": even} if setting.has_even_share else {"*_over_even": 0}
     price = budget.price(reviewer.alike)
     each = min(GAMES_A_VALUE, 4 * budget.most_games)
     games = min(max(work - budget.training([plan]), 0) / price, 8 * each * len(names))
