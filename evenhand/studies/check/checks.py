@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from evenhand.studies.check import play, repeats, rules, secrets
 from evenhand.studies.check.facts import is_engines, quoted
 from evenhand.studies.check.imagined import imagined_deals_are_possible
+from evenhand.studies.check.native import awaits_mean_the_same
 from evenhand.studies.check.played import CheckFailed, PlayedGames
 from evenhand.studies.check.second_process import repeats_elsewhere
 from evenhand.studies.check.tracing import start_of
@@ -38,6 +39,11 @@ def _fresh_deals_work(all_played: Sequence[PlayedGames]) -> None:
     imagined_deals_are_possible(all_played[0])
 
 
+def _modes_agree(all_played: Sequence[PlayedGames]) -> None:
+    _each(awaits_mean_the_same)(all_played)
+    _each(repeats.modes_agree)(all_played)
+
+
 # Each check, and what is true if it passes.
 CHECKS: dict[str, tuple[Callable[[Sequence[PlayedGames]], None], str]] = {
     "no_errors": (_each(PlayedGames.play), "Nothing raised an error in {games}."),
@@ -55,7 +61,7 @@ CHECKS: dict[str, tuple[Callable[[Sequence[PlayedGames]], None], str]] = {
         _fresh_deals_work,
         "A deal made from a view looks the same, could be true, and can be played on.",
     ),
-    "modes_agree": (_each(repeats.modes_agree), "{modes}"),
+    "modes_agree": (_modes_agree, "{modes}"),
     "rules_matter": (rules.rules_matter, "{rules}"),
     "describe_works": (_each(play.describe_works), "{words}"),
 }
@@ -122,6 +128,15 @@ def _play_all(all_played: Sequence[PlayedGames]) -> tuple[list[PlayedGames], dic
     return playable, failures
 
 
+def _modes_in_words(played: PlayedGames) -> str:
+    native = "`play` does just what it would as a coroutine of Python's."
+    if played.runner.program(played.plan).loop:
+        same = "Compiled play and Python give the same games."
+        return f"{same} {native}" if played.game.play else same
+    only = "The game runs only as Python"
+    return f"{only}. {native}" if played.game.play else f"{only}, so there is nothing to compare."
+
+
 def _particulars(all_played: Sequence[PlayedGames]) -> dict[str, str]:
     first = all_played[0]
     game, places = first.game, first.variant.layout.places
@@ -130,9 +145,7 @@ def _particulars(all_played: Sequence[PlayedGames]) -> dict[str, str]:
     return {
         "games": count(sum(played.games for played in all_played), "game"),
         "hidden": f"Hidden: {quoted(hidden)}." if hidden else "Nothing is hidden.",
-        "modes": "Compiled play and Python give the same games."
-        if first.runner.program(first.plan).loop
-        else "The game runs only as Python, so there is nothing to compare.",
+        "modes": _modes_in_words(first),
         "rules": "Each rule changes some result." if game.declared_rules else "There are no rules.",
         "words": "Moves can be put in words."
         if game.describe

@@ -22,6 +22,7 @@ from evenhand.studies.check.tracing import Line, changing, first_divergence, sta
 from simulate.errors import located
 from simulate.model.coroutines.frames import PAUSED
 from simulate.model.knowledge.told import NO_ROW
+from simulate.model.moves import NO_MOVE
 from simulate.model.piles import HIDDEN
 from simulate.model.streams import Stream
 from simulate.model.table import Table
@@ -31,6 +32,7 @@ from simulate.records.live import new
 from simulate.records.shapes import hints_of
 
 REAL, TWIN = "in the game", "once only unseen things are changed"
+UNSEEN = (HIDDEN, NO_MOVE)  # In a local, what another seat chose in secret.
 PLAYOUT_MOVES = 12
 CARDS_AS_PROOF = 3
 
@@ -242,7 +244,8 @@ def views_drop_nothing(played: PlayedGames) -> None:
             due = {
                 path: _as_seen(value, view[path], seat, places[path].seen_by)
                 for path, value in whole.items()
-                if not is_engines(path) and (seat == state.to_move or not is_local(path))
+                if not is_engines(path)
+                and (not is_local(path) or (seat == state.to_move and view[path] not in UNSEEN))
             }
             for path in differing(due, view):
                 # `hide` is for secrets that marks cannot describe, and for what only a role sees.

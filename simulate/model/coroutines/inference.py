@@ -1,332 +1,436 @@
 """Working out the types of an author's expressions, and following secrets through them.
 
-Nothing is run. Plain helpers are read in the same way, so they need no annotations.
+None of the author's code is run.
 """
 
 import ast
 import inspect
-import math
+import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from enum import EnumType
-from types import FunctionType, NoneType
-from typing import Any, get_args, get_origin, get_type_hints
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from types import FunctionType
+from typing import Any
 
-from simulate.compiler.reach import is_ours
-from simulate.errors import InputError
-from simulate.model.coroutines.syntax import Source
+from simulate.model.coroutines import library
+from simulate.model.coroutines.findings import Effects, Findings
+from simulate.model.coroutines.narrowing import given
+from simulate.model.coroutines.shapes import (
+    as_collection,
+    class_of,
+    each_variant,
+    field_of,
+    item_of,
+    part_of,
+)
+from simulate.model.coroutines.syntax import Source, bound_in, read_in
 from simulate.model.coroutines.values import (
     FRACTION,
+    MIXED,
+    NEVER,
+    NEW,
+    NOTHING,
+    PUBLIC,
     TRUTH,
+    UNKNOWN,
     WHOLE,
+    Closure,
     Constant,
     Locals,
     Many,
-    Secret,
+    Parts,
+    Secrets,
     Value,
     arithmetic,
     constant,
     either,
+    indirect,
+    limited,
+    many,
+    merged,
+    not_none,
+    opened,
     secrets_of,
-    widened,
+    tuple_of,
 )
-from simulate.model.kinds import Kinds, hint_of
+from simulate.model.kinds import hint_of
 from simulate.model.moves import Move
-from simulate.model.table import Table
-from simulate.records.declare import Seats, Seen, Slots
-from simulate.records.shapes import Items, RowNumber, Struct, cells_of
+from simulate.model.piles import NO_CARD
+from simulate.records.declare import Array
+from simulate.records.shapes import Number
 
-ENGINE = ("simulate.model.", "simulate.records.")
-CHOICES = ("choose", "pick", "choose_at_once")
-# The table's methods that move cards, and which argument is the pile that they go to.
-DESTINATIONS = {"draw": 1, "move_all": 1} | dict.fromkeys(
-    ("play_card", "play_slot", "move_card", "move_slot"), 2
+OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitOr: "or", ast.BitAnd: "and"}
+OPERATORS |= {ast.BitXor: "xor"}
+MADE_BY = {ast.List: list, ast.ListComp: list, ast.Set: set, ast.SetComp: set, ast.Tuple: tuple}
+SPLIT = (
+    "This changes a list, set or dict that also had another name, or was twice in another, at an "
+    "`await` or a loop round one. Each is kept as a separate copy. Use one name for it, as in "
+    "`rows[n].append(...)`, or make the copy yourself with `.copy()`."
 )
-RESULTS = {len: WHOLE, int: WHOLE, float: FRACTION, math.floor: WHOLE, math.ceil: WHOLE}
-TESTS: tuple[Any, ...] = (bool, any, all, math.isnan, math.isinf, math.isfinite)
-RESULTS |= dict.fromkeys(TESTS, TRUTH)
-
-
-@dataclass
-class Findings:
-    """What is shared by the readers of one game's functions."""
-
-    shape: Callable[[Any], Any]
-    methods: dict[str, FunctionType]
-    """Those that the engine will add to the state."""
-    sources: dict[FunctionType, Source] = field(default_factory=dict)
-    results: dict[object, tuple[Value, set[str]]] = field(default_factory=dict)
-    values: dict[object, Value] = field(default_factory=dict)
-    """What each expression of a plain function was last found to be."""
-
-    def source(self, function: FunctionType) -> Source:
-        if function not in self.sources:
-            self.sources[function] = Source(function)
-        return self.sources[function]
-
-    def declared(self, hint: Any) -> Value:
-        """A value of an annotated type."""
-        if hint is NoneType:
-            return constant(None)
-        if get_origin(hint) is tuple:
-            return Value(tuple(map(self.declared, get_args(hint))))
-        with suppress(Exception):
-            return Value(widened(self.shape(hint)))
-        return Value()
-
-
-def position(source: Source, node: Any) -> object:
-    """What an expression's value is filed under, which a copy of it shares."""
-    return source.file, type(node), *(getattr(node, name, 0) for name in ast.expr._attributes)
 
 
 class Expressions(ABC):
-    """Of one function. `reveals` gathers the piles from which it puts cards in the open."""
+    """Of one function. Each expression that is read gets the attribute `found`: all it may be."""
 
     def __init__(self, source: Source, findings: Findings) -> None:
-        self.source, self.findings = source, findings
-        self.reveals: set[str] = set()
-        self.values = findings.values
+        self.source, self.findings, self.effects = source, findings, Effects()
+        self.condition: Secrets = PUBLIC
+        """The secrets that decide whether the present statement runs."""
 
     @abstractmethod
-    def helper(self, function: FunctionType, given: Locals) -> tuple[Value, set[str]]:
-        """What a plain function returns, and the piles that it reveals cards from."""
+    def call(self, call: ast.Call, names: Locals) -> Value: ...
 
-    def assign(self, target: ast.AST, value: Value, names: Locals) -> None:
-        if isinstance(target, ast.Name):
-            names.update({name: one.forgetting(target.id) for name, one in names.items()})
-            names[target.id] = value.forgetting(target.id)
-        elif isinstance(target, ast.Tuple | ast.List):
-            for at, part in enumerate(target.elts):
-                self.assign(part, self._part(value, at), names)
-        else:
-            self.value(target, names)
+    @abstractmethod
+    def invoke(self, function: Value, given: list[Value], at: ast.AST, names: Locals) -> Value: ...
 
-    def value(self, node: ast.AST, names: Locals) -> Value:
-        found = self.values[position(self.source, node)] = self._value(node, names)
+    def value(self, node: Any, names: Locals) -> Value:
+        self.findings.count_step(self.source, node)
+        found = self._value(node, names)
+        if found.inner and not isinstance(node, ast.Name):
+            found = self.made(limited(found), node, names)
+        node.found = either(getattr(node, "found", NOTHING), found)
         return found
 
-    def _value(self, node: ast.AST, names: Locals) -> Value:
+    def _value(self, node: Any, names: Locals) -> Value:
         match node:
             case ast.Constant(value):
                 return constant(value)
-            case ast.Name(name) if name in names:
-                return replace(names[name], seat=names[name].seat or name)
             case ast.Name(name):
-                return Value() if name in self.source.locals else constant(self.source.outer(name))
+                return self.variable(name, names)
             case ast.Attribute(record, name):
-                return self._attribute(self.value(record, names), name)
-            case ast.Subscript(items, ast.Slice()):
-                return Value(Many(self.item(self.value(items, names))))
-            case ast.Subscript(items, ast.Constant(int(at))) if isinstance(
-                (whole := self.value(items, names)).kind, tuple
-            ):
-                return self._part(whole, at)
+                found = self.value(record, names)
+                return each_variant(found, lambda one: self.attribute(one, name, node, names))
             case ast.Subscript(items, index):
-                whole, place = self.value(items, names), self.value(index, names)
-                item = self.item(whole, place.seat or ast.unparse(index))
-                return replace(item, secrets=item.secrets | place.known)
+                return self._subscript(self.value(items, names), index, names)
             case ast.Call():
-                return self._call(node, names)
+                return self.call(node, names)
             case ast.NamedExpr(target, value):
                 self.assign(target, self.value(value, names), names)
-                return self._value(target, names)
-            case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
-                inner = dict(names)
-                for loop in loops:
-                    self.assign(loop.target, self.item(self.value(loop.iter, inner)), inner)
-                tests = [self.value(test, inner) for loop in loops for test in loop.ifs]
-                return Value(Many(self.value(item, inner)), secrets_of(tests))
-            case ast.Lambda(_, body):
-                self.value(body, dict(names))
-                return Value()
+                return self.variable(target.id, names)
+            case ast.BoolOp() | ast.IfExp():
+                return self._conditional(node, names)
+            case ast.BinOp(left, _, right):
+                return self.operated(node, self.value(left, names), self.value(right, names), names)
+            case ast.UnaryOp(sign, operand):
+                return _signed(sign, self.value(operand, names))
+            case ast.Compare(left, _, others):
+                parts = [self.value(part, names) for part in (left, *others)]
+                if any(part.literal == NO_CARD or part.kind == Constant(None) for part in parts):
+                    return Value(TRUTH)  # All can see whether there is a card.
+                return Value(TRUTH, PUBLIC.union(*(part.contents for part in parts)))
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                return self._comprehension(node, names)
+            case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
+                found, is_exact = self.spread(parts, names)
+                if is_exact and isinstance(node, ast.Tuple):
+                    return tuple_of(found)
+                return many(MADE_BY[type(node)], _items(found))
+            case ast.Dict(keys, entries):
+                pairs = [self._pair(*pair, names) for pair in zip(keys, entries, strict=True)]
+                return many(dict, *(_items(pair[at] for pair in pairs) for at in (0, 1)))
+            case ast.Lambda():
+                return self.closure(node, names)
         parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-        return _combined(node, [self.value(part, names) for part in parts])
+        return Value(UNKNOWN, secrets_of([self.value(part, names) for part in parts]))
 
-    def _part(self, whole: Value, at: int) -> Value:
-        if isinstance(whole.kind, tuple) and -len(whole.kind) <= at < len(whole.kind):
-            return whole.kind[at]  # type: ignore[no-any-return]
-        if isinstance(whole.kind, Struct) and whole.kind.is_tuple:
-            return self._attribute(whole, whole.kind.members[at].name)
-        return self.item(whole)
+    def variable(self, name: str, names: Locals) -> Value:
+        if name in names:
+            return names[name]._replace(seat=names[name].seat or name)
+        if name in self.source.locals:
+            return NOTHING
+        return constant(self.source.outer(name)) if self.source.knows(name) else Value()
 
-    def item(self, items: Value, seat: str | None = None) -> Value:
-        """Any one of the things in a sequence. In Seats, it is that of `seat`."""
-        kind = items.kind
-        if isinstance(kind, Many):
-            return kind.item
-        if isinstance(kind, tuple):
-            return either(*kind)
-        if isinstance(kind, Constant) and isinstance(kind.value, tuple | list | range | EnumType):
-            return either(*map(constant, list(kind.value)[:100]))
-        if isinstance(kind, Items) and kind.cls is Seats and items.seat is None:
-            secrets = (Secret(name, seat if by == "" else by) for name, by in items.secrets)
-            return Value(widened(kind.item), frozenset(secrets), seat)
-        if isinstance(kind, Items):
-            return replace(items, kind=widened(kind.item), seat=None)
-        return Value(WHOLE if _is_pile(kind) else None, items.secrets)
+    def closure(self, node: Any, names: Locals) -> Value:
+        captured = tuple((name, names[name]) for name in sorted(read_in(node) & names.keys()))
+        plain = tuple((k, Value() if _captures(v, node) else v) for k, v in captured)
+        return Value(Closure(node, self.source, plain))
 
-    def _attribute(self, record: Value, name: str) -> Value:
-        kind = record.kind
-        if isinstance(kind, Constant):
-            return constant(getattr(kind.value, name, None))
-        kind = cells_of(kind.table) if isinstance(kind, RowNumber) else kind
-        if not isinstance(kind, Struct):
-            return Value(WHOLE if name == "value" else None, record.secrets)
-        if found := kind.fields.get(name):
-            secrets, shape = record.secrets, widened(found.shape)
-            by_seat = isinstance(shape, Items) and shape.cls is Seats
-            if Seen.BY_OWNER in found.marks:  # Which seat's is known once it is indexed.
-                secrets |= {
-                    Secret(name, "" if by_seat and issubclass(kind.cls, Table) else record.seat)
-                }
-            elif Seen.BY_NOBODY in found.marks and name != "chance":
-                secrets |= {Secret(name, None)}
-            is_owned = Value(shape).is_place and not issubclass(kind.cls, Table)
-            return Value(shape, secrets, record.seat if is_owned else None)
-        if kind.cls is Move and (hint := hint_of(kind.members[0].shape.enum, name)):  # type: ignore[attr-defined]
-            item = replace(
-                self.findings.declared((*get_args(hint), hint)[0]), secrets=record.secrets
-            )
-            return Value(Many(item), record.secrets) if get_args(hint) else item
-        member = inspect.getattr_static(kind.cls, name, None)
-        if isinstance(member, property) and isinstance(member.fget, FunctionType):
-            return self._result(member.fget, [record], {}, {})
-        return constant(member)
+    def spread(self, parts: Sequence[ast.expr], names: Locals) -> tuple[list[Value], bool]:
+        """Some values, of which some are starred, and whether their number is known."""
+        found, is_exact = list[Value](), True
+        for part in parts:
+            if not isinstance(part, ast.Starred):
+                found.append(self.value(part, names))
+            elif isinstance((whole := opened(self.value(part.value, names))).kind, Parts):
+                found += [one.tainted(whole.secrets) for one in whole.inner]
+            else:
+                found.append(item_of(whole))
+                is_exact = False
+        return found, is_exact
 
-    def callee(self, call: ast.Call, names: Locals) -> tuple[Any, list[ast.expr]]:
-        """What is called, and its arguments: the record first, for a method."""
-        if isinstance(call.func, ast.Attribute):
-            kind, name = self.value(call.func.value, names).kind, call.func.attr
-            kind = cells_of(kind.table) if isinstance(kind, RowNumber) else kind
-            if isinstance(kind, Struct | Items) and name not in getattr(kind, "fields", ()):
-                added = self.findings.methods.get(name) if issubclass(kind.cls, Table) else None
-                return added or getattr(kind.cls, name, None), [call.func.value, *call.args]
-        kind = self.value(call.func, names).kind
-        return kind.value if isinstance(kind, Constant) else None, call.args
+    def _pair(self, key: ast.expr | None, entry: ast.expr, names: Locals) -> Sequence[Value]:
+        if key:
+            return self.value(key, names), self.value(entry, names)
+        inner = as_collection(self.value(entry, names)).inner
+        return inner if inner[1:] else (Value(), Value())
 
-    def _call(self, call: ast.Call, names: Locals) -> Value:
-        function, arguments = self.callee(call, names)
-        if inspect.iscoroutinefunction(function):
-            cause = f"`{ast.unparse(call.func)}` may wait for a choice, so write `await` before it"
-            if isinstance(self.source.tree, ast.FunctionDef):
-                cause += f", and make `{self.source.tree.name}` an `async def`"
-            raise self.source.refusal(call, f"{cause}.")
-        given = [self.value(one, names) for one in arguments]
-        named = {str(one.arg): self.value(one.value, names) for one in call.keywords}
-        is_lister = getattr(call.func, "attr", "") == "any_of"
-        called = self.value(call.func.value if is_lister else call.func, names)  # type: ignore[attr-defined]
-        if issubclass(getattr(called.kind, "enum", None) or int, Kinds):
-            secrets = secrets_of(map(self._all_in, [*given, *named.values()]))
-            move = Value(self.findings.shape(Move), secrets)
-            return Value(Many(move), secrets) if is_lister else move
-        if isinstance(function, FunctionType):
-            return self._result(function, given, named, names)
-        if (
-            isinstance(function, type)
-            and issubclass(function, int | tuple)
-            and function is not tuple
+    def _conditional(self, node: ast.BoolOp | ast.IfExp, names: Locals) -> Value:
+        ends: list[Locals | None] = []
+        results, going = [], dict(names)
+        if isinstance(node, ast.IfExp):
+            secrets = indirect(self.value(node.test, going).known)
+            for truth, branch in ((True, node.body), (False, node.orelse)):
+                if (inside := given(node.test, truth, going)) is not None:
+                    results.append(self.value(branch, inside).tainted(secrets))
+                    ends.append(inside)
+        else:
+            is_and, secrets = isinstance(node.op, ast.And), PUBLIC
+            for part in node.values:
+                found, is_last = self.value(part, going), part is node.values[-1]
+                results.append((found if is_and or is_last else not_none(found)).tainted(secrets))
+                ends.append(going)
+                secrets |= found.known
+                if (rest := given(part, is_and, going)) is None:
+                    break
+                going = rest
+        names.update(merged(*ends) or {})
+        return either(*results)
+
+    def _comprehension(self, node: Any, names: Locals) -> Value:
+        inner, secrets = dict(names), PUBLIC
+        for loop in node.generators:
+            items = self.value(loop.iter, inner)
+            self.assign(loop.target, item_of(items), inner)
+            secrets |= items.secrets
+            for test in loop.ifs:
+                secrets |= self.value(test, inner).known
+                inner = given(test, True, inner) or inner
+        parts = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+        found = [self.value(part, inner) for part in parts]
+        own = bound_in(node)
+        outer = {name: value for name, value in inner.items() if name not in own}
+        names.update(merged(names, outer) or {})
+        if any(
+            found[-1].identities & one.kind.identities for one in outer.values() if one.is_mutable
         ):
-            return replace(self.findings.declared(function), secrets=secrets_of(given))
-        return self._built_in(function, given)
+            found[-1] = library.shared(found[-1])
+        found = [
+            one.reseated(lambda seat: None if own & set(seat.split()) else seat) for one in found
+        ]
+        cls = dict if isinstance(node, ast.DictComp) else MADE_BY.get(type(node), Iterator)
+        return many(cls, *found, is_live=cls is Iterator).tainted(secrets)
 
-    def _all_in(self, value: Value) -> Value:
-        """With the secrets of its items too, if it has any."""
-        return Value(None, value.known | self.item(value).known)
+    def operated(self, node: Any, left: Value, right: Value, names: Locals) -> Value:
+        """The result of a BinOp or an AugAssign."""
 
-    def _built_in(self, function: Any, given: Sequence[Value]) -> Value:
-        first = given[0] if given else Value()
-        item = self.item(first)
-        secrets = secrets_of([*given, *[item] * (function is not len)])
-        if function in (min, max, next):
-            return replace(
-                either(*given) if given[1:] and function is not next else item, secrets=secrets
-            )
-        if function in (sorted, list, tuple, reversed):
-            return Value(Many(item), secrets)
-        kinds = {
-            range: Many(Value(WHOLE)),
-            enumerate: Many(Value((Value(WHOLE), item))),
-            zip: Many(Value(tuple(map(self.item, given)))),
-            sum: arithmetic(item, *given[1:]).kind,
-            abs: arithmetic(first).kind,
-            round: arithmetic(first).kind if given[1:] else WHOLE,
-            divmod: (arithmetic(*given),) * 2,
-        }
-        is_math = getattr(function, "__module__", "") == "math"
-        kind = (RESULTS | kinds).get(
-            function if callable(function) else None, FRACTION if is_math else None
+        def result(one: Value, other: Value) -> Value:
+            kinds, secrets = (one.kind, other.kind), one.known | other.known
+            if all(isinstance(kind, Number) for kind in kinds):
+                return Value(_number_kind(node, one, other), secrets)
+            if UNKNOWN in kinds or type(node.op) not in OPERATORS:
+                return Value(FRACTION if isinstance(node.op, ast.Div) else UNKNOWN, secrets)
+            in_place = "i" * isinstance(node, ast.AugAssign)
+            function = getattr(operator, f"__{in_place}{OPERATORS[type(node.op)]}__")
+            outcome = library.called(function, [one, other], {}, lambda *_: Value())
+            if in_place and (one.is_mutable or one.is_place):
+                outcome = outcome._replace(changes=outcome.changes or library.unchanged(one))
+            return self.taken(outcome, node, names)
+
+        return each_variant(left, lambda one: each_variant(right, lambda other: result(one, other)))
+
+    def attribute(self, record: Value, name: str, at: ast.AST, names: Locals) -> Value:
+        kind, cls = record.kind, class_of(record)
+        if isinstance(kind, Constant):
+            return constant(getattr(kind.value, name)) if hasattr(kind.value, name) else Value()
+        if found := field_of(record, name):
+            return found
+        if cls is Move and (hint := hint_of(self.findings.shape(Move).members[0].shape.enum, name)):
+            found = self.findings.declared(hint)
+            is_card = found.kind is WHOLE and record.inner[1].known and not record.inner[2].known
+            return record.inner[1] if is_card else found.tainted(record.known)
+        member = inspect.getattr_static(cls, name, None)
+        if isinstance(member, property) and isinstance(member.fget, FunctionType):
+            return self.invoke(constant(member.fget), [record], at, names)
+        if record.is_mutable:  # A method that is not called at once could do anything.
+            self.change(record, record.with_inner([Value()] * len(record.inner)), at, names)
+        if name in ("value", "start", "stop", "step") and kind is not UNKNOWN:
+            return Value(WHOLE, record.secrets)
+        is_data = record.is_place and member is not None and not callable(member)
+        return constant(member) if is_data else Value(UNKNOWN, record.contents)
+
+    def _subscript(self, whole: Value, index: ast.expr, names: Locals) -> Value:
+        if isinstance(index, ast.Slice):
+            ends = [
+                end and self.value(end, names) for end in (index.lower, index.upper, index.step)
+            ]
+            return each_variant(whole, lambda one: _sliced(one, ends))
+        place = self.value(index, names)
+
+        def read(one: Value) -> Value:
+            kind = as_collection(one).kind
+            if isinstance(kind, Many) and kind.entry:
+                missing = Value(WHOLE) if issubclass(kind.cls, Counter) else NOTHING
+                return either(kind.entry, missing).tainted(one.secrets)
+            if isinstance(place.kind, Parts):  # Of a NumPy array.
+                for _ in place.inner:
+                    one = item_of(one)
+                return one
+            if place.literal is not None and isinstance(opened(one).kind, Parts):
+                return part_of(one, place.literal)
+            return item_of(one, place.seat or ast.unparse(index))
+
+        return each_variant(whole, read).tainted(place.known)
+
+    def assign(self, target: Any, value: Value, names: Locals) -> None:
+        value = value.tainted(self.condition)
+        match target:
+            case ast.Name(name):
+                names.update({key: one.forgetting(name) for key, one in names.items()})
+                names[name] = value.forgetting(name)
+            case ast.Tuple(parts) | ast.List(parts):
+                stars = [at for at, part in enumerate(parts) if isinstance(part, ast.Starred)]
+                for at, part in enumerate(parts):
+                    if at in stars:
+                        ends = [
+                            constant(at),
+                            constant(at + 1 - len(parts)) if parts[at + 1 :] else None,
+                            None,
+                        ]
+                        rest = item_of(
+                            each_variant(value, lambda one, ends=ends: _sliced(one, ends))
+                        )
+                        self.assign(part.value, self.made(many(list, rest), part, names), names)
+                    else:
+                        is_late = stars and at > stars[0]
+                        self.assign(part, part_of(value, at - len(parts) * bool(is_late)), names)
+            case ast.Subscript(holder, index):
+                whole, key = self.value(holder, names), self.value(index, names)
+                for one in whole.variants:
+                    item = (
+                        item_of(value) if isinstance(index, ast.Slice) else value.tainted(key.known)
+                    )
+                    inner = [key, item] if one.inner[1:] else [item]
+                    self.change(
+                        one, one.with_inner(inner) if one.is_mutable else one, target, names
+                    )
+            case ast.Attribute(holder, name):
+                for one in self.value(holder, names).variants:
+                    field = field_of(one, name)
+                    self.wrote(is_public=not (field and field.contents - one.secrets))
+
+    def wrote(self, *, is_public: bool) -> None:
+        self.effects.writes += 1
+        self.effects.acts += is_public
+
+    def taken(self, outcome: library.Outcome, at: ast.AST, names: Locals) -> Value:
+        """The result of a call of Python's own, with its changes made."""
+        result = outcome.result
+        for collection, after in outcome.changes:
+            self.change(collection, after, at, names)
+            if result.is_mutable and result.kind.identities & collection.identities:
+                result = _grown(result, after)
+        return result
+
+    def change(self, collection: Value, after: Value, at: ast.AST, names: Locals) -> None:
+        """A list, set or dict may now also hold what `after` does."""
+        if not collection.is_mutable:
+            self.wrote(is_public=not collection.holds)
+            return
+        if collection.kind.is_split:
+            self.findings.refuse(self.source, at, SPLIT)
+        after = self.made(after.but(identities=frozenset()), at, names)
+        self.grow(collection.kind.identities, after._replace(secrets=PUBLIC), names)
+
+    def grow(self, identities: frozenset[int], after: Value, names: Locals) -> None:
+        after, contents = after.tainted(self.condition), self.findings.contents
+        self.effects.changes[identities, after] = None
+        for identity in identities:
+            contents[identity // 2] = either(contents.get(identity // 2, NOTHING), after)
+
+        def change(one: Value) -> Value:
+            is_it = one.is_mutable and one.kind.identities & identities
+            return _grown(one, after) if is_it else one
+
+        names.update(
+            {k: limited(v.changed(change)) for k, v in names.items() if v.identities & identities}
         )
-        return Value(kind, secrets)
 
-    def _result(
-        self, function: FunctionType, given: list[Value], named: Locals, names: Locals
-    ) -> Value:
-        hinted = Value()
-        with suppress(Exception):
-            hinted = self.findings.declared(get_type_hints(function, include_extras=True)["return"])
-        if function.__module__.startswith(ENGINE) or not is_ours(function):
-            return self._engine_result(function.__name__, hinted, [*given, *named.values()], names)
-        try:
-            bound = inspect.signature(function).bind(*given, **named)
-            self.findings.source(function)
-        except (TypeError, InputError):
-            return hinted
-        bound.apply_defaults()
-        inner = {k: v if isinstance(v, Value) else constant(v) for k, v in bound.arguments.items()}
-        result, reveals = self.helper(function, inner)
-        self.reveal(reveals, names)
-        return result if result.kind is not None else replace(hinted, secrets=result.secrets)
+    def made(self, value: Value, at: ast.AST, names: Locals) -> Value:
+        """Give identities to a value's new collections. The last ones made here are now old."""
+        if NEW not in value.identities:
+            return value
+        numbers = iter(range(len(list(value.within()))))
+        made = set()
 
-    def _engine_result(self, name: str, hinted: Value, given: list[Value], names: Locals) -> Value:
-        record = given[0] if given else Value()
-        if _is_pile(record.kind) or isinstance(record.kind, Items):
-            item = self.item(record)
-            kind = {"names": Many(item), "pop": item.kind, "add": item.kind}.get(name, hinted.kind)
-            return Value(kind, record.secrets)
-        if name == "names":
-            return Value(Many(Value(WHOLE)))
-        if name == "begin_turn":
-            names.update({key: one.forgetting("to_move") for key, one in names.items()})
-        if name in (*DESTINATIONS, "show", "open_to") and given[1:]:
-            to = given[1 + DESTINATIONS[name] :][:1] if name in DESTINATIONS else []
-            hidden = to[0].secrets if to else frozenset()
-            if not hidden and name != "draw":
-                self.reveal({secret.field for secret in given[1].secrets}, names)
-            return replace(hinted, secrets=hidden)
-        return hinted
+        def change(one: Value) -> Value:
+            if not (one.is_mutable and NEW in one.kind.identities):
+                return one
+            made.add(identity := self.findings.identity(at, next(numbers)))
+            return one.but(
+                identities=frozenset(i + (i == identity) for i in one.kind.identities) - {NEW}
+                | {identity}
+            )
 
-    def reveal(self, fields: set[str], names: Locals) -> None:
-        """Which card was shown cannot be told, so all that came from its pile counts as shown."""
-        self.reveals |= fields
-        names.update({name: value.revealed(fields) for name, value in names.items() if fields})
+        value = value.changed(change)
+        names.update(
+            {
+                k: v.renamed(lambda i: [i + (i in made)])
+                for k, v in names.items()
+                if v.identities & made
+            }
+        )
+        return value
 
 
-def _combined(node: ast.AST, parts: list[Value]) -> Value:
-    match node:
-        case ast.Tuple():
-            return Value(tuple(parts))
-        case ast.List():
-            return Value(Many(either(*parts)))
-        case ast.Compare(ops=operators):
-            looks_in = any(isinstance(one, ast.In | ast.NotIn) for one in operators)
-            return Value(TRUTH, secrets_of(parts) | (parts[-1].secrets if looks_in else set()))
-        case ast.UnaryOp(ast.Not()):
-            return Value(TRUTH, secrets_of(parts))
-        case ast.BinOp(op=ast.Div()):
-            return Value(FRACTION, secrets_of(parts))
-        case ast.BinOp(op=ast.BitAnd() | ast.BitOr()) if {one.kind for one in parts} == {TRUTH}:
-            return either(*parts)
-        case ast.BinOp() | ast.UnaryOp():
-            return arithmetic(*parts)
-        case ast.BoolOp() | ast.Starred():
-            return either(*parts)
-        case ast.IfExp():
-            return either(*parts[1:])
-    return Value(None, secrets_of(parts))
+def _captures(value: Value, node: ast.AST) -> bool:
+    kind = value.kind
+    is_closure = isinstance(kind, Closure)
+    return is_closure and (kind.node is node or any(_captures(v, node) for _, v in kind.captured))
 
 
-def _is_pile(kind: Any) -> bool:
-    return isinstance(kind, Struct) and issubclass(kind.cls, Slots)
+def _grown(collection: Value, after: Value) -> Value:
+    if len(collection.inner) != len(after.inner):
+        return collection.with_inner([Value()] * len(collection.inner))
+    inner = [_items(pair) for pair in zip(collection.inner, after.inner, strict=True)]
+    return collection.with_inner(inner).tainted(after.secrets)
+
+
+def _items(values: Iterable[Value]) -> Value:
+    """What a display holds. The same list may be in it twice."""
+    found = NOTHING
+    for value in values:
+        is_twice = any(identity % 2 == 0 for identity in found.identities & value.identities)
+        found = either(found, library.shared(value) if is_twice else value)
+    return found
+
+
+def _signed(sign: ast.unaryop, value: Value) -> Value:
+    if isinstance(sign, ast.Not):
+        return Value(TRUTH, value.secrets if value.inner else value.known)
+    if isinstance(sign, ast.USub) and value.literal is not None:
+        return constant(-value.literal)
+    number = not_none(value)
+    kinds = [one.kind for one in number.variants]
+    if number.kind is NEVER or not all(isinstance(kind, Number) for kind in kinds):
+        return as_collection(number)
+    return Value(arithmetic(*kinds), value.secrets)
+
+
+def _number_kind(node: Any, left: Value, right: Value) -> Any:
+    kind = arithmetic(left.kind, right.kind)
+    match node.op:
+        case ast.Div():
+            return FRACTION
+        case ast.BitAnd() | ast.BitOr() | ast.BitXor() if left.kind is right.kind is TRUTH:
+            return TRUTH
+        case ast.Pow() if kind is WHOLE and right.literal is not None:
+            return FRACTION if right.literal < 0 else WHOLE
+        case ast.Pow() if kind is WHOLE and isinstance(getattr(node, "right", 0), ast.UnaryOp):
+            return MIXED
+    return kind
+
+
+def _sliced(whole: Value, ends: Sequence[Value | None]) -> Value:
+    value, secrets = opened(whole), secrets_of(filter(None, ends)) | whole.secrets
+    if isinstance(value.kind, Parts) and all(not end or end.literal is not None for end in ends):
+        run = slice(*(end and end.literal for end in ends))
+        return tuple_of(value.inner[run]).tainted(secrets)
+    kind, item = as_collection(value).kind, item_of(value)
+    if not isinstance(kind, Many):
+        return Value(UNKNOWN, whole.contents)
+    cls = kind.cls if kind.cls in (tuple, range, Sequence, Array) else list
+    if whole.is_place and not (whole.is_pile or whole.kind.copies_slices or not any(ends)):
+        cls = (
+            Sequence if whole.kind.frozen or item.is_place else Array
+        )  # The same items, not copies.
+    return many(cls, item).tainted(secrets)

@@ -2,22 +2,41 @@
 
 import ast
 import copy
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-from simulate.model.coroutines.inference import Findings, position
-from simulate.model.coroutines.syntax import Source, define, expression, set_in, statements, stored
-from simulate.model.coroutines.values import Constant, Value
+from simulate.model.choices import moves_in
+from simulate.model.coroutines.callees import callee_of, found_in, is_authors_generator
+from simulate.model.coroutines.findings import Findings
+from simulate.model.coroutines.shapes import as_collection, item_of
+from simulate.model.coroutines.syntax import (
+    Body,
+    Source,
+    as_loops,
+    define,
+    duplicate,
+    expression,
+    set_in,
+    statements,
+    walk,
+)
+from simulate.model.coroutines.values import (
+    NEVER,
+    Constant,
+    Many,
+    Parts,
+    Value,
+    is_none,
+    not_none,
+    opened,
+)
 from simulate.model.moves import Move, Moves
+from simulate.model.pieces import Supply
 from simulate.model.piles import Pile
-from simulate.records.shapes import Number, Struct
+from simulate.records.shapes import Number
 
-Namer = Callable[[object], str]
-Body = list[ast.stmt]
-Action = Callable[["Options", ast.expr, bool], Body]
-"""What takes the place of a `yield` of one thing (True) or a `yield from` (False)."""
+LOOPS = (ast.GeneratorExp, ast.ListComp)
 
 
 def add_card_once(moves: Moves, kind: int, card: int) -> None:
@@ -28,181 +47,226 @@ def add_card_once(moves: Moves, kind: int, card: int) -> None:
 
 
 class Options:
-    """The code adds to `_moves`. `name_for` puts a value in its scope, and gives its name."""
+    """The code adds to `_moves_`. With `found`, it runs those statements at the first option."""
 
     def __init__(
-        self, source: Source, findings: Findings, values: Mapping[object, Value], name_for: Namer
+        self,
+        source: Source,
+        findings: Findings,
+        found: Body | None = None,
+        within: tuple[object, ...] = (),
+        *,
+        is_pure: bool = True,
     ) -> None:
-        self._source, self._findings, self._values = source, findings, values
-        self._name_for, self._serials = name_for, count()
+        self._source, self._findings, self._found = source, findings, found
+        self._within, self._is_pure, self._serials = within, is_pure, count()
 
-    def kind_of(self, node: ast.AST) -> Any:
-        return self._values.get(position(self._source, node), Value()).kind
+    def _adding(self, lines: Body) -> Body:
+        return lines if self._found is None else duplicate(self._found)
 
-    def moves(self, node: ast.expr) -> Body:
-        """From kinds, moves, None, conditions, comprehensions, generators and tuples of these."""
+    def _named(self, at: ast.AST, value: Value) -> Any:
+        name: Any = expression(f"_option{next(self._serials)}_", at)
+        name.found = value
+        return name
+
+    def pinned(self, node: Any, lines: Body) -> Any:
+        """Add the lines for what Python works out before a choice starts, and give the rest."""
+        node = copy.copy(node)
+        if isinstance(node, ast.Tuple | ast.List):
+            node.elts = [self.pinned(part, lines) for part in node.elts]
+        elif isinstance(node, ast.IfExp):
+            node.test, yes, no = self.pinned(node.test, lines), list[Any](), list[Any]()
+            node.body, node.orelse = self.pinned(node.body, yes), self.pinned(node.orelse, no)
+            lines += statements("if TEST: YES\nelse: NO", node, TEST=node.test, YES=yes, NO=no)
+        elif isinstance(node, ast.GeneratorExp):
+            node.generators = list(map(copy.copy, node.generators))
+            node.generators[0].iter = self._held(node.generators[0].iter, lines)
+        elif isinstance(node, ast.Starred):
+            items = expression("_list_(ITEMS)", node, ITEMS=node.value)
+            vars(items)["found"] = as_collection(found_in(node.value))
+            return self._held(items, lines)
+        elif is_authors_generator(callee_of(node)[0]) and isinstance(node.func, ast.Name):
+            node.args = [self._held(one, lines) for one in node.args]
+            node.keywords = [
+                ast.keyword(one.arg, self._held(one.value, lines)) for one in node.keywords
+            ]
+        elif not isinstance(node, ast.Constant):
+            return self._held(node, lines)
+        return node
+
+    def _held(self, node: Any, lines: Body) -> Any:
+        if isinstance(node, ast.Starred):
+            return ast.Starred(self._held(node.value, lines), ast.Load())
+        name = self._named(node, found_in(node))
+        lines += statements(f"{name.id} = VALUE", node, VALUE=node)
+        return name
+
+    def moves(self, node: Any) -> Body:
+        """From kinds, moves, None, conditions, comprehensions and generators, however nested."""
         match node:
-            case ast.Constant(None):
-                return []
             case ast.Starred(inner):
                 return self.moves(inner)
             case ast.Tuple(parts) | ast.List(parts):
                 return [line for part in parts for line in self.moves(part)]
             case ast.IfExp(test, yes, no):
-                branches = {"YES": self.moves(yes), "NO": self.moves(no)}
-                return statements("if TEST: YES\nelse: NO", node, TEST=test, **branches)
+                return self._either(test, self.moves(yes), self.moves(no))
+            case ast.BoolOp(ast.Or(), [first, second]):
+                lines: Body = []
+                first = self._held(first, lines)
+                return lines + self._either(first, self.moves(first), self.moves(second))
             case ast.GeneratorExp() | ast.ListComp():
                 return self._loops(node, self.moves)
-            case ast.Call() if self._function(node) is Move:
-                return [_call("_moves.add", node, [])]
-            case ast.Call() if generator := self._generator(node):
-                lister = self._lister(generator, lambda its, one, _: its.moves(one), "_moves")
-                return [_call(self._name_for(lister), node, [expression("_moves", node)])]
-        kind = self.kind_of(node)
+            case ast.Call() if callee_of(node)[0] is Move:
+                return self._adding([_call("_moves_.add", node, node.args)])
+            case ast.Call() if self._can_rewrite(node):
+                return self._generated(node, lambda its, one, _: its.moves(one))
+        return self._by_type(node, found_in(node))
+
+    def _either(self, test: ast.expr, yes: Body, no: Body) -> Body:
+        return statements("if TEST: YES\nelse: NO", test, TEST=test, YES=yes, NO=no)
+
+    def _by_type(self, node: Any, value: Value) -> Body:
+        kind, lines = opened(value).kind, list[Any]()
+        if is_none(value) or kind is NEVER:
+            return (
+                [] if isinstance(node, ast.Constant | ast.Name) else statements("X", node, X=node)
+            )
         if isinstance(kind, Number):
-            return statements("_moves.add(KIND)", node, KIND=node)
-        add = "_moves.add(_one.kind, _one.card, _one.target, _one.amount)"
-        if isinstance(kind, Struct) and kind.cls is Move:
-            return statements(f"_one = MOVE; {add}", node, MOVE=node)
-        if isinstance(kind, Constant) and isinstance(kind.value, type | tuple | list):
-            kinds = self._name_for(tuple(kind.value))  # type: ignore[arg-type]
-            return statements(f"for _kind in {kinds}: _moves.add(_kind)", node)
-        return statements(f"for _one in MOVES: {add}", node, MOVES=node)
+            return self._adding(statements("_moves_.add(KIND)", node, KIND=node))
+        if isinstance(value.kind, Constant) and isinstance(value.kind.value, type):
+            node = self._source.code_for(tuple(value.kind.value), node)  # type: ignore[arg-type]
+        elif not isinstance(node, ast.Name):
+            node = self._held(node, lines)
+        if any(map(is_none, value.variants)):
+            test = expression("X is not None", node, X=node)
+            return lines + self._either(test, self._by_type(node, not_none(value)), [])
+        if isinstance(kind, Parts) and kind.cls is Move:
+            add = "_moves_.add(X.kind, X.card, X.target, X.amount)"
+            return lines + self._adding(statements(add, node, X=node))
+        if isinstance(kind, Parts):
+            for at, part in enumerate(kind.inner):
+                lines += self._by_type(expression(f"X[{at}]", node, X=node), part)
+            return lines
+        item = item_of(value)
+        if not isinstance(as_collection(value).kind, Many):  # Only Python can tell what it is.
+            node = expression(f"{self._source.name_for(moves_in)}(X)", node, X=node)
+            item = self._findings.declared(Move)
+        one = self._named(node, item)
+        return lines + statements(
+            f"for {one.id} in X: BODY", node, X=node, BODY=self._by_type(one, item)
+        )
 
-    def cards(self, node: ast.expr, kind: ast.expr, *, differ: bool = False) -> Body:
-        """A move of this kind for each different card. `differ` says that none comes twice."""
-        if generator := self._generator(node):
-            loops = [
-                one for one in ast.walk(self._findings.source(generator).tree) if _is_loop(one)
+    def cards(self, node: Any, kind: ast.expr, *, is_alone: bool = True) -> Body:
+        """A move of this kind for each different card. `is_alone` if no others are added."""
+        if self._can_rewrite(node):
+            tree = self._findings.source(callee_of(node)[0]).tree
+            parts = [
+                one
+                for one in walk(tree.body)
+                if isinstance(one, ast.For | ast.While | ast.Yield | ast.YieldFrom)
             ]
-            name = self._name_for(self._lister(generator, _card_adder(loops), "_moves", "_kind"))
-            return [_call(name, node, [expression("_moves", node), kind])]
-        if isinstance(node, ast.GeneratorExp | ast.ListComp) and len(node.generators) == 1:
-            loop = copy.copy(node.generators[0])
-            loop.iter = self._distinct(loop.iter)
-            node = ast.copy_location(ast.GeneratorExp(node.elt, [loop]), node)
-            differ = differ or _gives_each_once(loop, node.elt)
-        elif not isinstance(node, ast.GeneratorExp | ast.ListComp):
-            differ = differ or _is_distinct(node := self._distinct(node))
-        add = "_moves.add(" if differ else f"{self._name_for(add_card_once)}(_moves, "
-        return self._each(node, lambda card: statements(f"{add}KIND, X)", node, KIND=kind, X=card))
 
-    def if_any(self, cards: ast.expr, body: Body) -> Body:
-        """Some statements that end in a `return`, run only if there is a card."""
-        if generator := self._generator(cards):
+            def add(its: Options, one: Any, is_item: bool) -> Body:
+                if is_item:
+                    differ = is_alone and len(parts) == 2 and _gives_each_once(parts[0], one)
+                    return its._card(one, expression("_kind_", one), differ=differ)
+                return its.cards(
+                    one, expression("_kind_", one), is_alone=is_alone and len(parts) == 1
+                )
 
-            def found(options: Options, node: ast.expr, is_one: bool) -> Body:
-                yes = statements("return True", node)
-                return yes if is_one else options.if_any(node, yes)
-
-            finder = self._lister(generator, found, end="return False")
-            test = _call(self._name_for(finder), cards, []).value
-            return statements("if TEST: BODY", cards, TEST=test, BODY=body)
-        return self._each(cards, lambda card: body)
-
-    def _generator(self, node: ast.expr) -> Any:
-        function = self._function(node)
-        return function if inspect.isgeneratorfunction(function) else None
-
-    def _function(self, node: ast.expr) -> Any:
-        kind = self.kind_of(node.func) if isinstance(node, ast.Call) else None
-        return kind.value if isinstance(kind, Constant) else None
-
-    def _distinct(self, items: ast.expr) -> ast.expr:
-        kind = self.kind_of(items)
-        is_pile = isinstance(kind, Struct) and issubclass(kind.cls, Pile)
-        return expression("PILE.names()", items, PILE=items) if is_pile else items
-
-    def _each(self, node: ast.expr, action: Callable[[ast.expr], Body]) -> Body:
-        if isinstance(node, ast.GeneratorExp | ast.ListComp):
-            return self._loops(node, action)
+            return self._generated(node, add, kind)
+        if isinstance(node, LOOPS):
+            node = copy.copy(node)
+            loop, *others = node.generators = list(map(copy.copy, node.generators))
+            loop.iter = self._distinct(loop.iter) if self._is_pure else loop.iter
+            differ = is_alone and not others and _gives_each_once(loop, node.elt)
+            return self._loops(node, lambda card: self._card(card, kind, differ=differ))
         if isinstance(node, ast.List):
             node = ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)
-        body = action(expression("_card", node))
-        return statements("for _card in CARDS: BODY", node, CARDS=node, BODY=body)
+        node, card = self._distinct(node), self._named(node, Value())
+        body = self._card(card, kind, differ=is_alone and _is_distinct(node))
+        return statements(f"for {card.id} in CARDS: BODY", node, CARDS=node, BODY=body)
 
-    def _loops(self, node: ast.GeneratorExp | ast.ListComp, action: Callable[[Any], Body]) -> Body:
-        """A comprehension's own names are changed, as they would otherwise become locals."""
-        serial, node = next(self._serials), copy.deepcopy(node)
-        own = {name for loop in node.generators for name in set_in(loop.target)}
-        outside = set(ast.walk(node.generators[0].iter))
-        for part in ast.walk(node):
-            if isinstance(part, ast.Name) and part.id in own and part not in outside:
-                part.id = f"_{serial}_{part.id}"
-        body = action(node.elt)
-        for loop in reversed(node.generators):
-            for test in reversed(loop.ifs):
-                body = statements("if TEST: BODY", test, TEST=test, BODY=body)
-            parts = {"TO": stored(loop.target), "ITEMS": loop.iter, "BODY": body}
-            body = statements("for TO in ITEMS: BODY", loop.iter, **parts)
-        return body
+    def _card(self, card: ast.expr, kind: ast.expr, *, differ: bool) -> Body:
+        add = "_moves_.add(" if differ else f"{self._source.name_for(add_card_once)}(_moves_, "
+        return self._adding(statements(f"{add}KIND, CARD)", card, KIND=kind, CARD=card))
 
-    def _lister(self, generator: Any, action: Action, *first: str, end: str = "return") -> Any:
-        """A generator as a plain function, with `action` for each `yield`. It takes `first` too."""
-        source = self._findings.source(generator)
-        scope = dict(source.scope)
-        options = Options(source, self._findings, self._findings.values, naming_in(scope))
+    def _distinct(self, items: ast.expr) -> ast.expr:
+        return expression("PILE.names()", items, PILE=items) if found_in(items).is_pile else items
+
+    def _loops(self, node: Any, action: Callable[[Any], Body]) -> Body:
+        mark = f"option{next(self._serials)}"
+        return as_loops(node, node.generators[0].iter, mark, lambda inner: action(inner.elt))
+
+    def _can_rewrite(self, node: ast.expr) -> bool:
+        """Whether it calls a generator that can be made a plain function, which is quicker."""
+        function, _ = callee_of(node)
+        if not is_authors_generator(function) or function in self._within:
+            return False
+        source = self._findings.sources.get(function)
+        nodes = list(walk(source.tree.body)) if source else []
+        lines = [one.value for one in nodes if isinstance(one, ast.Expr)]
+        yields = [one for one in nodes if isinstance(one, ast.Yield | ast.YieldFrom)]
+        return bool(yields) and all(one in lines for one in yields)
+
+    def _generated(
+        self, call: Any, action: Callable[["Options", Any, bool], Body], *kind: ast.expr
+    ) -> Body:
+        """`action` takes the place of each `yield` of one thing (True), or `yield from` (False)."""
+        function, arguments = callee_of(call)
+        source, is_test = self._findings.source(function), self._found is not None
+        found = statements("return True", call) if is_test else None
+        options = Options(
+            source, self._findings, found, (*self._within, function), is_pure=self._is_pure
+        )
+        end = "return False" if is_test else "return"
 
         class Rewriter(ast.NodeTransformer):
             def visit_Return(self, node: ast.Return) -> Any:
                 return statements(end, node)
 
-            def visit_Expr(self, node: ast.Expr) -> Any:
-                if isinstance(given := node.value, ast.Yield | ast.YieldFrom) and given.value:
-                    return action(options, given.value, isinstance(given, ast.Yield)) or ast.Pass()
+            def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
                 return node
 
-        tree = Rewriter().visit(copy.deepcopy(source.tree))
+            def visit_Expr(self, node: ast.Expr) -> Any:
+                if not isinstance(given := node.value, ast.Yield | ast.YieldFrom):
+                    return node
+                lines = given.value and action(options, given.value, isinstance(given, ast.Yield))
+                return lines or ast.copy_location(ast.Pass(), node)
+
+        tree: Any = Rewriter().generic_visit(duplicate(source.tree))
         tree.body += statements(end, tree)
+        first = (
+            {}
+            if is_test
+            else dict(
+                zip(("_moves_", "_kind_"), (expression("_moves_", call), *kind), strict=False)
+            )
+        )
         tree.args.posonlyargs[:0] = map(ast.arg, first)
         tree.returns, tree.decorator_list = None, []
         for argument in ast.walk(tree.args):
             vars(argument).pop("annotation", None)
-        return define(tree, scope, source.file)
-
-
-def _card_adder(loops: list[Any]) -> Action:
-    """For a generator with these loops."""
-
-    def add(options: Options, node: ast.expr, is_one: bool) -> Body:
-        kind = expression("_kind", node)
-        if not is_one:
-            return options.cards(node, kind)
-        differ = len(loops) == 2 and _gives_each_once(loops[0], node)
-        return options.cards(ast.copy_location(ast.List([node]), node), kind, differ=differ)
-
-    return add
-
-
-def _is_loop(node: ast.AST) -> bool:
-    """Or a `yield`, as a second one may repeat the first."""
-    return isinstance(node, ast.For | ast.While | ast.Yield | ast.YieldFrom)
+        tree.args.defaults = [source.code_for(one, tree) for one in function.__defaults__ or ()]
+        name = self._source.name_for(define(tree, source.scope, source.file))
+        line = _call(name, call, [*first.values(), *arguments])
+        return self._either(line.value, self._adding([]), []) if is_test else [line]
 
 
 def _is_distinct(items: ast.expr) -> bool:
-    function = getattr(items, "func", None)
-    return getattr(function, "attr", getattr(function, "id", "")) in ("names", "range")
+    return callee_of(items)[0] in (range, Pile.names, Supply.names)
 
 
 def _gives_each_once(loop: Any, item: ast.expr) -> bool:
-    is_for = isinstance(loop, ast.For | ast.comprehension)
-    return is_for and _is_distinct(loop.iter) and ast.unparse(loop.target) == ast.unparse(item)
+    if not (isinstance(loop, ast.For | ast.comprehension) and _is_distinct(loop.iter)):
+        return False
+    inside = loop.body if isinstance(loop, ast.For) else loop.ifs
+    name = ast.unparse(item)
+    return ast.unparse(loop.target) == name and not any(name in set_in(one) for one in inside)
 
 
-def naming_in(scope: dict[str, Any]) -> Namer:
-    """What gives a value a name in a scope."""
-    names: dict[int, str] = {}
-
-    def name_for(value: object) -> str:
-        name = names.setdefault(id(value), f"_given_{len(names)}")
-        scope[name] = value
-        return name
-
-    return name_for
-
-
-def _call(function: str, like: Any, first: list[ast.expr]) -> Any:
-    """A statement that calls a function with `first`, and then the arguments of another call."""
+def _call(function: str, like: Any, arguments: list[ast.expr]) -> Any:
+    """A statement that calls a function with some arguments, and the keywords of another call."""
     (line,) = statements(f"{function}()", like)
-    line.value.args, line.value.keywords = [*first, *like.args], like.keywords
+    line.value.args, line.value.keywords = arguments, like.keywords
     return line

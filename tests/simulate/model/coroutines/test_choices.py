@@ -5,9 +5,11 @@ import textwrap
 
 import pytest
 from own_games import marked_line
+from quick_check import shorten_check
 from tabletop import Tabletop
 
 import evenhand as eh
+from simulate.model import choices
 from simulate.model.streams import Stream
 from simulate.records.live import new
 
@@ -182,6 +184,12 @@ def test_a_seat_may_keep_its_own_card_in_a_local_and_no_other_view_shows_it(writ
         "card = len(me.hand) + state.chance.roll(6)",
         "card: Annotated[int, eh.Seen.BY_ALL] = state.deck.top",
         "card = me.hand.top\nawait lay(state, me, card)",
+        "card = 0\nif 0 in me.hand:\n    card = 1\n    state.move_card(me.hand, 0, state.table)",
+        "card = 0\nfor one in me.hand:\n    if one:\n        card += 1\nrival.coins = card",
+        "card = 0\nif me.hand.top:\n    card = 1\n    await ask(state, 2)",
+        "move = await state.choose(me, (eh.Move(Kind.PLAY, c) for c in me.hand), Kind.PASS)\n"
+        "if move.kind == Kind.PLAY:\n    state.play_card(me.hand, move.card, state.table)\n"
+        "card = move.card + 1",
     ],
 )
 def test_what_all_have_seen_may_be_kept_while_a_rival_chooses(written, body):
@@ -201,26 +209,40 @@ REFUSED = {
     "await ask(state)  # Here.": "missing a required argument",
     "card = state.deck.top\nawait ask(state, me)  # Here.\n"
     "me.coins = card": f"`card` {SECRET} from `deck`",
-    "card = await state.pick(me, Kind.PLAY, me.hand)\nawait ask(state, rival)  # Here.\n"
-    "me.coins = card": SECRET,
     "card = state.draw(state.deck, me.hand)\nawait state.choose(1, Kind)  # Here.\n"
     "me.coins = card": SECRET,
     "plan = 2 * rival.plan\nawait state.choose(me, Kind)  # Here.\nme.coins = plan": SECRET,
     "for card in me.hand:\n    await ask(state, 1)  # Here.\n    me.coins += card": SECRET,
     "seat = 0\nace = 0 in state.seats[seat].hand\nseat = 1\nawait ask(state, seat)  # Here.\n"
     "me.coins = ace": SECRET,
-    "cards = [1, 2]\nawait ask(state, 0)  # Here.\nme.coins = cards[0]": "`cards` cannot be kept",
-    "if me.coins:\n    best = 1\nawait ask(state, 0)\n"
-    "me.coins = best  # Here.": "before it has a value",
-    "for card in sorted(state.table):  # Here.\n    await ask(state, 0)": "must go over a range",
-    "me.coins = sum([await ask(state, n) for n in range(2)])  # Here.": "cannot be used here",
+    "cards = iter([1])\nawait ask(state, 0)  # Here.\nme.coins = next(cards)": "is an iterator",
+    "for card in map(abs, state.table):  # Here.\n    await ask(state, 0)": "Put `list(...)` round",
+    "me.coins = sum(await ask(state, n) for n in range(2))  # Here.": "Put [ ] round it",
+    "try:  # Here.\n    await ask(state, 0)\nexcept KeyError:\n    pass": "cannot be used here",
+    "xs = [1]\nys = xs\nawait ask(state, 0)\nys.append(2)  # Here.\n"
+    "me.coins = len(xs)": "another name",
+    "rows = [[]] * 2\nawait ask(state, 0)\nrows[0].append(2)  # Here.": "twice in another",
+    "await state.choose_at_once(  # Here.\n"
+    "    lambda seat: eh.Move(Kind.BID, amount=state.chance.roll(6)))": "roll no dice",
+    "global DECK  # Here.": "only its own locals",
+    "found = False\nif 0 in rival.hand:\n    found = True\nawait ask(state, me)  # Here.\n"
+    "me.coins = found": SECRET,
+    "aces = 0\nfor card in me.hand:\n    if card:\n        continue\n    aces += 1\n"
+    "await ask(state, 1)  # Here.\nme.coins = aces": SECRET,
+    "odd = 1 if me.hand.top else 2\nawait ask(state, 1)  # Here.\nme.coins = odd": SECRET,
+    "card = rules.cards[me.hand.top]\nawait ask(state, 1)  # Here.\nme.coins = card.count": SECRET,
+    "cards = list(me.hand)\nawait ask(state, 1)  # Here.\nme.coins = cards[0]": SECRET,
+    "move = await state.choose(me, (eh.Move(Kind.PLAY, c) for c in me.hand), Kind.PASS)\n"
+    "is_ace = move.card == 0\nawait ask(state, 1)  # Here.\nme.coins = is_ace": SECRET,
+    "if me.hand.top:  # Here.\n    await ask(state, 1)\n    me.coins = 1\n"
+    "else:\n    await state.choose(1, Kind.PASS, Kind.PLAY)": "two like choices",
 }
 
 
 @pytest.mark.parametrize("body", REFUSED)
 def test_a_mistake_is_refused_with_its_line_before_play(written, body):
     with pytest.raises(eh.InputError, match=re.escape(REFUSED[body])) as refusal:
-        eh.run(file := written(body), games=1, seed=1)
+        eh.start(file := written(body), seed=1)
     assert marked_line(file) in str(refusal.value)
 
 
@@ -231,7 +253,16 @@ def test_an_await_left_out_of_a_plain_helper_is_refused(written):
     assert marked_line(file) in str(refusal.value)
 
 
+def test_all_that_cannot_be_kept_is_told_at_once(written):
+    body = "a = iter([1])\nb = open\nc = b(me)\nawait ask(state, 0)\nme.coins = next(a) + c"
+    with pytest.raises(eh.InputError, match=r"(?s)`a` .* `list.* `c` .* `coins: int"):
+        eh.start(written(body))
+
+
 FAILING = {
+    "if me.coins:\n    best = 1\nawait ask(state, 0)\nme.coins = best  # Here.": "UnboundLocal",
+    "cards = [0] * 257\nawait ask(state, 0)  # Here.\nme.coins = cards[0]": "more than the 256",
+    "moves = [Kind.BID] * 3000\nawait state.choose(0, moves)  # Here.": "over 2048 options",
     "await state.pick(rival, Kind.PLAY, rival.hand)  # Here.": "has no options",
     "while True:  # Here.\n"
     "    await state.pick(1, Kind.PLAY, rival.hand, if_any=True)": "without a choice",
@@ -249,3 +280,85 @@ def test_play_must_finish_the_game(written):
     with pytest.raises(eh.PlayError, match=r"call `state.finish`") as fault:
         eh.run(file := written("return  # Here."), games=1, seed=1, interpreted=True)
     assert marked_line(file) in str(fault.value)
+
+
+def test_an_annotation_raises_the_limit_of_a_list(written):
+    body = "xs: Annotated[list[int], 900] = [2] * 900\nawait ask(state, 0)\nme.coins = sum(xs)"
+    table = Tabletop(written(body))
+    table.play(1)
+    assert table.state.seats[0].coins == 1800
+
+
+BLUFF = """
+move = await state.choose(me, (eh.Move(Kind.PLAY, card) for card in me.hand.names()), Kind.PASS)
+state.move_card(me.hand, move.card, state.seats[2].hand)
+await ask(state, 1)
+await ask(state, 2)
+me.coins = move.card
+"""
+
+
+def imagined_worlds(table, count=40):
+    world, rng = table.variant.new_state(), new(table.variant.game.shape(Stream))
+    for _ in range(count):
+        table.referee.deal_afresh(table.view(), world, rng)
+        yield world
+
+
+def test_a_card_that_was_chosen_and_is_still_hidden_is_in_no_view_but_its_holders(written):
+    seen = []
+    for card in ("Ace", "King"):
+        table = Tabletop(written(BLUFF))
+        table.play(card=card)
+        seen.append(repr(table.view()._paused.play))
+        assert table.view()._paused._chosen_2._card == eh.HIDDEN
+        table.play(1)
+        assert table.view()._paused.play.move_card == table.card(card)
+    assert seen[0] == seen[1]
+
+
+def test_a_fresh_deal_imagines_the_chosen_card_as_the_one_where_it_went(written):
+    table = Tabletop(written(BLUFF))
+    table.play(card="Ace")
+    pairs = {(one._paused.play.move_card, one.seats[2].hand.top) for one in imagined_worlds(table)}
+    assert pairs == {(0, 0), (1, 1)}
+
+
+VOTES = """
+votes = await state.choose_at_once(
+    lambda seat: (Kind.PLAY, Kind.PASS) if seat < me.coins + 2 else None, secret=True
+)
+rival.coins = sum(vote.kind == Kind.PASS for vote in votes)
+await ask(state, 1)
+me.coins = votes[0].kind
+await ask(state, 2)
+"""
+
+
+def test_secret_votes_stay_secret_and_are_imagined(written):
+    table = Tabletop(written(VOTES))
+    table.play(1)
+    table.play(2)
+    assert table.view().seats[1].coins == 1
+    assert [vote.kind for vote in table.view()._paused.play.votes] == [-1, 2, -1]
+    imagined = {tuple(v.kind for v in one._paused.play.votes) for one in imagined_worlds(table)}
+    assert imagined == {(1, 2, -1), (2, 2, -1)}
+
+
+@pytest.mark.parametrize("body", [BLUFF.replace(", Kind.PASS", ""), VOTES])
+def test_check_passes_a_game_whose_views_hide_a_local(written, body, monkeypatch):
+    shorten_check(monkeypatch)
+    checks = eh.check(written(body), seed=1, games=20, interpreted=True).to_dict()["checks"]
+    assert [one for one in checks if not one["passed"]] == []
+
+
+def test_check_finds_where_play_differs_from_pythons_own_coroutine(written, monkeypatch):
+    shorten_check(monkeypatch)
+    # Only Python's own form of the choice is changed, so the two differ.
+    monkeypatch.setattr(choices, "seat_number", lambda state, seat: 0)
+    file = written("await ask(state, 0)\nawait state.choose(1, Kind)  # Here.\nawait ask(state, 2)")
+    checks = eh.check(file, seed=1, games=20, interpreted=True).to_dict()["checks"]
+    (failed,) = (one for one in checks if not one["passed"])
+    assert failed["name"] == "modes_agree"
+    assert "`to_move` is 1 in the engine, but 0" in failed["detail"]
+    assert marked_line(file) in failed["detail"]
