@@ -76,14 +76,14 @@ def own_strategies(game: Game) -> dict[str, Strategy]:
 
 def default_strategy(game: Game) -> str:
     """For studies that give figures."""
-    return _preferred(game) or ("greedy" if "greedy" in strategies_of(game) else "random")
+    return _preferred(game) or "best"
 
 
 def quick_strategy(game: Game) -> str:
     """One that needs no training: for a rival at the table, a replay or a check."""
     if "greedy" in own_strategies(game):
         return _preferred(game) or "greedy"
-    return _preferred(game) or ("greedy" if game.progress else "random")
+    return _preferred(game) or ("planner" if game.progress else "random")
 
 
 def _preferred(game: Game) -> str:

@@ -1,8 +1,12 @@
 import gc
+import os
 import random
 from types import SimpleNamespace
 
 import pytest
+
+# Picking `best` takes minutes for each game. The tests of the defaults take this away again.
+os.environ["EVENHAND_PLAYER"] = "greedy random"
 
 # Files that take a minute or more, or that have few tests for their time.
 SLOWEST = (

@@ -27,6 +27,7 @@ from simulate.model.streams import deal_key
 from strategies.catalog import bot_for, own_strategies, strategies_of
 from strategies.learning import LEARNED
 from strategies.learning.training import may_have_to_bluff
+from strategies.planner import PLANNER
 from strategies.search import Search
 
 MOST_OWN_PLAYERS = 6
@@ -34,6 +35,7 @@ SLOWEST_GAME = 0.04  # In seconds of one core, as counted. That leaves room for 
 MATCH_SECONDS = 8.0
 FIRST_GAMES, MOST_GAMES = 100, 6400
 PLAYOUTS = (200, 64, 24, 8)
+WIDTHS = (12, 6, 3)
 CLEAR = 2.0  # Half-widths of the interval, at which a match is ended early.
 FAR_BETTER = 0.15  # In win rate, or in two standard deviations of a score.
 HOPELESS = 0.01  # Of games won by a team, or finished by anyone.
@@ -123,7 +125,7 @@ class _Matches:
 
     def pick(self) -> Picked:
         game, known = self._plan.game, strategies_of(self._plan.game)
-        names = fixed_players(game) or ["random"]
+        names = [self._narrowed(name) for name in fixed_players(game)] or ["random"]
         # As Python, it would learn next to nothing, and a search would take hours.
         is_compiled = self._runner.program(self._table("random")).is_compiled
         learned = f"learned{self._settings}".replace(",", ":", 1) if is_compiled else None
@@ -135,6 +137,13 @@ class _Matches:
             if gain and gain.low > 0 and self.is_fast(search):
                 best, gain = search, None
         return Picked(best, self._doubt(best, gain))
+
+    def _narrowed(self, name: str) -> str:
+        """The general planner at the greatest width that is quick enough. Any other, as it is."""
+        if self._bot(name).strategy is not PLANNER:
+            return name
+        names = [name, *(f"{name}:width={width}" for width in WIDTHS)]
+        return next(filter(self.is_fast, names), names[-1])
 
     def _search_on(self, best: str, is_learned: bool, search: object) -> str | None:
         """The search that builds on the best player, with as many playouts as are quick enough."""

@@ -15,11 +15,11 @@ from strategies.learning import LEARNED
 class MoveChances:
     """Asks one player about the same position many times, each with other luck of its own."""
 
-    def __init__(self, plan: Plan, player: Entrant) -> None:
+    def __init__(self, plan: Plan, player: Entrant, interpreted: bool = False) -> None:
         plan = replace(plan, entrants=bots_for(plan.game, [player]), seats=plan.variant.seats)
         # Not closed, since that would stop the worker. It holds no threads or files.
-        runner = Runner()
-        pick_players(runner, plan, plan.entrants)
+        runner = Runner(interpreted=interpreted)
+        pick_players(runner, plan, [bot for bot in plan.entrants if bot.actual is bot])
         self._worker = runner.worker(plan)
         self._is_learned = plan.entrants[0].actual.strategy is LEARNED
 

@@ -32,21 +32,22 @@ def start(
     deck: DeckSource | None = None,
     sheet: Sheets = None,
     lists: Lists | None = None,
+    interpreted: bool = False,
 ) -> LiveGame:
     """Deal the game that `replay` tells for this seed and index, and wait for its first move.
 
-    It runs as Python, so nothing is compiled.
+    The rules run as Python. The players that `chances` asks are compiled, unless `interpreted`.
     """
     plan = make_plan(game, "random", seats, seed, rules, deck, sheet, lists=lists)
-    return LiveGame(plan, checked("index", index, int, Between(0, MOST_GAMES)))
+    return LiveGame(plan, checked("index", index, int, Between(0, MOST_GAMES)), interpreted)
 
 
 class LiveGame:
     """A game in progress. Its dice and shuffles are part of it, so a copy meets the same luck."""
 
-    def __init__(self, plan: Plan, index: int) -> None:
+    def __init__(self, plan: Plan, index: int, interpreted: bool = False) -> None:
         variant, seed = plan.variant, plan.seed
-        self.seed, self._plan = seed, plan
+        self.seed, self._plan, self._interpreted = seed, plan, interpreted
         self._players: dict[object, MoveChances] = {}
         self._variant, self._referee, self._index = variant, new_referee(variant), index
         self._state, self._listed = variant.new_state(), new_moves(variant.game)
@@ -128,7 +129,7 @@ class LiveGame:
         if self.over:
             return []
         if player not in self._players:
-            self._players[player] = MoveChances(self._plan, player)
+            self._players[player] = MoveChances(self._plan, player, self._interpreted)
         with self._blaming():
             return self._players[player].of(self._state, tries)
 

@@ -42,6 +42,7 @@ class Form(IntEnum):
     FIRST = 13  # One row, for the first move of its kind, such as the lowest bid.
     VALUE = 14  # Two rows, times the critic's values in `Gains`.
     TALLY = 15  # For a list or a roll of dice, a row for each value's first copy, its second...
+    OWN_SEAT = 16  # A row for each seat that may be the one that looks.
 
 
 BY_CARD = (Form.CARD, Form.PILE, Form.TOP, Form.PAIR, Form.OWNED, Form.BOX)

@@ -66,7 +66,7 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, for_score: b
             reader["items"] = rows
         if of_move(one):
             of_kinds[game.kinds[kind]].append(reader)
-        elif one.form in (Form.OWNED, Form.BOX):
+        elif one.form in (Form.OWNED, Form.BOX, Form.OWN_SEAT):
             for readers in of_seats:
                 readers.append(reader | {"source": reading.COUNTS})
         elif one.form == Form.TALLY:

@@ -135,6 +135,8 @@ def _read(reading: Reading, record: Table, reader: Reader) -> None:
         _add_integer(reading, reader, (bits ^ reader.sign) - reader.sign)
     elif reader.source == PILE:
         _add_pile(reading, reader, record_at(record, reader.offset, reading.a_pile))
+    elif reader.form == Form.OWN_SEAT:
+        add_term(reading, reader.row + reading.seat, 1.0)
     elif reader.source == ITEMS:
         _add_items(reading, reader, record)
     elif reader.source == COUNTS:

@@ -89,6 +89,8 @@ class Survey:
             own = zip(samples, by_seat, strict=True)
             return np.concatenate([self._read(table, cells[path]) for table, cells in own])
 
+        # Seat 0 has a row like any other, so that training favours no seat.
+        yield Input("<seat>", Form.OWN_SEAT, seats)
         # Otherwise a seat knows no more of what is owned than the piles show.
         if self._pool_rows > 1:
             yield Input("<owned>", Form.OWNED, seats)
@@ -147,7 +149,7 @@ class Survey:
         exact = MOST_AMOUNTS if shape.enum else max(KNOTS, min(cards, MOST_CARD_KNOTS))
         if isinstance(shape, RowNumber):
             exact = MOST_TARGETS
-        if like.is_seat:
+        if like.is_seat or "to_move" in cells:
             yield from (Input(path, Form.SEAT, seats) for path in cells)
             return
         # It may name a seat: counted from 0, or on a board from 1, with 0 for nobody.

@@ -26,7 +26,7 @@ from simulate.model.lists import Lists
 from simulate.model.moves import Move
 from simulate.model.table import UNFINISHED as CUT_OFF
 from simulate.values import Between, checked, plain
-from strategies.catalog import RANDOM, strategies_of
+from strategies.catalog import RANDOM, quick_strategy
 
 
 def play(
@@ -97,7 +97,8 @@ def _seated(plan: Plan, seat: object) -> tuple[Plan, int]:
         )
     helper = rivals[0]
     if helper.strategy is RANDOM:
-        name = "greedy" if "greedy" in strategies_of(plan.game) else "search"
+        name = quick_strategy(plan.game)
+        name = "search" if name == "random" else name
         helper = bots_for(plan.game, name)[0]
     rivals = rivals * (seats - 1) if len(rivals) == 1 else rivals
     return replace(plan, entrants=(*rivals[:at], helper, *rivals[at:]), rotate=False), at

@@ -5,14 +5,16 @@ Work is counted in random moves of Protege, of which a core makes about 13 milli
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from evenhand.execution.cost import PYTHON_COST
+from evenhand.execution.cost import MOVE_SECONDS, PYTHON_COST, game_seconds
 from evenhand.execution.runner import Runner
 from evenhand.execution.training import learners
 from evenhand.plans.plan import TRAININGS, Plan
 from simulate.model.strategy import Bot
 from strategies.learning.effort import USUAL_EFFORT
 from strategies.learning.settings import SETTINGS
+from strategies.planner import PLANNER
 from strategies.search import LONG_PLAYOUT, Search
 from strategies.search.evaluators import LONGEST_HORIZON, USUAL_HORIZON
 
@@ -39,6 +41,7 @@ class Budget:
         self.work, self.spent = work, 0.0
         self.most_games = most_games or int(MOST_GAMES * math.sqrt(max(work / QUICK_WORK, 1)))
         self._moves: dict[object, float] = {}
+        self._planning: dict[str, float] = {}
         self._first: Plan | None = None
         self._trained: set[object] = set()
         self.adapting_share = SETTINGS.adapting_share
@@ -105,10 +108,20 @@ class Budget:
 
     def _move_price(self, plan: Plan, moves: float) -> float:
         bots = plan.entrants
-        cost = sum(_cost(plan, bot, moves) for bot in bots) / len(bots)
+        cost = sum(self._bot_price(plan, bot.actual, moves) for bot in bots) / len(bots)
         if plan.game.move_cost == 1:  # Unless it says, a game with more cards does more in a move.
             cost += max(plan.variant.card_count / USUAL_CARDS - 1, 0)
         return cost * self._slowness(plan) * plan.game.move_cost
+
+    def _bot_price(self, plan: Plan, bot: Bot, moves: float) -> float:
+        """What a planner costs depends on the length of the game's turns, so that is counted."""
+        if bot.strategy is not PLANNER:
+            return _cost(plan, bot, moves)
+        if bot.name not in self._planning:
+            alone = replace(plan, entrants=(bot,), seats=plan.variant.seats)
+            self._planning[bot.name] = game_seconds(self._runner, alone) / MOVE_SECONDS
+        each = self._planning[bot.name] / max(moves, 1) / plan.game.move_cost
+        return each / self._slowness(plan)
 
     def _slowness(self, plan: Plan) -> float:
         """A search is taken to compile as the first plan did, as it may never be played."""

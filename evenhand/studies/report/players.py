@@ -1,26 +1,29 @@
 """Who plays: the strongest player that is fast enough, a second one, and the ladder of skill."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, takewhile
 
+from evenhand.execution.best import fixed_players, strongest
 from evenhand.execution.training import learners
 from evenhand.plans.plan import Plan
 from evenhand.studies.report.budget import USUAL_TRAINING
 from evenhand.studies.report.reviewer import Reviewer, learned_name, on_fresh_deals
 from reports.review.evidence import Part, Players
 from reports.review.findings.players import leads
-from strategies.catalog import default_strategy, strategies_of
+from reports.stats.estimates import Estimate
+from strategies.catalog import quick_strategy, strategies_of
+from strategies.learning.lessons import Lesson
 from strategies.learning.player import LearnedPlayer
-from strategies.learning.training import Lesson
+from strategies.learning.training import may_have_to_bluff
 from strategies.look_ahead import LOOK_AHEAD
+from strategies.planner import PLANNER
 
 FIRST_TRAINING, SECOND_TRAINING = 0.39, 0.1  # Shares of the review's work.
 FULL_EFFORT_GAMES = 5000  # With fewer games in a measurement, training is cut in step.
 GAMES_IN_A_REVIEW, MEASUREMENTS = 80_000, 40  # A player must leave room for so many of either.
 SLOWER = 4
-MOST_OWN_PLAYERS = 6
 FAR_BEHIND = 0.1  # A player that trails by more is too weak to be the second.
 PICKING_SEED = 3
 PLAYOUTS = (4, 16, 64, 256, 1024)
@@ -33,15 +36,10 @@ def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
     evidence, given = reviewer.evidence, reviewer.plan.match.names[0]
     reviewer.budget.take_as_trained([reviewer.plan])  # The user's own choice is not charged.
     learned = _trained(reviewer, seed=2 * bool(learners(reviewer.plan)), is_second=not picks)
-    names = [default_strategy(reviewer.plan.game), *_fixed_players(reviewer) * picks]
-    names = [name for name in dict.fromkeys([*names, learned]) if name and name != given]
-    best = given
-    for name in names:
-        if picks and name == learned and not _is_general(reviewer, best):
-            reviewer.stand_in = best
-        with reviewer.noting_errors(Part.PLAYERS, reviewer.with_players(name).command("run"), name):
-            if _beats(reviewer, name, best, work / len(names)) and picks:
-                best = name if _is_fast(reviewer, name) else best
+    names = [quick_strategy(reviewer.plan.game), *_fixed_players(reviewer) * picks, learned]
+    names = list(dict.fromkeys([given, *filter(None, names)]))
+    contest = _Contest(reviewer, work / max(len(names) - 1, 1), learned, picks)
+    best = strongest(contest, names, learned, may_have_to_bluff(reviewer.plan.variant))
     if picks:
         reviewer.plan = reviewer.with_players(best)
         evidence.setting = replace(reviewer.plan.setting, command=evidence.setting.command)
@@ -81,11 +79,9 @@ def _trained(reviewer: Reviewer, seed: int, is_second: bool) -> str | None:
 
 
 def _fixed_players(reviewer: Reviewer) -> list[str]:
-    """The game's own strategies, and the strongest search that is fast enough."""
-    known = strategies_of(reviewer.plan.game)
-    own = [name for name in known if name not in ("random", "search")][:MOST_OWN_PLAYERS]
+    """Those that need no training, with the strongest search that is fast enough."""
     fast = takewhile(partial(_is_fast, reviewer), searches(reviewer)[-4:])
-    return [*own, *list(fast)[-1:]]
+    return [*fixed_players(reviewer.plan.game), *list(fast)[-1:]]
 
 
 def _is_fast(reviewer: Reviewer, name: str) -> bool:
@@ -97,22 +93,37 @@ def _is_fast(reviewer: Reviewer, name: str) -> bool:
 
 
 def _is_general(reviewer: Reviewer, name: str) -> bool:
-    return name == "random" or reviewer.with_players(name).entrants[0].strategy is LOOK_AHEAD
+    strategy = reviewer.with_players(name).entrants[0].strategy
+    return name == "random" or strategy in (LOOK_AHEAD, PLANNER)
 
 
-def _beats(reviewer: Reviewer, name: str, best: str, work: float) -> bool:
-    """It must be surely better, except to take over from a general player."""
-    if reviewer.plan.setting.cooperative:
-        played = {run.setting.players[0] for run in reviewer.evidence.runs_for(Part.PLAYERS)}
-        matches = [[team] for team in (best, name) if team not in played]
-    else:
+@dataclass
+class _Contest:
+    """Plays the matches that pick the player within the review's budget, and keeps them."""
+
+    reviewer: Reviewer
+    work: float
+    """Of each match."""
+    learned: str | None
+    picks: bool
+
+    def is_fast(self, name: str) -> bool:
+        return self.picks and _is_fast(self.reviewer, name)
+
+    def lead(self, name: str, best: str) -> Estimate | None:
+        reviewer = self.reviewer
+        if self.picks and name == self.learned and not _is_general(reviewer, best):
+            reviewer.stand_in = best
         matches = [[name, best]]
-    for match in matches:
-        # Deals of their own, so that no figure gains from the luck that picked its player.
-        plan = on_fresh_deals(reviewer.with_players(*match), PICKING_SEED)
-        reviewer.run(Part.PLAYERS, plan, work / len(matches))
-    lead = leads(reviewer.evidence, best).get(name)
-    return bool(lead and (lead.value if _is_general(reviewer, best) else lead.low) > 0)
+        if reviewer.plan.setting.cooperative:
+            played = {run.setting.players[0] for run in reviewer.evidence.runs_for(Part.PLAYERS)}
+            matches = [[team] for team in (best, name) if team not in played]
+        with reviewer.noting_errors(Part.PLAYERS, reviewer.with_players(name).command("run"), name):
+            for match in matches:
+                # Deals of their own, so that no figure gains from the luck that picked its player.
+                plan = on_fresh_deals(reviewer.with_players(*match), PICKING_SEED)
+                reviewer.run(Part.PLAYERS, plan, self.work / len(matches))
+        return leads(reviewer.evidence, best).get(name)
 
 
 def searches(reviewer: Reviewer) -> list[str]:
@@ -128,7 +139,7 @@ def play_skills(reviewer: Reviewer, work: float) -> None:
     """The same game with each other level of skill in every seat."""
     plan, budget, players = reviewer.plan, reviewer.budget, reviewer.evidence.players
     second = players.second if players else None
-    names = dict.fromkeys(["random", default_strategy(plan.game), plan.match.names[0], second])
+    names = dict.fromkeys(["random", quick_strategy(plan.game), plan.match.names[0], second])
     others = [name for name in names if name and [name] != plan.match.names]
     before = budget.spent
     for name in others:

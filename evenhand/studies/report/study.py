@@ -83,8 +83,11 @@ def report(
         }
         options = [name for name, value in given.items() if value is not None]
         return _drawn_again(str(game), options, out, force, Progress(progress))
-    with Study("report", locals()) as study:
-        plan, quick, picks = study.plan, checked("quick", quick, bool), players in (None, [], ())
+    picks = players in (None, [], (), "best", ["best"])
+    with Study(
+        "report", locals() | {"players": None if picks else players}, quick_player=True
+    ) as study:
+        plan, quick = study.plan, checked("quick", quick, bool)
         # The folder is claimed before a player is picked, so it is claimed for whoever that is.
         unnamed = replace(plan, entrants=(replace(plan.entrants[0], name=PICKED),))
         margin = study.given_margin if plan.setting.for_score else study.margin
