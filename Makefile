@@ -26,9 +26,11 @@ test-versions: $(DEV)/ready
 test-elsewhere: $(DEV)/ready
 	PATH="$(CURDIR)/$(DEV)/bin:$$PATH" .ci/smoke arm windows
 
-# Random rule functions, played compiled and as Python.
+# Random rule functions, played compiled and as Python. Then random games with `await`, played in
+# the engine and as Python's own coroutines.
 fuzz: $(DEV)/ready
 	$(DEV)/bin/python tests/helpers/fuzzing.py 5000
+	$(DEV)/bin/python tests/helpers/fuzzing_awaits.py 5000
 
 lint: $(DEV)/ready
 	$(DEV)/bin/ruff check .

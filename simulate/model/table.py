@@ -245,6 +245,11 @@ class Table(Choices, Record):
         return False
 
     @property
+    def _is_secret_choice(self) -> bool:
+        """Whether it is part of one whose moves stay secret afterwards."""
+        return False
+
+    @property
     def _sealed_so_far(self) -> int:
         """The seats that have already chosen in it. In a view 0, as who sat out may be secret."""
         return 0

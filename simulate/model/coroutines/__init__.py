@@ -121,7 +121,8 @@ def derive(
     scope.update(made)
     members: dict[str, Any] = {name: one for name, one in made.items() if name.startswith("_")}
     if "_is_sealed" in members:
-        members |= {name: property(made[name]) for name in ("_is_sealed", "_sealed_so_far")}
+        names = ("_is_sealed", "_is_secret_choice", "_sealed_so_far")
+        members |= {name: property(made[name]) for name in names}
         members["HAS_SEALED"] = True
     members["__annotations__"] = {PAUSED: paused}
 

@@ -34,6 +34,7 @@ class Asker:
         sites: dict[Wait, Site] = writer.coroutine.sites
         self.choices = {wait: site for wait, site in sites.items() if site.choice}
         self.sealed = [wait for wait, site in self.choices.items() if site.choice == SEALED]
+        self.secret = [wait for wait in self.sealed if sites[wait].answer.answers]
         self.hidden = [wait for wait in self.choices if wait.to.label in hidden]
         for wait, site in self.choices.items():
             things = things_of(found_in(site.arguments.get("kind")).literal or 0)

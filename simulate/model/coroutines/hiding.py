@@ -51,6 +51,9 @@ class Hider:
         if self._listings:
             labels = tuple(wait.to.label for one in self._writers for wait in one.asker.sealed)
             functions["_is_sealed(state)"] = [f"return paused._choice + 0 in {labels}"]
+            secret = tuple(wait.to.label for one in self._writers for wait in one.asker.secret)
+            test = f"paused._choice + 0 in {secret}" if secret else "False"
+            functions["_is_secret_choice(state)"] = [f"return {test}"]
             functions["_sealed_so_far(state)"] = ["return paused._lottery.chosen"]
         return "\n".join(
             "\n".join([f"def {head}:", *indented([f"paused = state.{PAUSED}", *lines])])

@@ -337,6 +337,7 @@ await ask(state, 2)
 
 def test_secret_votes_stay_secret_and_are_imagined(written):
     table = Tabletop(written(VOTES))
+    assert table.state._is_secret_choice
     table.play(1)
     table.play(2)
     assert table.view().seats[1].coins == 1
