@@ -153,11 +153,15 @@ def _deck(name: str, value: object) -> object:
 
 
 def _changes(name: str, value: object) -> object:
-    """Among the rules, a DataFrame may stand in for one of the game's tables."""
-    return {
-        key: one if name == "rules" and isinstance(one, pd.DataFrame) else _single(key, one)
-        for key, one in _by_name(name, value).items()
-    }
+    check = _rule_value if name == "rules" else _single
+    return {key: check(key, one) for key, one in _by_name(name, value).items()}
+
+
+def _rule_value(name: str, value: object) -> object:
+    """A DataFrame may stand in for one of the game's tables, and a list gives a value a seat."""
+    if isinstance(value, list | tuple) and len(value) > 1:
+        return ",".join(str(_single(name, item)) for item in value)
+    return value if isinstance(value, pd.DataFrame) else _single(name, value)
 
 
 def _by_name(name: str, value: object) -> Mapping[str, object]:

@@ -257,7 +257,7 @@ class Game:
 
     @cached_property
     def declared_rules(self) -> dict[str, Rule]:
-        return rules_of(self.rules)
+        return rules_of(self.rules, max(self.table_sizes))
 
     @cached_property
     def card(self) -> type[GameCard] | None:

@@ -1,18 +1,20 @@
 """Rules as data: each has a default, bounds, a meaning and a source."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from types import SimpleNamespace
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from simulate.errors import InputError, unknown
 from simulate.model.components import Kept
 from simulate.model.piles import NO_CARD
-from simulate.records.declare import Frozen, Shared
+from simulate.records.declare import Frozen, Seats, Shared
 from simulate.records.raw import fail, text_key
 from simulate.records.shapes import hints_of
 from simulate.values import Between, allowed, checked, choices_of, plain
 
+SEVERAL = (Seats, list, tuple, dict)
 Source = Literal["stated", "interpreted", "invented"]
 
 
@@ -73,6 +75,11 @@ class Rule:
     readings: tuple[object, ...] | None = None
     name: str = ""
     kind: type = int
+    whole: str = ""
+    """The field that it is one item of, as `coins[1]` is of `coins`."""
+    key: Any = None
+    is_by_seat: bool = False
+    is_keyed: bool = False
 
     @property
     def choices(self) -> list[str]:
@@ -114,26 +121,104 @@ interpreted = _Declarer("interpreted")  # The rulebook can be read in several wa
 invented = _Declarer("invented")  # The rulebook is silent.
 
 
-def rules_of(cls: type[GameRules]) -> dict[str, Rule]:
-    """The rules that a class declares. One with a bare default counts as stated."""
+def rules_of(cls: type[GameRules], most_seats: int = 1) -> dict[str, Rule]:
+    """The rules that a class declares. One with a bare default counts as stated.
+
+    A rule with several values, such as one for each seat, becomes a rule for each of them.
+    """
     rules = {}
     for name, hint in hints_of(cls).items():
         if hasattr(cls, name) and not isinstance(getattr(cls, name), Kept):
             rule = getattr(cls, name)
-            kind, *marks = get_args(hint) or [hint]
+            kind, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
             if not isinstance(rule, Rule):
                 bounds = next((mark for mark in marks if isinstance(mark, Between)), Between())
                 rule = Rule(rule, name.replace("_", " ").capitalize(), "stated", bounds)
-            if kind not in (int, float, bool, str) and not (
-                isinstance(kind, type) and choices_of(kind)
-            ):
-                raise InputError(f"The rule {name} must be an int, float, bool, str or IntEnum.")
-            rules[name] = replace(rule, name=name, kind=kind)
+            rule = replace(rule, name=name, kind=kind)
+            for one in _items_of(rule, most_seats) if get_origin(kind) in SEVERAL else [rule]:
+                if one.kind not in (int, float, bool, str) and not (
+                    isinstance(one.kind, type) and choices_of(one.kind)
+                ):
+                    raise InputError(
+                        f"The rule {name} must be an int, float, bool, str or IntEnum, or else "
+                        "Seats[...], a list, a tuple or a dict of numbers."
+                    )
+                rules[one.name] = one
     return rules
+
+
+def _items_of(rule: Rule, most_seats: int) -> Iterator[Rule]:
+    default, cls = rule.default, get_origin(rule.kind)
+    kinds = [(get_args(one) or [one])[0] for one in get_args(rule.kind) if one is not ...]
+    has_items = isinstance(default, Mapping | Sequence)
+    keys: Sequence[Any] = range(len(default) if has_items and cls is not Seats else most_seats)
+    if cls is dict:
+        if not (isinstance(default, Mapping) or choices_of(kinds[0])):
+            raise InputError(f"The rule {rule.name} needs a dict as its default.")
+        keys = list(default if isinstance(default, Mapping) else kinds[0])
+    is_by_seat = cls is Seats or not (has_items or cls is dict)
+    for key in keys:
+        yield replace(
+            rule,
+            default=partial(_default_item, rule.name, default, key),
+            name=f"{rule.name}[{plain(key)}]",
+            meaning=f"{rule.meaning}: {'seat ' * is_by_seat}{plain(key)}",
+            kind=kinds[key if cls is tuple and len(kinds) > 1 else -1],
+            whole=rule.name,
+            key=key,
+            is_by_seat=is_by_seat,
+            is_keyed=cls is dict,
+        )
+
+
+def _default_item(name: str, default: Any, key: Any, above: Any) -> Any:
+    default = default(above) if callable(default) else default
+    if isinstance(default, Sequence) and key >= len(default):
+        if key < above.seats or not default:
+            raise InputError(f"The rule {name} has no default for seat {key}.")
+        return default[-1]  # That seat is empty.
+    return default[key] if isinstance(default, Mapping | Sequence) else default
+
+
+def _by_item(rules: Mapping[str, Rule], changes: Mapping[str, Any], seats: int) -> dict[str, Any]:
+    """Changes with `coins=3,4` as `coins[0]=3` and `coins[1]=4`. One value serves every item."""
+    found = {}
+    for name, value in changes.items():
+        items = [rule for rule in rules.values() if rule.whole == name]
+        if not items or isinstance(value, Mapping):
+            found |= (
+                {f"{name}[{plain(k)}]": v for k, v in value.items()} if items else {name: value}
+            )
+            continue
+        values = value.strip("[]() ").split(",") if isinstance(value, str) else value
+        values = list(values) if isinstance(values, Iterable) else [values]
+        wanted = seats if items[0].is_by_seat else len(items)
+        if len(values) not in (1, wanted, len(items)):
+            raise InputError(
+                f"The rule {name} takes {wanted} values, or one for all, not {len(values)}. To "
+                f"change only one, name it, as in {items[-1].name}."
+            )
+        values *= len(items) if len(values) == 1 else 1
+        found |= {rule.name: one for rule, one in zip(items, values, strict=False)}
+    return found
+
+
+def as_fields(rules: Mapping[str, Rule], values: Mapping[str, Any], seats: int) -> dict[str, Any]:
+    """The values as the fields of the rules hold them, with the items of each brought together."""
+    fields: dict[str, Any] = {}
+    for name, value in values.items():
+        if not (rule := rules[name]).whole:
+            fields[name] = value
+        elif rule.is_keyed:
+            fields.setdefault(rule.whole, {})[rule.key] = value
+        elif not rule.is_by_seat or rule.key < seats:
+            fields.setdefault(rule.whole, []).append(value)
+    return fields
 
 
 def settle(rules: Mapping[str, Rule], changes: Mapping[str, object], seats: int) -> dict[str, Any]:
     """The value of every rule, after a user's changes."""
+    changes = _by_item(rules, changes, seats)
     for name in changes:
         if name not in rules:
             raise unknown("rule", name, rules)
@@ -142,7 +227,7 @@ def settle(rules: Mapping[str, Rule], changes: Mapping[str, object], seats: int)
         if name in changes:
             value = changes[name]
         elif callable(rule.default):
-            value = rule.default(SimpleNamespace(seats=seats, **values))
+            value = rule.default(SimpleNamespace(seats=seats, **as_fields(rules, values, seats)))
         else:
             value = rule.default
         if rule.kind is float and type(value) is int and abs(value) < 2**53:

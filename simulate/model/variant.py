@@ -17,7 +17,7 @@ from simulate.model.lists import Brings, Lists, OwnDecks, lists_in
 from simulate.model.maps.building import Board, boards_of, fields_of
 from simulate.model.memory import MemoryMap
 from simulate.model.piles import Pile
-from simulate.model.rules import settle
+from simulate.model.rules import as_fields, settle
 from simulate.model.sheets import DECK, TableReader, check_rows, fields_in, fill
 from simulate.records.components import Rows
 from simulate.records.live import new, set_fields
@@ -52,7 +52,7 @@ class Variant:
         self.values = settle(game.declared_rules, rules, self.seats)
         self._fields: dict[str, Any] = {}
         self.rules = new(game.shape(game.rules))
-        self._fill(seats=self.seats, **self.values)
+        self._fill(seats=self.seats, **as_fields(game.declared_rules, self.values, self.seats))
         reader = TableReader(game, self.rules, self._ask, files, deck, sheet)
         self.sheets = reader.read(cells)
         """Every table as it was read, the deck last and called "cards"."""
