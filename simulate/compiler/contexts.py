@@ -3,7 +3,9 @@
 import inspect
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import EnumType, IntEnum
 from functools import cache
 from types import FunctionType
 from typing import Any
@@ -13,17 +15,26 @@ from numba.core import callconv, cpu, typing
 from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 
+from simulate.compiler.constants import Constant, as_constant
+from simulate.compiler.operations import borrowed
+from simulate.compiler.operations.calls import is_record_class, special_call
+from simulate.compiler.operations.joins import functions_of, is_tuple, joined
 from simulate.compiler.operations.kinds import (
+    ChoiceType,
+    EnumClassType,
     FunctionKind,
+    Local,
     MethodType,
     RoutineType,
+    ViewType,
     certainly,
-    common,
     is_real,
 )
 from simulate.compiler.operations.loading import load_all
+from simulate.compiler.operations.memory import I64, Memory
 from simulate.compiler.operations.moves import kinds_of, maker
 from simulate.compiler.operations.registry import Operation, find, is_known
+from simulate.compiler.operations.tuples import cast_tuple
 from simulate.compiler.reach import is_ours
 from simulate.records.routine import FAILED
 from simulate.records.shapes import Shape
@@ -36,14 +47,13 @@ BASIC_CALLS = (
     enumerate,
     zip,
     slice,
-    types.NamedTupleClass,
 )
 
 
 def _is_basic(value: Any) -> bool:
     if isinstance(value, tuple):
         return all(map(_is_basic, value))
-    is_simple = value is None or isinstance(value, int | float | type | Shape)
+    is_simple = value is None or isinstance(value, int | float | type | Shape | Constant)
     return is_simple or value is math or is_ours(value)
 
 
@@ -59,16 +69,30 @@ def key_of(callee: Any) -> Any:
 
 
 class Typing(typing.Context):  # type: ignore[misc]
-    """`call_whole` gives the call of a plain function, from the type of each parameter."""
+    """`call_whole` gives the call of a plain function, from the type of each parameter.
 
-    def __init__(self, call_whole: Callable[[Any, Kinds], Operation]) -> None:
+    `look_into` raises the errors of a function, of whose parameters some types are not known.
+    """
+
+    def __init__(
+        self, call_whole: Callable[[Any, Kinds], Operation], look_into: Callable[[Any, Kinds], None]
+    ) -> None:
         # Numba's tables are shared, so that its own functions are compiled only once.
         vars(self).update(vars(cpu_target.typing_context))
-        self._call_whole = call_whole
+        self._call_whole, self.look_into, self._approves = call_whole, look_into, False
         self._built_ins = cache(self._value_type)
 
     def refresh(self) -> None:
         pass
+
+    @contextmanager
+    def approving(self) -> Iterator[None]:
+        """Refuse at once each use of Numba's own that lowering would."""
+        before, self._approves = self._approves, True
+        try:
+            yield
+        finally:
+            self._approves = before
 
     def operation(self, key: Any, kinds: Kinds) -> Operation | None:
         return find(key, tuple(map(types.unliteral, kinds)), self.call)
@@ -107,13 +131,17 @@ class Typing(typing.Context):  # type: ignore[misc]
             )
         if (place := places.get(parameter.name)) is not None:
             return kinds[place], lambda memory, values: values[place]
-        kind = self.resolve_value_type(parameter.default)
-        return kind, lambda memory, _: memory.constant(kind, parameter.default)
+        kind = self.resolve_value_type(default := as_constant(parameter.default))
+        return kind, lambda memory, _: memory.constant(kind, default)
 
     def call_of(self, callee: Any, kinds: Kinds, names: Sequence[str]) -> Operation | None:
         """Our operation for a call. A method or a routine is itself the first argument."""
         key, kinds = key_of(callee), tuple(map(types.unliteral, kinds))
+        if found := special_call(self, callee, kinds, names):
+            return found
         if isinstance(callee, MethodType):
+            if is_known(callee.function):
+                return self.operation(callee.function, (callee.this, *kinds))
             return self.call(callee.function, (callee.this, *kinds), names)
         if kinds_of(callee):
             return self.call(maker(callee, kinds, names), (callee, *kinds))
@@ -128,12 +156,20 @@ class Typing(typing.Context):  # type: ignore[misc]
             return found.result(*every)
         if isinstance(callee, FunctionKind):
             raise TypingError(f"no operation {key.__name__}({', '.join(map(str, kinds))})")
-        if key not in BASIC_CALLS and not isinstance(callee, types.NamedTupleClass):
+        if key not in BASIC_CALLS:
             load_all()
-        return super().resolve_function_type(callee, kinds, named)
+        signature = super().resolve_function_type(callee, kinds, named)
+        is_plain = key not in BASIC_CALLS and not isinstance(callee, types.BoundFunction)
+        if self._approves and signature and is_plain:
+            borrowed.approve(self, key, every, signature.args[: len(kinds)])
+        return signature
 
     def resolve_value_type(self, value: Any) -> Any:
         if isinstance(value, FunctionType) and is_ours(value):
+            return FunctionKind(value)
+        if isinstance(value, EnumType) and issubclass(value, IntEnum) and len(value):
+            return EnumClassType(value, types.int64)
+        if is_record_class(value):
             return FunctionKind(value)
         if is_known(value):
             return self._built_ins(value)
@@ -164,10 +200,19 @@ class Typing(typing.Context):  # type: ignore[misc]
             return types.none(*kinds)
         return super().resolve_setitem(*kinds)
 
+    def resolve_delitem(self, *kinds: Any) -> Any:
+        return self.operation(operator.delitem, kinds) and types.none(*kinds)
+
     def unify_pairs(self, first: Any, second: Any) -> Any:
-        if first != second and is_real(first) and is_real(second):
-            return common(first, second)
-        return super().unify_pairs(first, second)
+        if first == second or types._undef_var in (first, second):
+            return super().unify_pairs(first, second)
+        both = joined(first, second)
+        if both is not None or (is_real(first) and is_real(second)):
+            return both
+        both = super().unify_pairs(first, second)
+        # An iterator's type changes as inference widens that of its source. Nothing casts one.
+        is_redone = all(isinstance(one, types.IteratorType | ViewType) for one in (first, second))
+        return second if both is None and is_redone else both
 
 
 class Convention(callconv.CPUCallConv):  # type: ignore[misc]
@@ -193,6 +238,9 @@ class Convention(callconv.CPUCallConv):  # type: ignore[misc]
 class Target(cpu.CPUContext):  # type: ignore[misc]
     is_trusted = False
     """Whether the function being compiled is the engine's, whose loops are known to end."""
+
+    checks_overflow = True
+    """False for the engine's own counts and offsets, which are known to fit."""
 
     def __init__(self, typing: Typing) -> None:
         vars(self).update(vars(cpu_target.target_context))
@@ -224,4 +272,21 @@ class Target(cpu.CPUContext):  # type: ignore[misc]
             given = given.dtype
         elif isinstance(given, types.Literal) and is_real(given) and is_real(wanted):
             given = given.literal_type
+        elif given != wanted:
+            return self._converted(Memory(self, builder), value, given, wanted)
         return super().cast(builder, value, given, wanted)
+
+    def _converted(self, memory: Memory, value: Any, given: Any, wanted: Any) -> Any:
+        if is_tuple(given) and is_tuple(wanted):
+            return cast_tuple(memory, value, given, wanted)
+        if isinstance(wanted, ChoiceType) and isinstance(given, ChoiceType | FunctionKind):
+            first, *others = (I64(wanted.functions.index(one)) for one in functions_of(given))
+            for place, number in enumerate(others, 1):
+                is_it = memory.builder.icmp_signed("==", value, I64(place))
+                first = memory.builder.select(is_it, number, first)
+            return first
+        if all(isinstance(one, types.List | Local) for one in (given, wanted)):
+            if types.unliteral(given) != types.unliteral(wanted):
+                raise TypingError(f"{wanted} would be cut down to {given}")
+            return value
+        return super().cast(memory.builder, value, given, wanted)

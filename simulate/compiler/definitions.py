@@ -80,6 +80,19 @@ def code_of(definition: Definition, file: str, free: Sequence[str] = ()) -> Code
     return inner_codes(inner_codes(module)[0])[-1]
 
 
+def redefined(
+    function: FunctionType, definition: Definition, scope: dict[str, Any]
+) -> FunctionType:
+    """The function that a changed tree makes, with the same defaults and closed-over variables."""
+    code = function.__code__
+    new = code_of(definition, code.co_filename, code.co_freevars)
+    cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+    closure = tuple(cells[name] for name in new.co_freevars)
+    made = FunctionType(new, scope, None, function.__defaults__, closure)
+    vars(made)["__tree__"] = definition
+    return made
+
+
 def inner_codes(code: CodeType) -> list[CodeType]:
     return [part for part in code.co_consts if isinstance(part, CodeType)]
 

@@ -9,6 +9,7 @@ from numba import types
 from numba.core import cgutils
 
 from simulate.compiler import clock
+from simulate.compiler.operations.kinds import OwnedGenerator
 from simulate.compiler.operations.memory import I64, Memory
 from simulate.records.routine import OVERDUE
 
@@ -41,7 +42,9 @@ def stop_after(builder: Any, deadline: Any) -> None:
 
 def open_loops(body: Any, loops: Any, kinds: Any, is_trusted: bool) -> dict[int, set[int]]:
     """The blocks of each loop that may never end, by the label of its first."""
-    has_generator = any(isinstance(kind, types.Generator) for kind in kinds.values())
+    has_generator = any(
+        isinstance(kind, types.Generator | OwnedGenerator) for kind in kinds.values()
+    )
     if is_trusted and not has_generator:
         return {}
     return {

@@ -13,6 +13,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
 from numba.core.runtime import rtsys
 
+from simulate.compiler import runtime
 from simulate.compiler.cache import ObjectCode
 from simulate.compiler.machine import ENTRY, SUCCESSOR, target_machine
 from simulate.compiler.operations.kinds import type_of
@@ -33,8 +34,8 @@ def build(function: Any, shapes: Sequence[Shape], toolchain: str, *, is_draft: b
         try:
             root = units.unit(_entry(function, len(shapes)), tuple(map(type_of, shapes)))
         except TypingError as error:
-            failures = [(one.function, one.error) for one in units.failures_behind(error)]
-            raise CannotCompile(explain(failures, function)) from failures[0][1]
+            chains = list(units.failures_behind(error))
+            raise CannotCompile(explain(chains, function)) from chains[0][0].error
         keep(reached_from(root))
         return object_code(root, is_draft=is_draft)
 
@@ -67,8 +68,15 @@ def _joined(units: list[Unit]) -> Any:
     module, *others = [llvm.parse_assembly(unit.text) for unit in units]
     for other in others:
         module.link_in(other)
-    # Numba's runtime comes last, as only what is already wanted is taken from it.
+    module.link_in(_runtime(module))
+    # What is left of Numba's runtime comes last, as only what is already wanted is taken from it.
     module.link_in(rtsys.library._get_module_for_linking(), preserve=True)
+    return module
+
+
+def _runtime(like: Any) -> Any:
+    module = llvm.parse_assembly(runtime.TEXT)
+    module.triple, module.data_layout = like.triple, like.data_layout
     return module
 
 
@@ -138,5 +146,4 @@ def _optimise(module: Any, machine: Any, is_draft: bool) -> None:
         passes.add_simplify_cfg_pass()
     else:
         passes = builder.getModulePassManager()
-        passes.add_refprune_pass()
     passes.run(module, builder)

@@ -8,21 +8,30 @@ from numba import types
 from numba.core import cgutils, ir, lowering
 from numba.core.errors import TypingError
 
-from simulate.compiler import clock, guards
+from simulate.compiler import clock, generators, guards
 from simulate.compiler.contexts import key_of
+from simulate.compiler.inference import DISPLAYS
 from simulate.compiler.operations import borrowed, rows
-from simulate.compiler.operations.kinds import MethodType, RoutineType, certainly, is_narrow
+from simulate.compiler.operations.kinds import ChoiceType, MethodType, RoutineType, certainly
+from simulate.compiler.operations.lists import new_list
 from simulate.compiler.operations.memory import I64, Memory
 
-# A list that grows for ever would use up the memory before its loop was overdue.
-LONGEST_LIST = 1 << 26
-HARMLESS = {"pair_first", "pair_second", "build_tuple", "build_list", "build_set", "null", "undef"}
+HARMLESS = {"pair_first", "pair_second", "null", "undef"}
 
 
 class Lower(lowering.Lower):  # type: ignore[misc]
+    GeneratorLower = generators.GeneratorLower
+
+    def setup_function(self, description: Any) -> None:
+        super().setup_function(description)
+        self.memory = Memory(self.context, self.builder)
+
+    def lower_yield(self, wanted: Any, step: Any) -> Any:
+        generators.lower_yield(self, step)
+        return self.context.get_constant_generic(self.builder, wanted, None)
+
     def pre_lower(self) -> None:
         super().pre_lower()
-        self.memory = Memory(self.context, self.builder)
         self.all_loops = self.func_ir.variable_lifetime.cfg.loops()
         self.loops = guards.open_loops(
             self.func_ir, self.all_loops, self.fndesc.typemap, self.context.is_trusted
@@ -92,20 +101,29 @@ class Lower(lowering.Lower):  # type: ignore[misc]
     def lower_assign(self, wanted: Any, step: Any) -> Any:
         """Where paths meet, a variable takes a type that holds the values of both."""
         source = step.value.value if getattr(step.value, "op", "") == "cast" else step.value
-        if isinstance(source, ir.Var) and (given := self.typeof(source.name)) != wanted:
-            self._check_fit(given, self.loadvar(source.name), wanted)
+        if isinstance(source, ir.Var) and self.typeof(source.name) != wanted:
+            return self.memory.kept(wanted, self._as(source, wanted))
         value = super().lower_assign(wanted, step)
         if isinstance(source, ir.Arg) and rows.has_tables(wanted):
             rows.use_tables_of(self.memory, wanted, value)
         return value
 
-    def _check_fit(self, given: Any, value: Any, wanted: Any) -> None:
-        if types.unliteral(given) == types.int64:
-            wanted = certainly(wanted)
-            if wanted == types.float64:
-                self.memory.exact(given, value)
-            elif is_narrow(wanted):
-                self.memory.fitting(wanted, value)
+    def _as(self, variable: Any, wanted: Any) -> Any:
+        return self.memory.widened(self.loadvar(variable.name), self.typeof(variable.name), wanted)
+
+    def _display(self, kind: Any, expr: Any) -> Any:
+        """A new list, dict or set, of the type that all its uses need."""
+        if isinstance(kind, types.List):
+            made = new_list(self.memory, kind, len(expr.items))
+            for place, item in enumerate(expr.items):
+                made.inititem(I64(place), self._as(item, kind.dtype))
+            return made.value
+        made = self.memory.empty(kind)
+        for entry in expr.items:
+            parts = map(self._as, entry if expr.op == "build_map" else [entry], kind.held)
+            put = kind.cls.__setitem__ if expr.op == "build_map" else kind.cls.add
+            self.memory.call(put, (kind, *kind.held), made, *parts)
+        return made
 
     def lower_expr(self, wanted: Any, expr: Any) -> Any:
         if expr.op == "call":
@@ -124,6 +142,12 @@ class Lower(lowering.Lower):  # type: ignore[misc]
             signature = result(kind, types.literal(expr.index))
             code = self.context.get_function("static_getitem", signature)
             found = result, code(self.builder, (items, expr.index))
+        elif expr.op in DISPLAYS:
+            return self._display(wanted, expr)
+        elif expr.op == "build_tuple":
+            kind = types.Tuple([self.typeof(one.name) for one in expr.items])
+            items = [self.loadvar(one.name) for one in expr.items]
+            found = kind, self.memory.kept(kind, self.context.make_tuple(self.builder, kind, items))
         elif expr.op in HARMLESS | {"cast"}:
             found = None
         else:
@@ -133,8 +157,7 @@ class Lower(lowering.Lower):  # type: ignore[misc]
                 self._approve(key, operands, signature.args if signature else ())
         if not found:
             return super().lower_expr(wanted, expr)
-        self._check_fit(*found, wanted)
-        return self.memory.cast(found[1], found[0], wanted)
+        return self.memory.widened(found[1], found[0], wanted)
 
     def _is_item_of_tuple(self, expr: Any) -> bool:
         if expr.op != "static_getitem":
@@ -157,8 +180,6 @@ class Lower(lowering.Lower):  # type: ignore[misc]
                 return "getiter", [expr.value]
             case "iternext":
                 return "iternext", [expr.value]
-            case "build_map" if not expr.items:
-                return list, []
         raise TypingError(f"no operation {expr.op}()")
 
     def _refuse_numpys_truths(self, expr: Any) -> None:
@@ -191,7 +212,7 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         kinds = tuple(kind for kind, _ in arguments)
         if found := self.context.typing.call_of(callee, kinds, [name for name, _ in expr.kws]):
             this = [self.loadvar(expr.func.name)] * isinstance(
-                callee, MethodType | RoutineType | types.IntEnumMember
+                callee, MethodType | RoutineType | ChoiceType | types.IntEnumMember
             )
             values = (self.memory.cast(one, kind, types.unliteral(kind)) for kind, one in arguments)
             return self._emit(found, [*this, *values])
@@ -205,6 +226,3 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         kinds = [self.typeof(one.name) for one in operands]
         given = tuple(one.this if isinstance(one, types.BoundFunction) else one for one in kinds)
         borrowed.approve(self.context.typing, key, given, tuple(taken))
-        if key in borrowed.GROWING and isinstance(given[0], types.List):
-            length = self.memory.apply(len, given[:1], self.loadvar(operands[0].name))
-            self.memory.refuse(self.builder.icmp_signed(">", length, I64(LONGEST_LIST)))

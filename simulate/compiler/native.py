@@ -136,7 +136,7 @@ def _build(
 def _toolchain() -> str:
     """All that decides the machine code, besides the function itself."""
     here = Path(__file__).parent
-    sources = [*sorted(here.rglob("*.py")), here.parent / "records" / "shapes.py"]
+    sources = sorted([*here.rglob("*.py"), *(here.parent / "records").glob("*.py")])
     versions = (sys.version, sys.platform, np.__version__, version("numba"), version("llvmlite"))
     return fingerprint(versions, processor(), [source.read_bytes() for source in sources])
 
@@ -154,7 +154,7 @@ def load(built: ObjectCode, arity: int) -> Routine:
     if not all(map(_is_linked, built.needs)):
         from simulate.compiler.operations.loading import load_basics
 
-        load_basics()  # Starts Numba's runtime, for lists and arrays.
+        load_basics()  # Gives LLVM the addresses of Numba's helpers.
     # LLVM would abort the process on a missing symbol.
     if missing := [symbol for symbol in built.needs if not _is_linked(symbol)]:
         raise CannotCompile(f"it needs {missing[0]}, which compiled code cannot call")

@@ -20,8 +20,8 @@ from numba.core.runtime import rtsys
 from numba.core.targetconfig import ConfigStack
 
 from simulate.compiler.definitions import codes_in
+from simulate.compiler.inference import Faults, Inference
 from simulate.compiler.lower import Lower
-from simulate.compiler.operations.kinds import FunctionKind
 from simulate.compiler.rewriting import blocks
 
 ADDRESS = "numba.dynamic.globals"  # Numba's name for an address in this process.
@@ -67,13 +67,6 @@ def _is_here(value: Any) -> bool:
     return not value.is_declaration
 
 
-class _Constant:
-    """A plain function within a constant tuple."""
-
-    def __init__(self, function: Any) -> None:
-        self._numba_type_ = FunctionKind(function)
-
-
 class _KeepsWalruses(Interpreter):  # type: ignore[misc]
     def _remove_unused_temporaries(self) -> None:
         """Numba's own drops the value of `x := f()` even where the expression goes on to use it."""
@@ -84,26 +77,36 @@ class _KeepsWalruses(Interpreter):  # type: ignore[misc]
 
 
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
-    accepts: Callable[[Any], bool]
+    accepts: Callable[[Any], bool] | None
 
-    def _compile_core(self) -> tuple[Any, str] | None:
+    def _compile_core(self) -> Any:
         state = self.state
         with ConfigStack().enter(state.flags):
             state.func_ir = _KeepsWalruses(state.func_id).interpret(state.bc)
             self._run(untyped_passes.FixupArgs)
-            blocks.prepare(state.func_ir, _Constant)
-            dead_branch_prune(state.func_ir, state.args)
+            blocks.prepare(state.func_ir)
+            dead_branch_prune(
+                state.func_ir, [types.int64 if one is None else one for one in state.args]
+            )
             blocks.fix_constant_indices(state.func_ir)
+            self._run(untyped_passes.ReconstructSSA)
+            inference = Inference(
+                state.typingctx, state.targetctx.target, state.func_ir, state.args
+            )
+            if self.accepts is None:
+                return inference
+            state.typemap, state.return_type, state.calltypes = inference.result()
             self._run(
-                untyped_passes.ReconstructSSA,
-                typed_passes.NopythonTypeInference,
                 typed_passes.PreLowerStripPhis,
                 typed_passes.InlineOverloads,
                 typed_passes.IRLegalization,
             )
             if not self.accepts(types.unliteral(state.return_type)):
                 return None
-            self._lower()
+            try:
+                self._lower()
+            except TypingError as error:
+                raise Faults([error, *inference.faults()]) from None
         return types.unliteral(state.return_type), state.library.text()
 
     def _run(self, *passes: Any) -> None:
@@ -133,16 +136,19 @@ def translate(
     kinds: tuple[Any, ...],
     symbol: str,
     context: Any,
-    accepts: Callable[[Any], bool],
-) -> tuple[Any, str] | None:
-    """The type that a function returns, and its LLVM text, if `accepts` takes that type."""
+    accepts: Callable[[Any], bool] | None,
+) -> Any:
+    """The type that a function returns, and its LLVM text, if `accepts` takes that type.
+
+    Without `accepts`, only the Inference.
+    """
     _refuse_bytecodes(function)
     flags = compiler.Flags()
     flags.nrt = flags.boundscheck = True
     library = Collected(context.codegen(), symbol)
     pipeline = Pipeline(context.typing, context, library, kinds, None, flags, {})
     pipeline.accepts = accepts
-    return pipeline.compile_extra(function)  # type: ignore[no-any-return]
+    return pipeline.compile_extra(function)
 
 
 def _refuse_bytecodes(function: FunctionType) -> None:

@@ -4,6 +4,7 @@ The hash is taken from the live objects rather than from files, so it holds for 
 for constants that were worked out at import.
 """
 
+import ctypes
 import dis
 import hashlib
 import inspect
@@ -13,7 +14,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import lru_cache
 from itertools import starmap
@@ -22,17 +23,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulate.errors import is_engine_file
+from simulate.errors import InputError, is_engine_file
+from simulate.records.contents import starting_bytes
 from simulate.records.declare import Array, Record
 from simulate.records.shapes import (
     Field,
     Items,
+    Keyed,
     Number,
     Pointer,
     RowNumber,
     Shape,
     Struct,
     cells_of,
+    shape_of,
 )
 
 LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "scipy"}
@@ -195,9 +199,15 @@ def _parts(thing: Any) -> Iterator[object]:
         yield list(thing.items())
     elif isinstance(thing, tuple | list):
         yield repr((getattr(thing, "_fields", ()), len(thing)))
+        yield from [type(thing)] if hasattr(thing, "_fields") else []  # For its methods.
         yield from thing
     elif isinstance(thing, set | frozenset):
-        yield repr(sorted(map(repr, thing)))
+        is_text = any(isinstance(one, str) for one in thing)  # Its order changes with each process.
+        yield repr(sorted(map(repr, thing))) if is_text else (sys.getsizeof(thing), *thing)
+    elif isinstance(thing, Record) and (shape := thing._shape).is_copyable:  # type: ignore[attr-defined]
+        yield from (shape, ctypes.string_at(thing._at, shape.size))  # type: ignore[attr-defined]
+    elif is_dataclass(thing) and _is_authors(type(thing)):
+        yield from (type(thing), [getattr(thing, field.name, None) for field in fields(thing)])
     elif isinstance(thing, np.ndarray | np.generic):
         yield repr((thing.dtype, thing.shape))
         yield thing.tolist() if thing.dtype.hasobject else hashlib.sha256(thing.tobytes()).digest()
@@ -267,6 +277,13 @@ def _class_parts(cls: type) -> Iterator[object]:
             elif name not in hints or "ClassVar" in str(hints[name]):  # A field's default is data.
                 yield _Member(name, member)
         yield cls.__bases__
+    if issubclass(cls, Record) and all(
+        base is Record or _is_authors(base) for base in cls.__mro__[:-1]
+    ):
+        # Compiled code that makes such a record holds its layout and its defaults.
+        with suppress(InputError):
+            if (shape := shape_of(cls)).is_copyable:
+                yield from (shape, starting_bytes(shape))
 
 
 def _is_our_class(cls: type) -> bool:
@@ -278,10 +295,11 @@ def _shape_parts(shape: Shape) -> Iterator[object]:
     if isinstance(shape, RowNumber):
         yield cells_of(shape.table)
     elif isinstance(shape, Number):
-        yield from (shape.code, shape.enum)
+        yield from (shape.code, shape.enum, getattr(shape, "functions", 0))
     elif isinstance(shape, Pointer):
         yield shape.target
     elif isinstance(shape, Items):
         yield from (shape.cls, shape.item, shape.limit, shape.frozen)
     elif isinstance(shape, Struct):
         yield from (shape.cls, shape.members, shape.frozen)
+        yield from [shape.key] if isinstance(shape, Keyed) else []

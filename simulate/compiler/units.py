@@ -1,24 +1,35 @@
 """Compiling each function once for each set of types, or fetching its text from an earlier run."""
 
+import inspect
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from types import FunctionType
-from typing import Any
+from enum import EnumType
+from functools import partial
+from types import EllipsisType, FunctionType
+from typing import Any, NamedTuple
 
 from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.core.imputils import fix_returning_optional
 
-from simulate.compiler import cache, guards
+from simulate.compiler import cache, generators, guards
 from simulate.compiler.contexts import Kinds, Target, Typing
-from simulate.compiler.operations.kinds import RowType
+from simulate.compiler.inference import Faults
+from simulate.compiler.operations import records
+from simulate.compiler.operations.joins import has_unknown, is_tuple
+from simulate.compiler.operations.kinds import EnumClassType, OwnedGenerator, RowType
 from simulate.compiler.operations.memory import Memory
 from simulate.compiler.operations.registry import Operation
 from simulate.compiler.pipeline import ADDRESS, translate
-from simulate.compiler.reach import fingerprint
+from simulate.compiler.reach import fingerprint, is_ours
+from simulate.compiler.refusals import line_of
 from simulate.compiler.rewriting.closures import without_closures
+from simulate.compiler.rewriting.displays import without_displays, without_statement
 from simulate.compiler.rewriting.generators import without_generators
+from simulate.compiler.runtime import NEW_RECORD
 from simulate.errors import is_own_file
 from simulate.records.shapes import cells_of
 
@@ -26,6 +37,9 @@ from simulate.records.shapes import cells_of
 PLAIN = {str(kind): kind for kind in (types.none, types.boolean, types.int64, types.float64)}
 DEEPEST_CALLS = 100
 TRIES = 4  # At finding the type that a recursive function returns.
+MOST_SKIPPED = 10  # Statements of one function, in looking for the errors after them.
+# The engine's files that do sums with a game's own numbers.
+CHECKED = re.compile(r"compiler[/\\]|records[/\\](dicts|sets)|streams\.py")
 MARK = re.compile(r"\[failure (\d+)\]")
 
 
@@ -45,8 +59,7 @@ class Unit:
         return f"function.{self.key}"
 
 
-@dataclass
-class Failure:
+class Failure(NamedTuple):
     function: FunctionType
     error: Exception
 
@@ -66,12 +79,13 @@ class Build:
 
     def __init__(self, toolchain: str) -> None:
         self._toolchain = toolchain
-        self._typing = Typing(self._call)
+        self._typing = Typing(self._call, self._look_into)
         self._target = Target(self._typing)
         self._units: dict[tuple[FunctionType, Kinds], Unit | int] = {}
         self._fetched: dict[str, Unit | None] = {}
         self._attempts: list[_Attempt] = []
         self._failures: list[Failure] = []
+        self._sketches: dict[tuple[FunctionType, Kinds], Any] = {}
 
     def unit(self, function: FunctionType, kinds: Kinds) -> Unit:
         """Raises a TypingError that `failures_behind` can follow."""
@@ -88,16 +102,26 @@ class Build:
             raise TypingError(f"[failure {found}]")
         return found
 
-    def failures_behind(self, error: Exception) -> list[Failure]:
-        """Each function that failed and its error, the innermost first."""
+    def failures_behind(self, error: Exception) -> Iterator[list[Failure]]:
+        """For each cause, the functions that it made fail and their errors, the innermost first."""
         if not (marked := MARK.search(str(error))):
-            return []
-        failure = self._failures[int(marked[1])]
-        return [*self.failures_behind(failure.error), failure]
+            yield []
+            return
+        function, whole = self._failures[int(marked[1])]
+        seen = set[object]()
+        for fault in getattr(whole, "faults", [whole]):
+            mark = MARK.search(str(fault))
+            if (cause := mark[0] if mark else str(fault)) not in seen:
+                seen.add(cause)
+                yield from (
+                    [*chain, Failure(function, fault)] for chain in self.failures_behind(fault)
+                )
 
     def _compile(self, unit: Unit, function: FunctionType, kinds: Kinds) -> None:
         earlier = len(self._units)
-        context = self._target.subtarget(is_trusted=is_own_file(function.__code__.co_filename))
+        is_trusted = is_own_file(file := function.__code__.co_filename)
+        is_checked = not is_trusted or bool(CHECKED.search(file.rpartition("simulate")[2]))
+        context = self._target.subtarget(is_trusted=is_trusted, checks_overflow=is_checked)
         self._attempts.append(attempt := _Attempt(unit, function))
 
         def is_as_assumed(returns: Any) -> bool:
@@ -107,7 +131,7 @@ class Build:
         try:
             if len(self._attempts) > DEEPEST_CALLS:
                 raise TypingError("it calls itself with ever new types")
-            attempt.code = _bare(without_generators(without_closures(function)))
+            attempt.code = _rewritten(function, kinds)
             for _ in range(TRIES):
                 if done := translate(attempt.code, kinds, unit.symbol, context, is_as_assumed):
                     break
@@ -118,29 +142,94 @@ class Build:
                 raise TypingError("Can't unify return type")
             returns, text = done
         except Exception as error:
+            error = error if isinstance(error, Faults) else self._with_later(function, kinds, error)
             self._units[function, kinds] = len(self._failures)
             self._failures.append(Failure(function, error))
         else:
             unit.returns, unit.text = returns, text
-            is_portable = ADDRESS not in text and not isinstance(returns, types.Generator)
+            on_stack = isinstance(returns, types.Generator) and not self._is_owned(returns)
+            is_portable = ADDRESS not in text and not on_stack
             unit.lasting &= is_portable and all(callee.lasting for callee in unit.callees)
         finally:
             self._attempts.pop()
 
+    def _is_owned(self, returns: Any) -> bool:
+        return isinstance(returns, types.Generator) and generators.holds_lists(
+            self._target, returns
+        )
+
+    def _inference(self, function: FunctionType, kinds: Kinds) -> Any:
+        return translate(_rewritten(function, kinds), kinds, "sketch", self._target, None)
+
+    def _with_later(self, function: FunctionType, kinds: Kinds, error: Exception) -> Faults:
+        """An error that stopped the reading of a function, and those found without its line."""
+        faults, file = [error], function.__code__.co_filename
+        for _ in range(0 if is_own_file(file) else MOST_SKIPPED):
+            if not (rest := without_statement(function, line_of(faults[-1], file))):
+                break
+            try:
+                later = self._inference(function := rest, kinds).faults()
+            except Exception as another:
+                faults.append(another)
+            else:
+                return Faults(faults + [one for one in later if "NameError" not in str(one)])
+        return Faults(faults)
+
+    def _look_into(self, function: FunctionType, kinds: Kinds) -> None:
+        is_authors = is_ours(function) and not is_own_file(function.__code__.co_filename)
+        if is_authors and len(kinds) <= (count := function.__code__.co_argcount):
+            kinds += (None,) * (count - len(kinds))
+            if (function, kinds) in self._sketches:
+                return
+            self._sketches[function, kinds] = None
+            try:
+                faults = self._inference(function, kinds).faults()
+            except Exception as error:
+                faults = self._with_later(function, kinds, error).faults
+            if faults:
+                self._failures.append(Failure(function, Faults(faults)))
+                raise TypingError(f"[failure {len(self._failures) - 1}]")
+
+    def _sketch(self, function: FunctionType, kinds: Kinds) -> Any:
+        """What a function returns, given a container of unknown type. That may learn its type."""
+        if (function, kinds) not in self._sketches and self._typing.callstack[
+            0
+        ].typeinfer.may_sketch:
+            self._sketches[function, kinds] = None  # For a call that leads back here.
+            with suppress(Exception):  # It will be met again, once the type is known.
+                found = self._inference(function, kinds)
+                is_generator = found.yields is not None
+                returns = OwnedGenerator("", found.yields) if is_generator else found.returns
+                self._sketches[function, kinds] = returns
+        if (returns := self._sketches.get((function, kinds))) is None:
+            raise TypingError("Undecided type")
+        return returns
+
     def _call(self, function: FunctionType, kinds: Kinds) -> Operation:
+        if has_unknown(*kinds):
+            return Operation(self._sketch(function, kinds), lambda *_: None)
         unit = self.unit(function, kinds)
         returns = self._assumed_of(unit, kinds) if unit.text is None else unit.returns
+        is_made_here = bool(function.__code__.co_flags & inspect.CO_GENERATOR)
+        is_owned = is_made_here and self._is_owned(returns)
 
         def emit(memory: Memory, *values: Any) -> Any:
             caller = self._attempts[-1].unit
             caller.callees.append(unit)
-            if unit.text is not None:
-                return _emit_call(memory, unit.symbol, returns, kinds, values)
-            caller.lasting = False  # Which call of a circle is guarded depends on the way in.
-            with guards.one_deeper(memory):
-                return _emit_call(memory, unit.symbol, returns, kinds, values)
+            call = partial(_emit_call, memory, unit.symbol, returns, kinds, values)
+            if unit.text is None:
+                caller.lasting = False  # Which call of a circle is guarded depends on the way in.
+                with guards.one_deeper(memory):
+                    return call()
+            if NEW_RECORD in unit.text:
+                if not records.can_keep_records(kinds, returns):
+                    return records.freeing_records(memory, call)
+                records.maker_in(memory.builder.module)
+            return generators.owned(memory, unit.symbol, call()) if is_owned else call()
 
-        return Operation(returns, emit)
+        return Operation(
+            OwnedGenerator(unit.symbol, returns.yield_type) if is_owned else returns, emit
+        )
 
     def _assumed_of(self, unit: Unit, kinds: Kinds) -> Any:
         """What a function that calls itself returns, going by the paths on which it does not."""
@@ -187,8 +276,19 @@ def keep(units: list[Unit]) -> None:
     )
 
 
-def _bare(function: FunctionType) -> FunctionType:
-    """A copy without `__wrapped__`, from which Numba would take the parameters."""
+def _class_of(kind: Any) -> type | None:
+    """The class that an engine's function would find, for those that it asks about."""
+    if kind is None:
+        return None
+    classes = {types.List: list, types.SliceType: slice, types.EllipsisType: EllipsisType}
+    found = (classes | {EnumClassType: EnumType, types.RangeType: range}).get(type(kind), object)
+    return tuple if is_tuple(kind) else getattr(kind, "cls", found)
+
+
+def _rewritten(function: FunctionType, kinds: Kinds) -> FunctionType:
+    classes = list(map(_class_of, kinds)) if is_own_file(function.__code__.co_filename) else []
+    function = without_generators(without_displays(without_closures(function), classes))
+    # A copy without `__wrapped__`, from which Numba would take the parameters.
     return FunctionType(function.__code__, function.__globals__, None, None, function.__closure__)
 
 

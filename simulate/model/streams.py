@@ -1,7 +1,10 @@
 """Random numbers: a separate stream for each deal and purpose, all fixed by the seed."""
 
-from simulate.records.declare import Record
-from simulate.records.raw import scaled, scramble, wrapping
+from collections.abc import Iterable, MutableSequence
+from typing import Any
+
+from simulate.records.declare import Array, Record, Slots, T
+from simulate.records.raw import detached, scaled, scramble, wrapping
 
 STEP = 0x9E3779B97F4A7C15 - (1 << 64)
 # Streams of one deal start this far apart, which is more draws than any game makes.
@@ -17,7 +20,7 @@ def deal_key(seed: int, deal: int) -> int:
 
 
 class Stream(Record):
-    """A SplitMix64 generator. `random` and `integers` are as in NumPy."""
+    """A SplitMix64 generator. `integers` is as in NumPy, and the rest as in `random`."""
 
     _position: int
 
@@ -51,3 +54,33 @@ class Stream(Record):
 
     def uniform(self, low: float, high: float) -> float:
         return low + (high - low) * self.random()
+
+    def randint(self, low: int, high: int) -> int:
+        """One of `low` to `high`, both included."""
+        return self.integers(low, high + 1)
+
+    def choice(self, items: Iterable[T]) -> T:
+        """One of some items, each as likely."""
+        if isinstance(items, list | Array):
+            return items[self.below(len(items))]  # type: ignore[no-any-return]
+        return self.choice(list(items))
+
+    def sample(self, items: Iterable[T], k: int) -> list[T]:
+        """A new list of `k` of the items, none of them twice, in a random order."""
+        pool = list(items)
+        if not 0 <= k <= len(pool):
+            raise ValueError(f"{k} items cannot be taken from {len(pool)}")
+        for place in range(k):
+            other = place + self.below(len(pool) - place)
+            pool[place], pool[other] = pool[other], pool[place]
+        return pool[:k]
+
+    def shuffle(self, items: MutableSequence[Any] | Array[Any]) -> None:
+        """Put the items of a list in a random order."""
+        if isinstance(items, Slots):
+            raise TypeError("a pile is shuffled by the table: write `state.shuffle(pile)`")
+        if isinstance(items, Array):
+            items._assign(detached(self.sample(items, len(items))))
+        else:
+            for place, item in enumerate(self.sample(items, len(items))):
+                items[place] = item

@@ -1,11 +1,21 @@
-"""A hash of what a record holds, the same in every process."""
+"""What a record holds: its bytes at the start, and a hash that is the same in every process."""
 
 import hashlib
+from functools import cache
 from typing import Any
 
-from simulate.records.live import Block
+from simulate.records.live import Block, write_defaults
+from simulate.records.shapes import Shape
 
 ADDRESS = 8  # In bytes.
+
+
+@cache
+def starting_bytes(shape: Shape) -> bytes:
+    """What a new record or list holds: zeros, and its defaults."""
+    block = Block.zeroed(shape.size)
+    write_defaults(shape, block, block.start)
+    return bytes(block.bytes)
 
 
 def hash_of_contents(record: Any) -> str:

@@ -9,7 +9,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from simulate.records.declare import Record
-from simulate.records.raw import detached, reset_item, resize, thawed
+from simulate.records.raw import detached, never_inline, reset_item, resize, thawed
 
 # What a dict field does when it is asked for a key that it lacks.
 NEVER_ASSIGNED, RAISES, COUNTS, INSERTS = range(4)
@@ -117,7 +117,7 @@ class DictMethods(Keys):
         )
 
     def __or__(self, other: Any) -> Any:
-        both = dict(self)
+        both = self.copy()
         both.update(other)
         return both
 
@@ -247,6 +247,10 @@ class HasFactory:
     """Marks the dicts that insert a key when it is read, as a `defaultdict` does."""
 
 
+class ExactDict:
+    """Marks what is a plain `dict` in Python, which a set reads in a way of its own."""
+
+
 COUNTERS = (Counter, CounterMethods)
 INSERTING = (defaultdict, HasFactory)
 
@@ -302,6 +306,7 @@ class DictField(DictMethods, Record):
         return self._values[slot]
 
     def _slot_for_missing(self, key: Any) -> int:
+        never_inline()
         is_new = self._missing == NEVER_ASSIGNED
         if self._missing == COUNTS or (is_new and self.HAS_ZERO):
             return self._free_slot(key)
@@ -356,6 +361,12 @@ class DictByEnum(DictField):
             return -1
         slot: int = key - self.LOWEST
         return slot if 0 <= slot < len(self._has) and self._has[slot] else -1
+
+    def __getitem__(self, key: Any) -> Any:
+        slot = key - self.LOWEST
+        if not (0 <= slot < len(self._has) and self._has[slot]):
+            self._slot_for_missing(key)
+        return self._values[slot]
 
     def _free_slot(self, key: Any) -> int:
         slot: int = key - self.LOWEST

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 ROOTS: WeakValueDictionary[int, Any] = WeakValueDictionary()
 # What a routine gives as its status, unless all is well.
 FAILED, OVERDUE = 1, 2
-_TwoWords = ctypes.c_int64 * 2
+_Handed = ctypes.c_int64 * 3
 
 
 class NativeFault(Exception):
@@ -25,7 +25,7 @@ class NativeOverdue(NativeFault):
 @cache
 def _prototype(arity: int) -> Any:
     # Numba's convention: a status, then places for the result and for what every function
-    # is handed: the depth of recursion, and the tables in play.
+    # is handed: the depth of recursion, the tables in play, and the records in no field.
     pointer = ctypes.c_void_p
     return ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, *[pointer] * arity)
 
@@ -47,7 +47,7 @@ class Routine:
         function = _prototype(arity)(address)
 
         def call(*records: Any) -> int:
-            result, handed = ctypes.c_int64(), _TwoWords()
+            result, handed = ctypes.c_int64(), _Handed()
             addresses = [record._at for record in records]
             if status := function(ctypes.byref(result), handed, *addresses):
                 raise NativeOverdue if status == OVERDUE else NativeFault

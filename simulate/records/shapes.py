@@ -22,7 +22,7 @@ from simulate.records.declare import (
     Slots,
     Stored,
 )
-from simulate.records.dicts import CounterMethods, DictByEnum, DictField, HasFactory
+from simulate.records.dicts import CounterMethods, DictByEnum, DictField, ExactDict, HasFactory
 from simulate.records.lists import ListField, TupleField
 from simulate.records.routine import Routine
 from simulate.records.sets import SetOfEnum, SortedSet
@@ -349,7 +349,7 @@ def _narrowed(shape: Any) -> Any:
     return shape
 
 
-def _laid_out(shapes: Mapping[str, Shape], marks: Mapping[str, Any] = {}) -> tuple[Field, ...]:
+def laid_out(shapes: Mapping[str, Shape], marks: Mapping[str, Any] = {}) -> tuple[Field, ...]:
     fields, end = [], 0
     for name, shape in shapes.items():
         fields.append(Field(name, shape, _round_up(end, shape.align), marks.get(name, ())))
@@ -358,14 +358,14 @@ def _laid_out(shapes: Mapping[str, Shape], marks: Mapping[str, Any] = {}) -> tup
 
 
 def maybe(item: Shape) -> Maybe:
-    members = _laid_out({"is_set": interned(Number, "?", None), "value": item})
+    members = laid_out({"is_set": interned(Number, "?", None), "value": item})
     shape: Maybe = interned(Maybe, tuple, members, False)
     return shape
 
 
 def tuple_of(items: tuple[Shape, ...], cls: Any = tuple) -> Struct:
     names = getattr(cls, "_fields", [f"item{place}" for place in range(len(items))])
-    shape: Struct = interned(Struct, cls, _laid_out(dict(zip(names, items, strict=True))), False)
+    shape: Struct = interned(Struct, cls, laid_out(dict(zip(names, items, strict=True))), False)
     return shape
 
 
@@ -388,14 +388,18 @@ def keyed(kind: type, key: Any, item: Any, limit: int, frozen: bool) -> Keyed:
         if is_indexed:
             members = {"_size": interned(Number, "h", None), "_has": members["_has"]}
     else:
-        extra = {Counter: (CounterMethods,), defaultdict: (HasFactory,)}.get(kind, ())
+        extra = {
+            Counter: (CounterMethods,),
+            defaultdict: (HasFactory,),
+            ExactDict: (ExactDict,),
+        }.get(kind, ())
         bases = (*extra, DictByEnum if is_indexed else DictField)
         members["_missing"] = interned(Number, "b", None)
         members["_values"] = array(Array, item, len(span) if is_indexed else limit + 1)
         constants["HAS_ZERO"] = (type(item) is Number and not item.enum) or isinstance(item, Maybe)
         constants["HOLDS_PLACES"] = not item.is_value
     cls = type(kind.__name__, bases, constants | {"__module__": bases[-1].__module__})
-    return Keyed(cls, _laid_out(members), frozen, key, item, limit, kind)
+    return Keyed(cls, laid_out(members), frozen, key, item, limit, kind)
 
 
 def _items(
@@ -441,7 +445,7 @@ def _struct(cls: type, context: Context) -> Any:
     if faults:
         raise InputError("\n".join(dict.fromkeys(faults)))
     frozen = context.frozen and not issubclass(cls, tuple)
-    return interned(Struct, cls, _laid_out(shapes, marks), frozen)
+    return interned(Struct, cls, laid_out(shapes, marks), frozen)
 
 
 def _round_up(size: int, align: int) -> int:

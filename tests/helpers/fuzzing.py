@@ -27,6 +27,7 @@ class Findings:
     wrong: list[str] = field(default_factory=list)
     refused: list[tuple[str, str]] = field(default_factory=list)
     replayed: list[str] = field(default_factory=list)
+    answered: set[str] = field(default_factory=set)
 
 
 def defined(source, scope, file):
@@ -45,7 +46,7 @@ def compile_together(sources, scope, findings, is_draft):
                 build.unit(scope[f"program_{seed}"], kinds)
                 seeds.append(seed)
             except TypingError as error:
-                findings.refused.append((source, str(build.failures_behind(error)[0].error)))
+                findings.refused.append((source, str(next(build.failures_behind(error))[0].error)))
         cases = "".join(f" if s.case == {seed}: program_{seed}(s)\n" for seed in seeds)
         defined(f"def entry(s):\n{cases} return 0", scope, "<entry>")
         return native.load(
@@ -98,6 +99,7 @@ def compare(sources, is_draft=False, findings=None, helpers=""):
             findings.replayed.append(sources[seed])
         elif found in (None, right) or in_words(state, found) == in_words(state, right):
             findings.counts["same answer" if found else "same error"] += 1
+            findings.answered.update([sources[seed]] if found else [])
         else:
             both = f"Python: {in_words(state, right)}\nCompiled: {in_words(state, found)}"
             findings.wrong.append(sources[seed] + both)

@@ -4,7 +4,11 @@ import random
 
 # What every program is given. `say` is how it shows a value.
 PREAMBLE = """
+import copy
 import math
+from collections import Counter, defaultdict, deque
+from itertools import chain, combinations, combinations_with_replacement, pairwise
+from itertools import permutations, product
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
@@ -12,6 +16,8 @@ import evenhand as eh
 
 Suit = IntEnum("Suit", "CUPS COINS WANDS")
 PRICES, WEIGHTS = [3, 1, 4], (0.5, 2, -1.25)
+WORTH, STEPS = {Suit.WANDS: 4, Suit.CUPS: 1, Suit.COINS: 2}, {0: [1, 2], 1: [], 2: [0, 1, 9]}
+ODD, RAGGED = {1, 3, 9, 17, -5}, ((1,), (), (2, 0, 1))
 
 
 class Bid(NamedTuple):
@@ -32,6 +38,11 @@ class Seat(eh.Record):
         return self.coins
 
 
+class Worker(eh.Record):
+    place: int = 2
+    tools: Annotated[list[int], 4]
+
+
 class Rules(eh.GameRules):
     cards: eh.Shared[eh.GameCard]
 
@@ -50,6 +61,17 @@ class State(eh.Table):
     seats: eh.Seats[Seat]
     deck: eh.DrawPile
     row: eh.Pile
+    dice: Annotated[list[int], 40]
+    gems: dict[Suit, int] = dict.fromkeys(Suit, 1)
+    owed: Annotated[dict[int, int], 40]
+    bag: Counter[Suit]
+    suits: set[Suit]
+    seen: Annotated[set[int], 40]
+    trump: Suit | None
+    last: int | None
+    at: tuple[int, int]
+    path: tuple[int, ...]
+    crew: Annotated[list[Worker], 8]
     said: Annotated[eh.List[float], 400]
 
 
@@ -71,6 +93,18 @@ def set_up(s, rules):
             s.draw(s.deck, pile)
     for seat in s.seats:
         seat.coins = luck.below(6)
+    s.dice = [luck.integers(-1, 20) for _ in range(luck.below(6))]
+    s.gems = {suit: luck.below(4) for suit in luck.sample(Suit, luck.roll(3))}
+    s.owed = {luck.below(4): luck.below(3) for _ in range(luck.below(4))}
+    s.bag = Counter([luck.choice(Suit) for _ in range(luck.below(5))])
+    s.suits, s.seen = set(luck.sample(Suit, luck.below(3))), set(s.queue)
+    s.trump, s.last = luck.choice([None, Suit.COINS]), half(luck.below(6))
+    s.crew = [Worker(luck.below(4), [luck.below(3)]) for _ in range(luck.below(4))]
+
+
+def say_all(s, values):
+    for value in values:
+        say(s, value)
 
 
 def half(number):
@@ -114,7 +148,7 @@ GAME = eh.Game(
 
 # Forms for each type of expression, the simplest on the first line. A capital in braces is an
 # expression: Int, Float, Bool, Optional int, Enum, Tuple, Record, Pile, List, Sequence, or an int
-# with the Variable `v` in scope. Ints stay small, as compiled ones have 64 bits.
+# with the Variable `v` in scope; or a Dict, a Counter, a set (Z), or a tuple of any length (A).
 EXPRESSIONS = {
     "I": """0; 1; 2; 3; -1; -3; 7; s.n; s.small; s.bid.tricks; s.chance.below(4); len(s.row)
         ({I} + {I}); ({I} - {I}); ({I} * {I}); ({I} // {I}); ({I} % {I}); ({I} // 4); ({I} % 3)
@@ -129,7 +163,12 @@ EXPRESSIONS = {
         min(({V} for v in {S}), default=-1); next(({V} for v in {S} if v > 1), {I}); {P}.top
         PRICES[{I}]; scaled({I}); scaled({I}, plus={O}); steps({I} % 9); sum(evens({S}))
         math.gcd({I}, {I}); len(range({I}, {I}, {I})); sum({P}.names()); len(set({L}))
-        (lambda v: {V})({I}); (w := {I}) * w; round({I})""",
+        (lambda v: {V})({I}); (w := {I}) * w; round({I})
+        {D}[{I} % 4]; {D}.get({I}, {I}); {D}.pop({I} % 4, 7); {D}.setdefault({I} % 5, {I} % 9)
+        len({D}); sum({D}.values()); max({D}, key=lambda v: {V}); {C}[{I} % 4]; {C}.total()
+        len({Z}); min({Z}); {A}[{I}]; {A}.count({I}); len({A}); WORTH[{E}]; s.gems[{E}]; s.at[{B}]
+        s.chance.choice({S}); s.crew[{I} % 2].place; len(Suit); {I} * 3037000500 * 3037000499 % 97
+        ({I} + 9) ** 19 % 97; ({I} << 61) % 97; (9223372036854775805 + {I}) % 97""",
     "F": """0.5; -1.25; 0.1; 2.0; 0.0; s.x; s.chance.random()
         ({F} + {F}); ({F} - {I}); ({I} * {F}); ({F} / {F}); ({I} / {I}); ({F} // {F}); ({F} % {I})
         ({I} % {F}); -{F}; abs({F}); ({F}) ** 2; ({F}) ** ({I} % 5 - 2); abs({F}) ** 0.5
@@ -149,11 +188,15 @@ EXPRESSIONS = {
         (s.bid == Bid({E}, {I})); (s.bid == {T}); ({R} is {R}); ({R} != {R}); {R}.is_rich
         bool(richest(s)); (richest(s) is {R}); ({P} is {P}); any({S}); all({V} for v in {S})
         any([s.chance.below(2) for v in {S}]); any(s.chance.below(2) for v in {S})
-        math.isnan({F}); math.isfinite({F})""",
-    "O": """half(s.n); half(s.small)
-        half({I}); ({I} if {B} else None); ({O} and {I}); ({O} or {O})""",
+        math.isnan({F}); math.isfinite({F})
+        ({I} in {D}); ({D} == {D}); ({C} <= {C}); ({C} != {C}); ({O} in {Z}); ({Z} <= {Z})
+        ({Z} == {Z}); {Z}.isdisjoint({S}); (not {Z}); (not {D}); ({A} < {A}); ({A} == {T})
+        ({E} in s.suits); (s.trump == {E}); (s.trump is None); ({T} in set(pairwise({S})))""",
+    "O": """half(s.n); half(s.small); s.last
+        {D}.get({I}); half({I}); ({I} if {B} else None); ({O} and {I}); ({O} or {O})""",
     "E": """Suit.CUPS; Suit.WANDS; s.suit; s.bid.suit
-        ({E} if {B} else {E}); max({E}, {E})""",
+        ({E} if {B} else {E}); max({E}, {E}); Suit({I} % 4); (s.trump or {E})
+        s.chance.choice(Suit)""",
     "T": """(1, 2); (s.n, s.small)
         ({I}, {I}); ({I}, {B}); divmod({I}, 3); max({T}, {T}); ({T} if {B} else {T})""",
     "R": """s.seats[0]; s.seats[1]
@@ -164,9 +207,26 @@ EXPRESSIONS = {
         [{I}, {I}]; [{I}] * ({I} % 4); ({L} + {L}); list({S}); {S}[:]; {L}[{I}:]; {L}[::-1]
         s.queue[{I}:{I}]; {P}[:{I}]; [{V} for v in {S}]; [v for v in {S} if {V}]; sorted({S})
         sorted({S}, key=lambda v: {V}, reverse={B}); list(reversed({S})); list(range({I} % 5))
-        list({V} for v in {S}); [v + u for v in {S} for u in (0, 1)]""",
+        list({V} for v in {S}); [v + u for v in {S} for u in (0, 1)]
+        list({D}); list({D}.values()); [k * v for k, v in {D}.items()]; list({C}.elements())
+        [k for k, _ in {C}.most_common({I} % 3)]; list({Z}); list({Z}); list({A}); [*{S}, {I}, *{Z}]
+        [a - b for a, b in combinations({S}, 2)]; [sum(r) for r in combinations({S}, {I} % 3)]
+        [r[0] for r in permutations({S}[:][:3])]; [a * b for a, b in product({S}, Suit)]
+        [max(r) for r in combinations_with_replacement({S}, 2)]; list(chain({S}, {Z}))
+        s.chance.sample({S}, {I} % 3); (s.dice + {L}); list(map(lambda v: {V}, {S}))""",
+    "D": """s.owed; s.owed; {{1: 2, 0: s.n}}
+        {{v: {V} for v in {S}}}; {{{I}: {I}, {I}: 1}}; dict({D}); ({D} | {D}); {{**{D}, 2: {I}}}
+        dict(enumerate({S})); dict.fromkeys({S}, {I}); {{v * 5: v for v in range({I} % 30)}}""",
+    "C": """s.bag; Counter(s.dice); Counter(s.queue)
+        Counter({S}); Counter({D}); ({C} + {C}); ({C} - {C}); ({C} & {C}); ({C} | {C}); (+{C})""",
+    "Z": """s.seen; ODD; {{1, 8, 16}}; set(s.dice)
+        set({S}); set({D}); {{{I}, {I}, 8}}; {{{V} for v in {S}}}; ({Z} | {Z}); ({Z} & {Z})
+        ({Z} - {Z}); {Z}.union({S}); {Z}.intersection({S}); {Z}.difference({S}); {Z}.copy()
+        {{*{S}, {I}}}; set(range({I} % 9, 90, 8)); {{v * 16 - 3 for v in {S}}}""",
+    "A": """s.path; tuple(s.dice)
+        tuple({S}); ({A} + {T}); {A}[{I}:]; RAGGED[{I} % 3]; (*{A}, {I}); ({A} if {B} else {T})""",
     "S": """s.code; s.guess; s.queue; s.row
-        {L}; {P}; s.code[1:]; s.guess[:{I} % 4]; s.queue; s.row""",
+        {L}; {P}; s.code[1:]; s.guess[:{I} % 4]; s.queue; s.row; s.dice; s.dice""",
 }
 # Each statement is lines, with | between. `{a}` names a variable, which `{A}` is for later reading,
 # and `>` starts a block of further statements. A loop that its block could keep going must `say`
@@ -195,9 +255,19 @@ STATEMENTS = """
     while s.chance.below(3):|>; while s.queue and {B}:| say(s, s.queue.pop())|>
     match {E}:| case Suit.CUPS:|  say(s, {I})| case Suit.COINS | Suit.WANDS if {B}:|  {i} = 1
     def inner(v):| return {V}|say(s, inner({I}))
+    {d} = dict({D}); d0[{I} % 20] = {I} % 9; del d0[{I} % 3]; d0.update({D}); say_all(s, {L})
+    {z} = set({Z}); z0.add({I}); z0.discard({I}); z0 -= {Z}; z0 &= {Z}; z0 |= {Z}; say(s, z0.pop())
+    s.owed = dict({D}); s.owed[{I} % 9] = {I} % 9; del s.owed[{I}]; s.gems[{E}] += 1; s.gems.clear()
+    s.bag[{E}] -= 1; s.bag += Counter([{E}]); s.seen = set({Z}); s.seen -= {Z}; s.suits.add({E})
+    s.dice = {L}; s.dice += {L}; s.dice.sort(reverse={B}); s.dice.remove({I}); del s.dice[{I}:]
+    s.dice.insert({I}, 4); s.chance.shuffle(s.dice); s.chance.shuffle(l0); l0[{I}:{I}] = {S}
+    s.last = {O}; s.trump = {E} if {B} else None; s.at = {T}; s.path = {A}; {i}, *{l} = {S}
+    s.crew.append(Worker({I} % 9)); s.crew.reverse(); say(s, s.crew.pop({I}).place)
+    s.crew = [w for w in s.crew if w.place != {I}]; s.crew[0].tools.append({I} % 9)
+    for {i} in {Z}:|>; for {i}, {i} in {D}.items():|>; for {i} in Suit:|>
 """
 # Most programs start with these, and the rest may read them unassigned.
-START = {"i0": "1", "i1": "s.n", "f0": "0", "l0": "[2, 1]"}
+START = {"i0": "1", "i1": "s.n", "f0": "0", "l0": "[2, 1]", "d0": "{1: 2}", "z0": "{0, 8}"}
 
 
 def _forms(text):
@@ -253,4 +323,5 @@ def random_program(seed):
     start = [f"    {name} = {START[name]}" for name in used if name in START]
     shown = [f"sum({name})" if name[0] == "l" else name for name in used if name[0] in "ifbl"]
     end = [f"    say(s, {value})" for value in shown]
+    end += [f"    say_all(s, {name})" for name in used if name[0] in "dz"]
     return "\n".join([f"def program_{seed}(s):", *start, *body, *end, ""])

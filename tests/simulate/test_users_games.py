@@ -127,8 +127,8 @@ def test_an_edit_to_the_game_takes_effect_within_one_process(tmp_path):
 
 
 def test_code_that_will_not_compile_plays_the_same_games_with_a_notice(tmp_path, mine, capsys):
-    lookup = before(IN_APPLY, "state.overloads += TOLLS[0]  # Here.")
-    file = write_game(tmp_path, before(AT_TOP, "TOLLS = {0: 0}"), lookup, name="slow.py")
+    lookup = before(IN_APPLY, "state.overloads += TOLLS['a']  # Here.")
+    file = write_game(tmp_path, before(AT_TOP, "TOLLS = {'a': 0}"), lookup, name="slow.py")
     slow = eh.run(file, "random", games=5, seed=1)
     assert marked_line(file) in capsys.readouterr().err
     pd.testing.assert_frame_equal(slow.seats, eh.run(mine, "random", games=5, seed=1).seats)
@@ -143,33 +143,31 @@ def test_strategies_that_are_not_a_list_of_functions_are_refused(given, tmp_path
 
 NEWCOMERS = [
     ("print(state.turns)", "take it out"),
-    ("state.turns += TOLLS[1]", "`TOLLS` is a dict"),
+    ("state.turns += TOLLS['ferry']", "`TOLLS` holds text"),
     ("state.turns += rules.cards[0].name == 'Rats'", "is text"),
-    ("state.turns += Kind(1)", "tuple(Kind)"),
-    ("for kind in Kind: state.turns += kind", "tuple(Kind)"),
     ("state.turns += len(f'{state.turns:3d}')", "`describe`"),
     ("state.turns += state.turns is state.to_move", "=="),
-    ("state.turns += max(1, 2, key=abs)", "`max`"),
-    ("cards = [1, 2]; cards.sort(key=lambda card: rules.cards[card].coins)", "`sorted`"),
     ("state.turns += state.overlods", "Did you mean 'overloads'"),
-    ("state.turns += len(Counter(state.ferry))", "`Counter`"),
-    ("state.turns = state.turns / 2", "//"),
-    ("cards = []; state.turns += len(cards)", "empty list"),
-    ("state.turns += len({card for card in state.ferry})", "a set cannot"),
     ("import math", "top of the file"),
-    ("coins = [0] * 2; coins[0] = 0.5", "`[0.0] * n`"),
+    ("state.turns += len({state.turns} ^ {1})", "(a - b)"),
+    ("state.turns += 0xFFFFFFFFFFFFFFFF % (1 + state.turns)", "2**63"),
+    ("state.turns += len([1, (2, 3)])", "use a tuple"),
+    ("heapq.heappush([1], 2)", "`min`"),
 ]
 
 
-@pytest.mark.parametrize(("code", "remedy"), NEWCOMERS)
-def test_a_notice_names_the_line_and_a_remedy(code, remedy, tmp_path):
-    function = f"def f(state, rules):\n    state.role = 0\n    {code}  # Here.\n    return 0"
-    top = f"from collections import Counter\nTOLLS = {{1: 2}}\n{function}"
-    module = load_file(file := write_game(tmp_path, before(AT_TOP, top)))
+def test_a_notice_lists_every_line_at_once_with_its_remedy(tmp_path):
+    lines = [code for code, _ in NEWCOMERS]
+    helper = "\n    ".join(["def g(state, toll):", *lines[-3:]])
+    function = "\n    ".join(["def f(state, rules):", "g(state, Fraction(1, 2))", *lines[:-3]])
+    imports = "import heapq\nfrom fractions import Fraction"
+    top = f"{imports}\nTOLLS = {{'ferry': 2}}\n{helper}\n{function}"
+    module = load_file(write_game(tmp_path, before(AT_TOP, top)))
     with pytest.raises(CannotCompile) as notice:
         compiled(module.f, [module.GAME.shape(record) for record in (module.State, module.Rules)])
-    assert marked_line(file) in str(notice.value)
-    assert remedy in str(notice.value).partition("To make it fast")[2]
+    said = dict(re.findall(r"line \d+: `(.*)`. To make it fast: (.*)", str(notice.value)))
+    assert said.keys() == {*lines, "g(state, Fraction(1, 2))"}
+    assert [code for code, remedy in NEWCOMERS if remedy not in said[code]] == []
 
 
 def test_a_bug_in_compiled_code_gives_its_line_seed_and_index(tmp_path):

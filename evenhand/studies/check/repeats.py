@@ -154,14 +154,12 @@ def _disagreement(played: PlayedGames, found: str, ours: Position, theirs: Posit
     else:
         steps = traced(lambda: played.record([ours.index], ours.made + 2, interpreted=True), tuple)
         line = _chooser(played, ours)
-    if too_wide := next((step.line for step in steps if step.is_too_wide), None):
-        cause, line = "Compiled whole numbers have 64 bits, and wrap round beyond that.", too_wide
-    elif any(step.line and ROUNDED.search(step.line.code) for step in steps):
+    if any(step.line and ROUNDED.search(step.line.code) for step in steps):
         cause = "Compiled `math` and powers may differ in the last digit, and that may decide it."
     else:
         cause = (
-            "No number in it seems too large, so this may be a fault in evenhand's compiler. Write "
-            "the line another way, or play with --interpreted."
+            "This may be a fault in evenhand's compiler. Write the line another way, or play with "
+            "--interpreted."
         )
     return played.failure(
         f"Compiled play is not the same as Python's: {found}. {cause}", ours, line

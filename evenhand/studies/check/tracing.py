@@ -1,15 +1,13 @@
 """Finding the line of an author's code at which something went wrong, by tracing it in Python."""
 
-import ast
 import inspect
 import linecache
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any, NamedTuple
 
 from simulate.errors import is_engine_file
@@ -37,8 +35,6 @@ class Step(NamedTuple):
     """What was observed before it."""
     numbers: object
     """The function's own variables."""
-    is_too_wide: bool
-    """Whether the line works out a whole number of more than 64 bits."""
 
 
 def start_of(function: Callable[..., object] | None) -> Line | None:
@@ -57,7 +53,7 @@ def traced(action: Callable[[], object], observe: Callable[[], object]) -> list[
             variables = [*frame.f_locals.values(), value]
             numbers = [one for one in variables if isinstance(one, int | float)]
             line = _line(frame if event == "line" else frame.f_back)
-            steps.append(Step(line, observe(), numbers, event == "line" and _is_too_wide(frame)))
+            steps.append(Step(line, observe(), numbers))
         return note
 
     debugger = sys.gettrace()
@@ -68,32 +64,6 @@ def traced(action: Callable[[], object], observe: Callable[[], object]) -> list[
     finally:
         sys.settrace(debugger)
     return steps
-
-
-def _is_too_wide(frame: FrameType) -> bool:
-    source = "".join(linecache.getlines(frame.f_code.co_filename))
-    for code in _arithmetic(source).get(frame.f_lineno, ()):
-        with suppress(Exception):
-            value = eval(code, frame.f_globals, frame.f_locals)
-            if isinstance(value, int) and not -(2**63) <= value < 2**63:
-                return True
-    return False
-
-
-@lru_cache(maxsize=8)
-def _arithmetic(source: str) -> dict[int, list[CodeType]]:
-    """By line, each arithmetic expression that calls nothing, and so can safely be run again."""
-    found = defaultdict(list)
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.AugAssign):
-            tree = ast.BinOp(node.target, node.op, node.value)
-        elif isinstance(node, ast.BinOp):
-            tree = node
-        else:
-            continue
-        if not any(isinstance(one, ast.Call | ast.Await | ast.NamedExpr) for one in ast.walk(tree)):
-            found[node.lineno].append(compile(ast.unparse(tree), "<evenhand trace>", "eval"))
-    return found
 
 
 def _line(frame: FrameType | None) -> Line | None:

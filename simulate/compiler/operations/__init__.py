@@ -3,12 +3,17 @@
 from simulate.compiler.operations import (  # noqa: F401
     arithmetic,
     comparisons,
+    containers,
+    enums,
     everyday,
     fields,
+    lists,
     mathematics,
     places,
     primitives,
+    records,
     rows,
     sequences,
+    tuples,
     vectors,
 )

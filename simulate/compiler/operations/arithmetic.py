@@ -1,4 +1,4 @@
-"""Arithmetic on whole numbers and floats. Whole numbers wrap round at 64 bits."""
+"""Arithmetic on whole numbers and floats. A whole number past 64 bits is left to Python."""
 
 import math
 import operator as op
@@ -46,20 +46,27 @@ def _power(base: int, exponent: int) -> int:
     result = 1
     while exponent:
         result *= base if exponent & 1 else 1
-        base *= base
         exponent >>= 1
+        base *= base if exponent else 1
     return result
 
 
 def _on_whole(memory: Memory, key: Any, first: Any, second: Any) -> Any:
-    builder = memory.builder
+    builder, is_checked = memory.builder, memory.context.checks_overflow
+    if key in REAL and is_checked:
+        both = getattr(builder, f"s{WHOLE[key]}_with_overflow")(first, second)
+        memory.refuse(builder.extract_value(both, 1), OverflowError)
+        return builder.extract_value(both, 0)
     if key in WHOLE:
         return getattr(builder, WHOLE[key])(first, second)
     if key is op.pow:
         return memory.context.call(_power, (types.int64, types.int64)).emit(memory, first, second)
     if key in (op.lshift, op.rshift):
         memory.refuse(builder.icmp_unsigned(">", second, I64(63)))
-        return (builder.shl if key is op.lshift else builder.ashr)(first, second)
+        result = (builder.shl if key is op.lshift else builder.ashr)(first, second)
+        if key is op.lshift and is_checked:
+            memory.refuse(builder.icmp_signed("!=", builder.ashr(result, second), first))
+        return result
     return _divided(memory, first, second)[key is op.mod]
 
 
@@ -121,12 +128,12 @@ def of_one(key: Any, kind: Any) -> Any:
 
     def whole(memory: Memory, value: Any) -> Any:
         builder, number = memory.builder, memory.whole(kind, value)
-        if key is abs:
-            number = builder.select(
-                cgutils.is_neg_int(builder, number), builder.neg(number), number
-            )
-        elif key is not op.pos:
-            number = builder.neg(number) if key is op.neg else builder.not_(number)
+        if key in (abs, op.neg):
+            negated = _on_whole(memory, op.sub, I64(0), number)
+            is_negated = cgutils.is_neg_int(builder, number) if key is abs else cgutils.true_bit
+            number = builder.select(is_negated, negated, number)
+        elif key is op.invert:
+            number = builder.not_(number)
         return memory.fitting(result, number)
 
     result = kind if is_narrow(kind) else types.int64
@@ -160,9 +167,15 @@ def extreme(key: Any, first: Any, second: Any, *others: Any) -> Any:
 def counting(key: Any, *kinds: Any) -> Any:
     def emit(memory: Memory, *values: Any) -> Any:
         builder, numbers = memory.builder, list(map(memory.whole, kinds, values))
-        span = numbers[0] if len(numbers) == 1 else builder.sub(numbers[1], numbers[0])
+        span = (
+            numbers[0] if len(numbers) == 1 else _on_whole(memory, op.sub, numbers[1], numbers[0])
+        )
         if len(numbers) == 3:
-            span = builder.select(cgutils.is_neg_int(builder, numbers[2]), builder.neg(span), span)
+            span = builder.select(
+                cgutils.is_neg_int(builder, numbers[2]),
+                _on_whole(memory, op.sub, I64(0), span),
+                span,
+            )
             memory.refuse(cgutils.is_null(builder, numbers[2]), ValueError)
         if not memory.context.is_trusted:
             memory.refuse(builder.icmp_signed(">", span, I64(LONGEST_RANGE)))

@@ -12,13 +12,8 @@ from numba.core.errors import TypingError
 
 from simulate.compiler.operations.kinds import certainly, is_whole
 
-OF_LISTS: set[Any] = {op.getitem, op.setitem, op.add, op.iadd, op.mul, op.imul}
-OF_LISTS |= {f"list.{name}" for name in ("append", "extend", "insert", "pop", "clear")}
-GROWING = {"list.append", "list.extend", "list.insert", op.iadd}
-# A loop over a set is left out, as Numba's order is not Python's.
-OF_SETS = {len, op.contains, "set.add", "set.discard", "set.remove", "set.clear", "set.copy"}
-OF_DICTS = {len, op.getitem, op.setitem, op.contains, "get", "keys", "values", "items"}
-OF_ANYTHING = {"getiter", "iternext", enumerate, zip, slice, len, list, set, iter, next}
+OF_LISTS: set[Any] = {op.getitem, op.imul}
+OF_ANYTHING = {"getiter", "iternext", enumerate, zip, slice, len, iter, next}
 EACH_ITEM = {op.add, op.sub, op.mul, op.truediv, op.neg, abs, op.iadd, op.isub, op.imul}
 EACH_ITEM |= {op.eq, op.ne, op.lt, op.le, op.gt, op.ge, op.and_, op.or_}
 # NumPy adds floats in pairs, and has its own `exp` and `log`, so those are left out.
@@ -45,18 +40,10 @@ def approve(context: Any, key: Any, given: tuple[Any, ...], taken: tuple[Any, ..
     """Refuse a use of Numba's own, unless it is listed and takes each value as it is given."""
     given = tuple(map(certainly, given))
     name = _name_of(key)
-    if name != "set" and not _is_of(types.Set, given[:1], key, OF_SETS):
-        for kind in given:
-            if isinstance(kind, types.Set):
-                raise TypingError("a set has no fixed order")
     if not _is_listed(key, name, given):
         raise TypingError(f"no operation {name}({', '.join(map(str, given))})")
     if isinstance(given[0] if given else None, types.Array):
         taken = (*taken[:2], given[0].dtype) if key is op.setitem else given
-    elif given and isinstance(given[0], types.DictType | types.Set):
-        # Their own code would cut each key and value to their type.
-        held = given[0].dtype if isinstance(given[0], types.Set) else given[0].key_type
-        taken = (given[0], held, *[getattr(given[0], "value_type", None)] * (key is op.setitem))
     for kind, wanted in zip(given, taken, strict=False):
         if not _holds(context, wanted, kind):
             raise TypingError(f"{kind} would be cut down to {wanted}")
@@ -76,14 +63,7 @@ def _name_of(key: Any) -> str:
     return str(getattr(key, "__name__", key)).rpartition(".")[2]
 
 
-def _is_of(cls: type, kinds: Any, key: Any, listed: set[Any]) -> bool:
-    is_listed = (key[-1] if isinstance(key, tuple) else key) in listed
-    return is_listed and any(isinstance(kind, cls) for kind in kinds)
-
-
 def _is_listed(key: Any, name: str, given: tuple[Any, ...]) -> bool:
-    if isinstance(key, type) and issubclass(key, tuple) and key is not tuple:
-        return True
     if is_unseeded(key) or key in OF_ANYTHING:
         return True
     arrays = [kind for kind in given if isinstance(kind, types.Array)]
@@ -91,14 +71,7 @@ def _is_listed(key: Any, name: str, given: tuple[Any, ...]) -> bool:
         return _is_listed_of_numpy(key, name, given)
     if arrays:
         return key in EACH_ITEM and _is_listed_of_numpy(key, name, given)
-    if key is op.setitem and isinstance(given[1], types.SliceType):
-        return False
-    return (
-        _is_of(types.List, given, key, OF_LISTS)
-        or _is_of(types.Set, given[:1], key, OF_SETS)
-        or _is_of(types.DictType, given[:1], key, OF_DICTS)
-        or _is_of(types.BaseTuple, given[:1], key, {op.getitem, op.add, op.iadd})
-    )
+    return key in OF_LISTS and isinstance(given[0], types.List)
 
 
 def _is_listed_of_numpy(key: Any, name: str, given: tuple[Any, ...]) -> bool:

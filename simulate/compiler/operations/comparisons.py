@@ -11,11 +11,14 @@ from numba.core.errors import TypingError
 from simulate.compiler.operations.kinds import (
     DistinctType,
     FunctionKind,
+    KeysType,
     ListType,
+    Local,
     Placed,
     RecordType,
     RoutineType,
     SequenceType,
+    TupleType,
     certainly,
     is_list,
     is_real,
@@ -36,7 +39,7 @@ def _test(emit: Any) -> Operation:
 def _refuse_own_rule(kind: Any, *names: str) -> None:
     """A class may say for itself what an operator means, and only Python would ask it."""
     for cls in kind.cls.__mro__[:-1] if isinstance(kind, Placed) else ():
-        if not cls.__module__.startswith("simulate.records.") and (
+        if not cls.__module__.startswith(("simulate.records.", "simulate.compiler.")) and (
             own := set(names) & set(vars(cls))
         ):
             raise TypingError(f"only Python calls `{own.pop()}`")
@@ -61,11 +64,11 @@ def truth(key: Any, kind: Any) -> Any:
             return _unless_none(memory, kind, value, lambda *held: _truth_of(memory, *held), NO)
         if isinstance(kind, types.Float):
             return memory.builder.fcmp_unordered("!=", memory.real(kind, value), F64(0))
-        if is_list(kind) or isinstance(kind, types.BaseTuple):
+        if is_list(kind) or isinstance(kind, types.BaseTuple | Local | KeysType):
             value = memory.apply(len, (kind,), value)
         elif isinstance(kind, RecordType | FunctionKind | types.NoneType):
             return NO if kind == types.none else YES
-        elif isinstance(kind, types.UnicodeType | types.Set | types.DictType):
+        elif isinstance(kind, types.UnicodeType):
             value = numbas(len, types.int64, (kind,)).emit(memory, value)
         elif not (is_whole(kind) or isinstance(kind, RoutineType)):
             raise TypingError(f"no operation bool({kind})")
@@ -125,9 +128,17 @@ def order(key: Any, first: Any, second: Any) -> Any:
         _refuse_own_rule(kind, "__lt__", "__le__", "__gt__", "__ge__")
     if is_real(first) and is_real(second):
         return _numbers(key, first, second)
-    if is_list(first) and is_list(second):
+    if _are_sequences(first, second):
         return _test(of_lists)
     return _test(of_tuples) if _both(types.BaseTuple, first, second) else None
+
+
+def _are_sequences(first: Any, second: Any) -> bool:
+    """Whether both are lists, or both tuples, of which the length of one is not known."""
+    are_tuples = _both(types.BaseTuple | TupleType, first, second)
+    return (is_list(first) and is_list(second)) or (
+        are_tuples and not _both(types.BaseTuple, first, second)
+    )
 
 
 def _both(cls: Any, first: Any, second: Any) -> bool:
@@ -176,7 +187,7 @@ def equality(key: Any, first: Any, second: Any) -> Any:
         _refuse_own_rule(kind, "__eq__", "__ne__")
     if is_real(first) and is_real(second):
         return _numbers(key, first, second)
-    if is_list(first) and is_list(second):
+    if _are_sequences(first, second):
         return _equal_lists
     if _both(types.BaseTuple, first, second):
         return _test(of_tuples)
@@ -234,6 +245,7 @@ def membership(key: Any, items: Any, wanted: Any) -> Any:
     if isinstance(items, types.RangeType) and is_whole(certainly(wanted)):
         return _in_range
     is_row = isinstance(held, types.Array) and held.ndim == 1
+    is_lazy = isinstance(held, types.IteratorType)
     return (
-        is_list(held) or is_row or isinstance(held, DistinctType | types.UniTuple)
+        is_list(held) or is_row or is_lazy or isinstance(held, DistinctType | types.UniTuple)
     ) and _contains

@@ -1,14 +1,18 @@
 """Built-ins and methods of lists that Numba lacks, or does differently, as plain functions."""
 
+import inspect
 import math
 import operator
 import sys
 from collections.abc import Iterable
+from types import FunctionType
 from typing import Any
 
 from numba import types
 
+from simulate.compiler.operations import lists
 from simulate.compiler.operations.fields import bound
+from simulate.compiler.operations.joins import is_tuple
 from simulate.compiler.operations.kinds import is_list
 from simulate.compiler.operations.memory import Memory
 from simulate.compiler.operations.registry import Operation, operation
@@ -76,10 +80,7 @@ def end_sum(key: Any, total: Any, lost: Any) -> Any:
 
 
 def _listed(items: Iterable[Any]) -> list[Any]:
-    found = []
-    for item in items:
-        found.append(item)
-    return found
+    return list(items)
 
 
 def _least(items: Iterable[Any]) -> Any:
@@ -106,7 +107,6 @@ OF_ITEMS = {
     all: _all,
     any: _any,
     sum: _sum,
-    list: _listed,
     min: _least,
     max: _greatest,
     sorted: _sorted,
@@ -116,7 +116,7 @@ OF_ITEMS = {
 @operation(*OF_ITEMS)
 def of_items(key: Any, kind: Any, *others: Any) -> Any:
     if others and key in (min, max):
-        are_tuples = all(isinstance(one, types.BaseTuple) for one in (kind, *others))
+        are_tuples = all(is_tuple(one) for one in (kind, *others))
         return are_tuples and (_least_of if key is min else _greatest_of)
     if len(others) > (key is sum):
         return None
@@ -140,24 +140,18 @@ def _flipped(items: Any) -> Any:
 def backwards(key: Any, kind: Any) -> Any:
     if isinstance(kind, types.RangeType):
         return _backwards
-    return isinstance(kind, types.List | types.UniTuple) and _flipped
+    return isinstance(kind, types.List) and _flipped
 
 
 def _itself(items: Any) -> Any:
     return items
 
 
-@operation(tuple)
-def as_tuple(key: Any, kind: Any) -> Any:
-    # `(*first, last)` comes here too. A named tuple would keep its names, so it is left out.
-    return isinstance(kind, types.Tuple | types.UniTuple) and _itself
-
-
 @operation(blocks.whole_slice)
 def whole_slice(key: Any, kind: Any) -> Any:
     if is_list(kind):
         return _listed
-    return isinstance(kind, types.BaseTuple | types.Array) and _itself
+    return (is_tuple(kind) or isinstance(kind, types.Array)) and _itself
 
 
 @operation(blocks.require)
@@ -201,10 +195,17 @@ def _delete(items: list[Any], place: int) -> None:
 
 @operation(operator.delitem)
 def deletion(key: Any, kind: Any, index: Any) -> Any:
+    if isinstance(index, types.SliceType):
+        return isinstance(kind, types.List) and not index.has_step and lists.delete_run
     return isinstance(kind, types.List) and _delete
 
 
 METHODS = {
+    "append": lists.append,
+    "clear": lists.clear,
+    "extend": lists.extend,
+    "insert": lists.insert,
+    "pop": lists.pop,
     "copy": _listed,
     "count": _count,
     "index": _index,
@@ -216,7 +217,12 @@ METHODS = {
 
 @operation(getattr)
 def method(key: Any, kind: Any) -> Any:
-    if isinstance(kind, types.List) and kind.is_precise() and key[1] in METHODS:
+    if isinstance(kind, types.List) and key[1] in METHODS:
         return bound(METHODS[key[1]], kind)
-    is_tuple = isinstance(kind, types.BaseAnonymousTuple) and key[1] in ("count", "index")
-    return is_tuple and bound(METHODS[key[1]], kind)
+    if isinstance(kind, types.BaseNamedTuple):
+        own = inspect.getattr_static(kind.instance_class, key[1], None)
+        if isinstance(own, property):
+            return own.fget
+        return isinstance(own, FunctionType) and bound(own, kind)
+    is_listed = isinstance(kind, types.BaseTuple) and key[1] in ("count", "index")
+    return is_listed and bound(METHODS[key[1]], kind)

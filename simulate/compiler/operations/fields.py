@@ -1,7 +1,7 @@
 """Fields, properties and methods of records, and calls to routines, in compiled code."""
 
 import inspect
-from functools import reduce
+from enum import EnumType
 from types import FunctionType
 from typing import Any
 
@@ -10,8 +10,12 @@ from numba import typeof, types
 from numba.core import cgutils
 from numba.core.errors import TypingError
 
+from simulate.compiler.operations.enums import is_member
+from simulate.compiler.operations.joins import expect
 from simulate.compiler.operations.kinds import (
+    EnumClassType,
     FunctionKind,
+    Local,
     MethodType,
     Placed,
     RecordType,
@@ -41,13 +45,17 @@ def field(key: Any, kind: Any) -> Any:
 
 @operation(getattr)
 def member(key: Any, kind: Any) -> Any:
-    found = inspect.getattr_static(kind.cls, key[1], None) if isinstance(kind, Placed) else None
+    found = (
+        inspect.getattr_static(kind.cls, key[1], None) if isinstance(kind, Placed | Local) else None
+    )
     if isinstance(found, property):
         return found.fget
     if isinstance(found, staticmethod):
         return Operation(FunctionKind(found.__func__), lambda *_: None)
     if isinstance(found, FunctionType):
         return bound(found, kind)
+    if isinstance(found, EnumType):
+        return Operation(EnumClassType(found, types.int64), lambda *_: None)
     if isinstance(found, int | float):
         return Operation(typeof(found), lambda memory, _: memory.constant(typeof(found), found))
     return None
@@ -76,8 +84,7 @@ def value_of_member(key: Any, kind: Any) -> Any:
 
     def read(memory: Memory, number: Any) -> Any:
         # A field can hold a number that is no member, and in Python that has no `value`.
-        others = (memory.builder.icmp_signed("!=", number, I64(int(one))) for one in members)
-        memory.refuse(reduce(memory.builder.and_, others), AttributeError)
+        memory.refuse(memory.builder.not_(is_member(memory, members, number)), AttributeError)
         return number
 
     members = kind.instance_class
@@ -95,6 +102,7 @@ def assignment(key: Any, target: Any, given: Any) -> Any:
         record = memory.cast(record, target, kind)
         memory.store(found.shape, memory.beyond(record, found.offset), name, given, value)
 
+    expect(found.shape, given)
     return Operation(types.none, write)
 
 

@@ -1,5 +1,6 @@
 """The Numba types of records and sequences. Each is a bare pointer, so passing one is free."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from numba import types
@@ -9,10 +10,24 @@ from numba.core.imputils import lower_constant
 from numba.core.typeconv import Conversion
 from numba.extending import models, register_model
 
+from simulate.compiler.containers.dicts import ItemsOf, KeysOf, ValuesOf
+from simulate.compiler.containers.sequences import AnyTuple
 from simulate.records.declare import Array, Slots
-from simulate.records.shapes import Call, Items, Number, Pointer, RowNumber, Shape, Struct, interned
+from simulate.records.dicts import Keys
+from simulate.records.shapes import (
+    Call,
+    Items,
+    Maybe,
+    Number,
+    Pointer,
+    RowNumber,
+    Shape,
+    Struct,
+    interned,
+)
 
 SHORT: Number = interned(Number, "H", None)
+ROOM = 8  # The items that a tuple of any length holds without a list.
 MOST_NAMES = 512  # Different cards in a pile, for a compiled loop over `names()`.
 
 
@@ -59,6 +74,29 @@ class RecordType(Placed):
     def __init__(self, shape: Struct) -> None:
         self.shape, self.cls, self.frozen = shape, shape.cls, shape.frozen
         super().__init__(f"{shape.cls.__name__}#", shape)
+
+
+class KeysType(RecordType, types.IterableType):  # type: ignore[misc]
+    """A field or a constant that is a dict or a set."""
+
+    @property
+    def item_type(self) -> Any:
+        shape: Any = self.shape
+        return type_of(getattr(shape, "key", None) or shape.fields["_keys"].shape.item)
+
+    @property
+    def iterator_type(self) -> Any:
+        return WalkType(self)
+
+
+class EnumClassType(types.IntEnumClass, types.IterableType):  # type: ignore[misc]
+    @property
+    def members(self) -> Any:
+        return types.UniTuple(self.member_type, len(self.instance_class))
+
+    @property
+    def iterator_type(self) -> Any:
+        return self.members.iterator_type
 
 
 class SequenceType(Placed, types.IterableType):  # type: ignore[misc]
@@ -164,6 +202,130 @@ class RoutineType(Callee):
         super().__init__("Routine")
 
 
+@dataclass(eq=False)
+class FunctionNumber(Number):
+    """In a constant, a function as its place among some."""
+
+    functions: tuple[Any, ...]
+
+
+class Local(Keyed, types.IterableType):  # type: ignore[misc]
+    """A container with the methods of `cls`. Its value is an `inner`, which they call `_items`."""
+
+    inner: Any
+    mutable = True
+
+    def __init__(self, cls: type, *held: Any) -> None:
+        self.cls, self.held = cls, held
+        super().__init__(f"{cls.__name__}[{', '.join(map(str, held))}]", cls, held)
+
+    @property
+    def item_type(self) -> Any:
+        """That of what a loop gives."""
+        return self.held[0]
+
+    @property
+    def iterator_type(self) -> Any:
+        return WalkType(self)
+
+
+class DictType(Local):
+    @property
+    def inner(self) -> Any:
+        return types.List(types.Tuple((*self.held, types.int64, types.int64)))
+
+
+class SetType(Local):
+    @property
+    def inner(self) -> Any:
+        return types.List(types.Tuple((types.int64, *self.held)))
+
+
+class DequeType(Local):
+    @property
+    def inner(self) -> Any:
+        return types.List(self.held[0])
+
+
+class ViewType(Local):
+    @property
+    def inner(self) -> Any:
+        return self.held[0]
+
+    @property
+    def item_type(self) -> Any:
+        key, value = entry_of(self.inner)
+        return {KeysOf: key, ValuesOf: value, ItemsOf: types.Tuple((key, value))}[self.cls]
+
+
+class TupleType(Local):
+    """A tuple of any length: that length, room for a few items, and a list if there are more."""
+
+    mutable = False
+
+    @property
+    def inner(self) -> Any:
+        item = self.held[0]
+        return types.Tuple((types.int64, types.UniTuple(item, ROOM), types.List(item)))
+
+
+def any_tuple(item: Any) -> TupleType:
+    return TupleType(AnyTuple, types.unliteral(item))
+
+
+class WalkType(Keyed, types.IteratorType):  # type: ignore[misc]
+    """A loop over a class that has `_after`, `_key_at` and `_stamp`."""
+
+    def __init__(self, source: Any) -> None:
+        self.source = source
+        super().__init__(f"Walk[{source}]", source)
+
+    @property
+    def yield_type(self) -> Any:
+        return self.source.item_type
+
+
+class OwnedGenerator(Keyed, types.IteratorType):  # type: ignore[misc]
+    """A generator that holds lists, so is counted as they are. `symbol` names its function."""
+
+    def __init__(self, symbol: str, item: Any) -> None:
+        self.symbol, self.item = symbol, item
+        super().__init__(f"generator {symbol}", symbol, item)
+
+    @property
+    def yield_type(self) -> Any:
+        return self.item
+
+
+class ChoiceType(Callee):
+    """One of some plain functions, held as its place among them."""
+
+    def __init__(self, functions: tuple[Any, ...]) -> None:
+        self.functions = functions
+        super().__init__(f"one of {' '.join(one.__name__ for one in functions)}", functions)
+
+
+for _kind in (DictType, SetType, DequeType, ViewType, TupleType):
+    register_model(_kind)(lambda manager, kind: manager[kind.inner])
+register_model(OwnedGenerator)(lambda manager, kind: manager[types.MemInfoPointer(types.voidptr)])
+register_model(ChoiceType)(lambda manager, kind: manager[types.int64])
+
+
+@register_model(WalkType)
+class WalkModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        place = types.EphemeralPointer(types.int64)
+        members = [("source", kind.source), ("place", place), ("stamp", types.int64)]
+        super().__init__(manager, kind, members)
+
+
+def entry_of(mapping: Any) -> tuple[Any, Any]:
+    """The types of a dict's keys and values."""
+    if isinstance(mapping, KeysType):
+        return mapping.item_type, type_of(mapping.shape.item)
+    return mapping.held  # type: ignore[no-any-return]
+
+
 def certainly(kind: Any) -> Any:
     """The type of a value that is not None."""
     return types.unliteral(kind.type if isinstance(kind, types.Optional) else kind)
@@ -204,17 +366,25 @@ def type_of(shape: Shape) -> Any:
     """The type of what is read from a field of this shape. Narrow numbers are read wide."""
     if isinstance(shape, RowNumber):
         return RowType(shape.table)
+    if isinstance(shape, FunctionNumber):
+        return ChoiceType(shape.functions)
     if isinstance(shape, Number):
         if shape.enum:
             return types.IntEnumMember(shape.enum, types.int64)
         return {"?": types.boolean, "f": types.float64, "d": types.float64}.get(
             shape.code, types.int64
         )
+    if isinstance(shape, Maybe):
+        return types.Optional(type_of(shape.item))
     if isinstance(shape, Struct):
         if shape.is_tuple:
             return types.BaseTuple.from_types([type_of(f.shape) for f in shape.members], shape.cls)
+        if issubclass(shape.cls, Keys):
+            return KeysType(shape)
         return SlotsType(shape) if issubclass(shape.cls, Slots) else RecordType(shape)
     if isinstance(shape, Items):
+        if shape.is_value:
+            return any_tuple(type_of(shape.item))
         return ListType(shape) if shape.grows else SpanType(shape.item, shape.frozen)
     if isinstance(shape, Pointer):
         return type_of(shape.target)
@@ -224,6 +394,7 @@ def type_of(shape: Shape) -> Any:
 
 
 @register_model(RecordType)
+@register_model(KeysType)
 @register_model(SlotsType)
 @register_model(ListType)
 @register_model(RoutineType)
@@ -256,6 +427,7 @@ class CopyCursorModel(models.StructModel):  # type: ignore[misc]
 
 
 register_model(RowType)(models.IntegerModel)
+register_model(EnumClassType)(models.OpaqueModel)
 register_model(FunctionKind)(models.OpaqueModel)
 register_model(MethodType)(lambda manager, kind: manager[kind.this])
 lower_constant(FunctionKind)(lambda context, *_: context.get_dummy_value())

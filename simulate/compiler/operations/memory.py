@@ -1,5 +1,7 @@
 """LLVM code that reads and writes a value of any shape, with the checks that Python makes."""
 
+import operator
+from hashlib import sha256
 from typing import Any
 
 from llvmlite import ir
@@ -7,11 +9,26 @@ from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
 
-from simulate.compiler.operations.kinds import RowType, certainly, is_real, is_whole, type_of
+from simulate.compiler.containers.dicts import new_like
+from simulate.compiler.operations.kinds import (
+    ListType,
+    RecordType,
+    RowType,
+    TupleType,
+    certainly,
+    is_narrow,
+    is_real,
+    is_whole,
+    type_of,
+)
 from simulate.records.components import wrong_table
+from simulate.records.live import NOT_ASSIGNABLE, is_assignable
+from simulate.records.raw import detached
 from simulate.records.shapes import (
     Call,
     Items,
+    Keyed,
+    Maybe,
     Number,
     PerRow,
     Pointer,
@@ -45,8 +62,38 @@ class Memory:
         """Emit another operation."""
         kinds = tuple(map(types.unliteral, kinds))
         if (found := self.context.operation(key, kinds)) is None:
-            raise TypingError(f"no operation {key.__name__}({', '.join(map(str, kinds))})")
+            name = getattr(key, "__name__", key)
+            raise TypingError(f"no operation {name}({', '.join(map(str, kinds))})")
         return found.emit(self, *values)
+
+    def call(self, function: Any, kinds: tuple[Any, ...], *values: Any) -> Any:
+        """Emit a call of a plain function."""
+        return self.context.call(function, tuple(map(types.unliteral, kinds))).emit(self, *values)
+
+    def empty(self, kind: Any) -> Any:
+        """A new container with nothing in it."""
+        return self.apply(new_like, (kind,), None)
+
+    def kept(self, kind: Any, value: Any) -> Any:
+        """A value, with one more reference to any list in it."""
+        self.context.nrt.incref(self.builder, kind, value)
+        return value
+
+    def widened(self, value: Any, given: Any, wanted: Any) -> Any:
+        """A value in a type that also holds others, which must keep it exactly."""
+        if types.unliteral(given) == types.int64:
+            if certainly(wanted) == types.float64:
+                self.exact(given, value)
+            elif is_narrow(certainly(wanted)):
+                self.fitting(certainly(wanted), value)
+        return self.cast(value, given, wanted)
+
+    def constant_bytes(self, contents: bytes) -> Any:
+        """The address of some bytes within the machine code."""
+        module, name = self.builder.module, f"constant.{sha256(contents).hexdigest()[:16]}"
+        if name not in module.globals:
+            cgutils.global_constant(module, name, cgutils.make_bytearray(contents)).align = 8
+        return self.builder.bitcast(module.globals[name], cgutils.voidptr_t)
 
     def cast(self, value: Any, given: Any, wanted: Any) -> Any:
         return self.context.cast(self.builder, value, given, wanted)
@@ -123,6 +170,15 @@ class Memory:
             return self.builder.gep(pointer, [self._fetch(pointer, I64, "link", frozen)])
         if isinstance(shape, Pointer | Call):
             return self._fetch(pointer, cgutils.voidptr_t, "link", True)
+        if isinstance(shape, Maybe):
+            held = self.context.make_helper(self.builder, type_of(shape))
+            held.valid, held.data = (
+                self.load(field.shape, self.beyond(pointer, field.offset), field.name, frozen)
+                for field in shape.members
+            )
+            return held._getvalue()
+        if isinstance(shape, Items) and shape.is_value:
+            return self.apply(tuple, (ListType(shape),), pointer)
         if isinstance(shape, Struct) and shape.is_tuple:
             values = [
                 self.load(field.shape, self.beyond(pointer, field.offset), field.name, frozen)
@@ -148,17 +204,48 @@ class Memory:
             value = self._narrow(shape, kind, value)
             place = self.builder.bitcast(pointer, value.type.as_pointer())
             self._mark(self.builder.store(value, place), name + shape.code)
+        elif isinstance(shape, Maybe):
+            self._store_maybe(shape, pointer, kind, value)
         elif isinstance(shape, Struct) and shape.is_tuple:
-            kind, value = self.certain(kind, value)
-            if not isinstance(kind, types.BaseTuple):
-                raise TypingError(f"a {kind} cannot be stored where a tuple belongs")
-            values = cgutils.unpack_tuple(self.builder, value)
-            for field, part_kind, part in zip(shape.members, kind, values, strict=True):
-                self.store(
-                    field.shape, self.beyond(pointer, field.offset), field.name, part_kind, part
-                )
+            self._store_tuple(shape, pointer, *self.certain(kind, value))
+        elif not is_assignable(shape):
+            raise TypingError(NOT_ASSIGNABLE)
+        elif isinstance(shape, Items | Keyed | PerRow):
+            self._store_contents(shape, pointer, *self.certain(kind, value))
         else:
-            raise TypingError("a record, pile or list cannot be replaced: change what is in it")
+            kind, value = self.certain(kind, value)
+            if not (isinstance(kind, RecordType) and kind.cls is type_of(shape).cls):
+                raise TypingError(f"a {kind} cannot be stored where a {type_of(shape)} belongs")
+            cgutils.raw_memmove(self.builder, pointer, value, I64(shape.size), 1)
+
+    def _store_maybe(self, shape: Maybe, pointer: Any, kind: Any, value: Any) -> None:
+        cgutils.memset(self.builder, pointer, I64(shape.size), 0)
+        if kind != types.none:
+            flag, held = shape.members
+            with self.builder.if_then(self.apply(operator.is_not, (kind, types.none), value, None)):
+                self.store(flag.shape, pointer, flag.name, types.boolean, cgutils.true_bit)
+                self.store(held.shape, self.beyond(pointer, held.offset), held.name, kind, value)
+
+    def _store_tuple(self, shape: Struct, pointer: Any, kind: Any, value: Any) -> None:
+        count = len(shape.members)
+        if isinstance(kind, TupleType):
+            length, few, _ = cgutils.unpack_tuple(self.builder, value)
+            self.refuse(self.builder.icmp_signed("!=", length, I64(count)), ValueError)
+            kind, value = kind.inner[1], few
+        elif not (isinstance(kind, types.BaseTuple) and len(kind) == count):
+            raise TypingError(f"a {kind} cannot be stored where a tuple of {count} belongs")
+        parts = zip(list(kind)[:count], cgutils.unpack_tuple(self.builder, value), strict=False)
+        for field, part in zip(shape.members, parts, strict=True):
+            self.store(field.shape, self.beyond(pointer, field.offset), field.name, *part)
+
+    def _store_contents(self, shape: Shape, pointer: Any, kind: Any, value: Any) -> None:
+        own = ListType(shape) if isinstance(shape, Items) and shape.is_value else type_of(shape)
+        place = pointer if shape.is_value else self.load(shape, pointer, "", False)
+        # `items += more` assigns the field to itself.
+        is_same = kind == own and isinstance(own, RecordType | ListType)
+        differs = self.builder.icmp_unsigned("!=", place, value) if is_same else cgutils.true_bit
+        with self.builder.if_then(differs):
+            self.call(_assign, (own, kind), place, value)
 
     def _narrow(self, shape: Number, kind: Any, value: Any) -> Any:
         builder = self.builder
@@ -174,6 +261,10 @@ class Memory:
         if shape.size < 8:
             self.refuse(builder.icmp_signed("!=", self._widen(shape, narrow), wide), OverflowError)
         return narrow
+
+
+def _assign(place: Any, value: Any) -> None:
+    place._assign(detached(value))
 
 
 def _stored(shape: Number) -> Any:

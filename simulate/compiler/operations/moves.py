@@ -1,11 +1,12 @@
 """Kinds of move that name things. Their class writes the plain functions that are compiled here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from numba import types
 from numba.core.errors import TypingError
 
+from simulate.compiler.operations.containers import is_a
 from simulate.compiler.operations.fields import bound
 from simulate.compiler.operations.kinds import certainly, is_whole, type_of
 from simulate.compiler.operations.memory import Memory
@@ -34,7 +35,7 @@ def _in_python(kind: Any) -> type:
         return getattr(kind, "instance_class", None) or getattr(kind, "table", int)  # type: ignore[arg-type, return-value]
     if isinstance(kind, types.BaseTuple) and not len(kind):
         return type(None)
-    is_mapping = isinstance(kind, types.DictType)
+    is_mapping = is_a(kind, Mapping)
     return list if isinstance(kind, types.IterableType) and not is_mapping else object
 
 

@@ -1,6 +1,6 @@
 """The rows of tables in compiled code. A row is a number, and its cells lie with the rules.
 
-Every function is handed a pointer to two words. The first is the guard's against recursion. A
+Every function is handed a pointer to a few words. The first is the guard's against recursion. A
 function that is given the rules puts their directory of tables in the second, so that whatever
 it calls can find a row's cells from the number alone.
 """

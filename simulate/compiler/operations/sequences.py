@@ -8,6 +8,8 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_builtin
 
+from simulate.compiler.operations import tuples
+from simulate.compiler.operations.joins import expect, joined_all
 from simulate.compiler.operations.kinds import (
     MOST_NAMES,
     CopyCursorType,
@@ -17,12 +19,14 @@ from simulate.compiler.operations.kinds import (
     SequenceType,
     SlotsType,
     SpanType,
-    common,
+    TupleType,
+    any_tuple,
+    certainly,
     is_whole,
     type_of,
 )
 from simulate.compiler.operations.memory import I64, WIDE, Memory, check_unfrozen
-from simulate.compiler.operations.registry import Operation, numbas, operation
+from simulate.compiler.operations.registry import Operation, converting, numbas, operation
 from simulate.records.shapes import HEAD
 
 ITEM = "[item]"
@@ -46,7 +50,7 @@ def _item_at(memory: Memory, kind: Any, first: Any, place: Any) -> Any:
     return memory.beyond(first, memory.builder.mul(place, I64(kind.item.size), flags=["nsw"]))
 
 
-def _checked_item(memory: Memory, kind: SequenceType, items: Any, place: Any) -> Any:
+def checked_item(memory: Memory, kind: SequenceType, items: Any, place: Any) -> Any:
     builder = memory.builder
     first, length = extent(memory, kind, items)
     is_outside, before = builder.icmp_unsigned(">=", place, length), builder.block
@@ -66,8 +70,14 @@ def _checked_item(memory: Memory, kind: SequenceType, items: Any, place: Any) ->
 
 def _of_one_type(kind: Any) -> Any:
     """A tuple's type with a single type for all of its items, such as floats for (1, 0.5)."""
-    item = common(*kind) if isinstance(kind, types.BaseTuple) and len(kind) else None
-    return item and (kind if set(kind) == {item} else types.UniTuple(item, len(kind)))
+    if not isinstance(kind, types.BaseTuple):
+        return None
+    if not len(kind):
+        return any_tuple(types.int64)
+    item = joined_all(kind)
+    return (
+        None if item is None else kind if set(kind) == {item} else types.UniTuple(item, len(kind))
+    )
 
 
 @operation(len)
@@ -82,16 +92,29 @@ def length(key: Any, kind: Any) -> Any:
 @operation(operator.getitem)
 def item(key: Any, kind: Any, index: Any) -> Any:
     def read(memory: Memory, items: Any, place: Any) -> Any:
-        at = _checked_item(memory, kind, items, memory.whole(index, place))
+        at = checked_item(memory, kind, items, memory.whole(index, place))
         return memory.load(kind.item, at, ITEM, kind.frozen)
 
     if not is_whole(index):
         return None
     if isinstance(kind, SequenceType):
         return Operation(type_of(kind.item), read)
-    if taken := kind if isinstance(kind, types.List) else _of_one_type(kind):
+    if isinstance(kind, types.Array) and isinstance(index, types.IntEnumMember):
+        return _by_number
+    taken = kind if isinstance(kind, types.List) else _of_one_type(kind)
+    if isinstance(taken, TupleType):
+        return converting(tuples.item(key, taken, index), (kind, index), (taken, index))
+    if isinstance(taken, types.List | types.BaseTuple):
         return numbas(key, taken.dtype, (kind, index), (taken, types.int64))
     return None
+
+
+def _by_number(items: Any, member: int) -> Any:
+    return items[member + 0]
+
+
+def _set_by_number(items: Any, member: int, value: Any) -> None:
+    items[member + 0] = value
 
 
 def _copied_slice(items: Any, run: slice) -> Any:
@@ -116,14 +139,18 @@ def part(key: Any, kind: Any, index: Any) -> Any:
     return None if index.has_step else Operation(SpanType(kind.item, kind.frozen), view)
 
 
-@operation(operator.setitem)
+@operation(operator.setitem, takes_none=True)
 def assignment(key: Any, kind: Any, index: Any, given: Any) -> Any:
     def write(memory: Memory, items: Any, place: Any, value: Any) -> None:
-        check_unfrozen(kind)
-        at = _checked_item(memory, kind, items, memory.whole(index, place))
-        memory.store(kind.item, at, ITEM, given, value)
+        check_unfrozen(held)
+        at = checked_item(memory, held, memory.certain(kind, items)[1], memory.whole(index, place))
+        memory.store(held.item, at, ITEM, given, value)
 
-    if isinstance(kind, SpanType | ListType) and is_whole(index):
+    held = certainly(kind)
+    if isinstance(kind, types.Array) and isinstance(index, types.IntEnumMember):
+        return _set_by_number
+    if isinstance(held, SpanType | ListType) and is_whole(certainly(index)):
+        expect(held.item, given)
         return Operation(types.none, write)
     return None
 
@@ -132,7 +159,7 @@ def assignment(key: Any, kind: Any, index: Any, given: Any) -> Any:
 def loop(key: Any, kind: Any) -> Any:
     """A loop over a value that may be None, or over a tuple of mixed numbers, starts here too."""
     taken = _of_one_type(kind) or kind
-    if not isinstance(taken, SequenceType | DistinctType | types.List | types.UniTuple):
+    if not isinstance(taken, SequenceType | DistinctType | types.List | types.UniTuple | TupleType):
         return None
 
     def start(memory: Memory, items: Any) -> Any:

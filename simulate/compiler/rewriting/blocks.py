@@ -12,9 +12,10 @@ from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.errors import ConstantInferenceError, TypingError
 from numba.core.inline_closurecall import callee_ir_validator, inline_closure_call
 
+from simulate.compiler.constants import as_constant
 from simulate.compiler.reach import is_ours
+from simulate.compiler.rewriting import library
 
-LONGEST_CONSTANT = 1000
 MOST_INLINED = 1000
 
 
@@ -26,12 +27,12 @@ def whole_slice(items: object) -> None:
     """Stands in compiled code for `items[:]`."""
 
 
-def prepare(body: Any, as_constant: Any) -> None:
-    """`as_constant` wraps a plain function so that Numba can type it within a tuple."""
+def prepare(body: Any) -> None:
     _inline_inner_functions(body)
     _drop_messages(body)
     body._definitions = ir_utils.build_definitions(body.blocks)
-    _resolve_globals(body, as_constant)
+    _resolve_globals(body)
+    body._definitions = ir_utils.build_definitions(body.blocks)
     _rewrite_operators(body)
     _check_variables(body)
     body.blocks = transforms.canonicalize_cfg(body.blocks)
@@ -137,13 +138,7 @@ def _drop_messages(body: Any) -> None:
             block.body = [ir.StaticRaise(Exception, (), block.terminator.loc)]
 
 
-def _resolve_globals(body: Any, as_constant: Any) -> None:
-    def constant(value: Any, is_inner: bool = False) -> Any:
-        value = value.py_func if is_ours(getattr(value, "py_func", None)) else value
-        if type(value) in (list, tuple, range) and len(value) < LONGEST_CONSTANT:
-            return tuple(constant(item, True) for item in value)
-        return as_constant(value) if is_inner and isinstance(value, FunctionType) else value
-
+def _resolve_globals(body: Any) -> None:
     for step in _assignments(body):
         if _is(step.value, "getattr"):
             owner = _constant_in(body, step.value.value)
@@ -153,29 +148,72 @@ def _resolve_globals(body: Any, as_constant: Any) -> None:
                 body._definitions[step.target.name] = [
                     one.value for one in _assignments(body) if one.target.name == step.target.name
                 ]
+    _name_library_calls(body)
+    as_lists = [
+        _definition(body, one) for step in _assignments(body) for one in _as_lists(step.value)
+    ]
     for step in _assignments(body):
-        if _is(step.value, "binop"):
-            _read_collections(body, step.value)
-    for step in _assignments(body):
-        if isinstance(step.value, ir.Global | ir.FreeVar):
-            if step.value.value is print:
-                raise TypingError("global name 'print'", step.loc)
-            step.value.value = constant(step.value.value)
+        if isinstance(source := step.value, ir.Global | ir.FreeVar | ir.Const):
+            if type(source.value) is int and not -(2**63) <= source.value < 2**63:
+                raise TypingError("a constant passes 64 bits", step.loc)
+            as_list = type(source.value) is list and any(source is one for one in as_lists)
+            if isinstance(source, ir.Const) and not isinstance(source.value, tuple | frozenset):
+                continue
+            value = as_constant(source.value, as_list=as_list)
+            if as_list and isinstance(value, tuple):
+                raise TypingError("a global list can only be read", step.loc)
+            if isinstance(source, ir.Const) and value != source.value:
+                step.value = ir.Global("constant", value, step.loc)
+            else:
+                source.value = value
 
 
-def _read_collections(body: Any, binop: Any) -> None:
-    """A constant list is compiled as a tuple, and so is a constant set that is only looked in."""
-    for operand in (binop.lhs, binop.rhs):
-        source = _definition(body, operand)
-        if not isinstance(source, ir.Global | ir.FreeVar | ir.Const):
-            continue
-        if binop.fn is not operator.contains:
-            if type(source.value) in (list, range):
-                raise TypingError("a global list can only be read", binop.loc)
-        elif operand is binop.lhs and type(source.value) in (set, frozenset):
-            is_only_use = operand.name.startswith("$")
-            if is_only_use and all(isinstance(item, int | float) for item in source.value):
-                source.value = tuple(sorted(source.value))
+def _as_lists(value: Any) -> list[Any]:
+    """The operands of an expression for which a tuple would not do as well as a list."""
+    if _is(value, "getattr") and value.attr == "copy":
+        return [value.value]
+    is_operator = _is(value, "binop") and value.fn is not operator.contains
+    return [value.lhs, value.rhs] if is_operator else []
+
+
+def _meaning(body: Any, variable: Any) -> Any:
+    """A constant, or an attribute of a module."""
+    if _is(source := _definition(body, variable), "getattr"):
+        owner = _meaning(body, source.value)
+        return getattr(owner, source.attr, None) if isinstance(owner, ModuleType) else None
+    return _constant_in(body, variable)
+
+
+def _name_library_calls(body: Any) -> None:
+    """Put our own in place of calls that make an empty container, and of those of `itertools`."""
+    for block in body.blocks.values():
+        for step in list(block.find_insts(ir.Assign)):
+            if not _is(call := step.value, "call") or call.vararg:
+                continue
+            given = [_meaning(body, one) for one in (*call.args, *(one for _, one in call.kws))]
+            function = _meaning(body, call.func)
+            if kind := library.empty_container(function, given):
+                step.value = ir.Expr("build_empty", step.loc, items=[], kind=kind)
+            elif own := library.our_form(function, given, [name for name, _ in call.kws]):
+                load, step.value = _call(block, own, call.args, step.loc)
+                step.value.kws = call.kws
+                block.body.insert(
+                    next(at for at, one in enumerate(block.body) if one is step), load
+                )
+            else:
+                continue
+            _drop_if_unused(body, [call.func, *call.args])
+
+
+def _drop_if_unused(body: Any, variables: list[Any]) -> None:
+    """Numba would have to find a type even for a global that nothing reads any more."""
+    used = {
+        one.name for block in body.blocks.values() for step in block.body for one in read_by(step)
+    }
+    unused = {one.name for one in variables if one.is_temp} - used
+    for step in _assignments(body):
+        if step.target.name in unused:
+            step.value = ir.Const(None, step.loc)
 
 
 def _call(block: Any, function: Any, argument: Any, loc: Any) -> tuple[Any, Any]:

@@ -15,7 +15,7 @@ from typing import Any
 from simulate.compiler.definitions import code_of, codes_in, definition_of
 
 # These could keep the function until a variable has changed, which a copy would not see.
-KEEPERS = {*dir(list), *dir(dict), *dir(set)}
+KEEPERS = {*dir(list), *dir(dict), *dir(set)} - {"sort"}
 COMPREHENSIONS = ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>")
 
 

@@ -8,7 +8,7 @@ import ast
 from types import FunctionType
 from typing import Any
 
-from simulate.compiler.definitions import code_of, codes_in, definition_of
+from simulate.compiler.definitions import code_of, codes_in, definition_of, redefined
 
 _BEST = """_item = {{0}}; _key = {{1}}
 if not _found: _best = _item; _best_key = _key; _found = True
@@ -34,7 +34,19 @@ LOOPS = {
 }
 # Those that take a `key`, and what else each takes.
 OPTIONS = {"min": "default", "max": "default", "sorted": "reverse"}
-USING_UP = {"list", "set", "sum", "min", "max", "sorted"}
+# Built-ins, and then methods and other functions, that read all of their first argument at once.
+USING_UP = {"list", "tuple", "set", "frozenset", "dict", "sum", "min", "max", "sorted"}
+READING_ALL = {"extend", "update", "subtract", "union", "intersection", "difference", "issubset"}
+READING_ALL |= {"Counter", "deque", "combinations", "combinations_with_replacement", "permutations"}
+READING_ALL |= {
+    "_list",
+    "_tuple",
+    "_set",
+    "_at_least",
+    "_from_keys",
+    "_zip_of_all",
+    "_product_of_all",
+}
 
 
 def add_to_sum(total: float, lost: float, item: float) -> tuple[float, float]:
@@ -80,10 +92,7 @@ def without_generators(function: FunctionType) -> FunctionType:
     scope = function.__globals__ | HELPERS
     for loop in rewriter.loops:
         scope[loop.name] = FunctionType(code_of(loop, code.co_filename), scope)
-    new = code_of(definition, code.co_filename, code.co_freevars)
-    cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-    closure = tuple(cells[name] for name in new.co_freevars)
-    return FunctionType(new, scope, None, function.__defaults__, closure)
+    return redefined(function, definition, scope)
 
 
 def _free_in(node: ast.AST) -> set[str]:
@@ -138,13 +147,17 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         match node:
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name), [items, *_]) if (
+                name in READING_ALL
+            ):
+                node.args[0] = self._used_up(items)
+                return node
             case ast.Call(ast.Name(name), [items, *others], keywords) if name not in self.taken:
                 options = {str(one.arg): one.value for one in keywords}
-            case ast.Call(ast.Attribute(_, "extend"), [items]):
-                node.args = [self._used_up(items)]
-                return node
             case _:
                 return node
+        if name in ("min", "max") and others and "key" in options:
+            items, others = ast.Tuple(node.args, ast.Load()), []
         if name in LOOPS and self._keeps_to_itself(node):
             if name == "next" and len(others) == 1:
                 options["default"] = others.pop()

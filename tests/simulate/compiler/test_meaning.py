@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 from fuzzing import compare
-from random_programs import random_program
+from random_programs import STATEMENTS, random_program
 
 # Each is the body of a function of the fuzzer's state, and is tried on several deals.
 COMPILED = {
@@ -69,6 +69,8 @@ COMPILED = {
         say(s, min(s.code, key=gap) + max(range(3), key=lambda at: twice(s.code[at])))
         aim += 1
         say(s, gap(1) + sum(twice(x) for x in s.code))""",
+    "a float goes in a list of ints": "values = [0] * 3; values[0] += 1.5; say(s, sum(values))",
+    "a set is looped over": "say(s, list(set([8, 1, s.n]))[0])",
     "a NumPy array is indexed": "say(s, TABLE[s.n] + BYTES[s.n % 2] // 2)",
 }
 AS_PYTHON = {
@@ -82,8 +84,6 @@ AS_PYTHON = {
         def add(x):
             return x + k
         say(s, sum([applied(add, 1) for k in range(2)]))""",
-    "a float goes in a list of ints": "values = [0] * 3; values[0] += 1.5; say(s, sum(values))",
-    "a set is looped over": "say(s, list(set([8, 1, s.n]))[0])",
     "an error is caught": "try:\n    s.n = 2**s.n\nexcept:\n    s.n = 0",
     "a variable is deleted": "number = 1; del number; say(s, number)",
     "an inner function is given a name": "def add(a, b=1): return a + b\nsay(s, add(1, b=5))",
@@ -139,9 +139,9 @@ def test_random_programs_do_the_same_in_both_modes():
 
 
 def test_a_random_loop_that_refills_its_own_list_ends_alike_in_both_modes():
-    source = random_program(1126)
-    assert "while s.queue" in source
-    assert "s.queue.append" in source
-    findings = compare({1126: source}, is_draft=True)
+    loop = "while s.queue and {B}:| say(s, s.queue.pop())|>"
+    assert loop in STATEMENTS
+    lines = loop.format(B=True).replace(">", " s.queue.append(1)").split("|")
+    findings = compare({0: "\n ".join(["def program_0(s):", *lines, ""])}, is_draft=True)
     assert findings.counts["same error"]
     assert not findings.wrong

@@ -24,7 +24,6 @@ from typer.testing import CliRunner
 
 import evenhand as eh
 from evenhand.cli import app
-from evenhand.studies.check.tracing import traced
 
 
 @pytest.fixture
@@ -222,12 +221,18 @@ def test_a_public_sum_of_hidden_cards_passes_with_a_note(tmp_path, in_python):
 @pytest.mark.parametrize(
     ("name", "words", "code"),
     [
-        ("modes_agree", "64 bits", "state.overloads += (state.turns + 2) ** 50 % 7  # Here."),
+        # A 0 that may be a float is compiled as one, and so has a sign.
+        (
+            "modes_agree",
+            "Python's",
+            "state.overloads += sign(1, -(0 if move else 0.5)) > 0  # Here.",
+        ),
         ("seeds_repeat", "state.chance", "state.overloads += random.randint(1, 6)  # Here."),
     ],
 )
 def test_what_compiles_but_should_not_is_caught(name, words, code, tmp_path):
-    file = write_game(tmp_path, before(AT_TOP, "import random"), before(IN_APPLY, code))
+    imports = "import random\nfrom math import copysign as sign"
+    file = write_game(tmp_path, before(AT_TOP, imports), before(IN_APPLY, code))
     found = failures(file, games=20)
     assert list(found) == [name]
     assert words in found[name]
@@ -262,16 +267,6 @@ def test_a_game_that_follows_the_order_of_a_set_is_caught(tmp_path, in_python):
     assert list(found) == ["seeds_repeat"]
     assert "in a second process: `overloads` is" in found["seeds_repeat"]
     assert marked_line(file) in found["seeds_repeat"]
-
-
-def test_only_a_number_that_is_too_wide_is_blamed_on_64_bits():
-    def grow(base, power):
-        return base**power % 7
-
-    def is_blamed(power):
-        return any(step.is_too_wide for step in traced(lambda: grow(2, power), tuple))
-
-    assert (is_blamed(62), is_blamed(63)) == (False, True)
 
 
 class Seat(eh.Record):
