@@ -14,7 +14,7 @@ Each part of the deck hides an epidemic. That fills the city at the bottom of th
 and then the infection discards are shuffled and put back on top. The team loses at too many
 outbreaks, or when the deck runs out.
 
-    evenhand run examples/plague.py -p examples/plague_club.py:club --set epidemics=5
+    evenhand run examples/plague.py -p examples/plague_club.py:club --set epidemics=6
 """
 
 from collections.abc import Iterator
@@ -60,8 +60,10 @@ class Kind(eh.Kinds):
 
 
 class Rules(eh.GameRules):
-    epidemics: int = eh.invented(4, "The level: epidemics in the deck", 3, 6, harder=True)
-    cure_cards: int = eh.invented(5, "Cards of one colour for a cure", 2, 6)
+    epidemics: int = eh.invented(5, "The level: epidemics in the deck", 3, 6, harder=True)
+    cure_cards: int = eh.invented(
+        lambda rules: 5 if rules.seats == 2 else 4, "Cards for a cure", 2, 6
+    )
     hand_limit: int = eh.invented(7, "Cards that a hand may keep", 6, 12)
     outbreaks: int = eh.invented(8, "Outbreaks that lose the game", 1, 20)
     cities: eh.Components[City] = eh.sheet("plague_cities.csv")
@@ -193,9 +195,8 @@ def act(state: State, rules: Rules, me: Seat, move: eh.Move) -> None:
 async def keep_to_hand_limit(state: State, rules: Rules) -> None:
     for seat in state.seats:
         while len(seat.hand) > rules.hand_limit:
-            state.move_card(
-                seat.hand, await state.pick(seat, Kind.DISCARD, seat.hand), state.discards
-            )
+            card = await state.pick(seat, Kind.DISCARD, seat.hand)
+            state.move_card(seat.hand, card, state.discards)
 
 
 def draw(state: State, rules: Rules, me: Seat) -> None:

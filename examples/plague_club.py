@@ -5,7 +5,7 @@ from plague import COLOURS, City, Kind, Rules, Seat, State, cards_short, city_of
 import evenhand as eh
 
 DANGER = (0.0, 1.0, 3.5, 9.0)  # Of a city with so many cubes of one colour.
-CURE, SHARE, STEP = 30.0, 8.0, 0.62  # Each step on the way leaves this share of a thing's worth.
+CURE, SHARE, STEP = 17.0, 4.4, 0.62  # Each step on the way leaves this share of a thing's worth.
 
 
 def keeping(view: State, rules: Rules, seat: Seat, card: int, more: int = 0) -> float:
@@ -13,7 +13,7 @@ def keeping(view: State, rules: Rules, seat: Seat, card: int, more: int = 0) -> 
     colour = city_of(rules, card).colour
     short = cards_short(view, rules, seat, colour) - more
     behind = short > min(cards_short(view, rules, one, colour) for one in view.seats)
-    return 0.0 if view.is_cured[colour] or short < 0 else 14 / (1 + short) / (1 + 2 * behind)
+    return 0.0 if view.is_cured[colour] or short < 0 else 8 / (1 + short) / (1 + 6.5 * behind)
 
 
 def passing(view: State, rules: Rules, giver: Seat, taker: Seat, card: int) -> float:
@@ -42,12 +42,12 @@ def worth(view: State, rules: Rules, move: eh.Move) -> float:
             return outlook(view, rules, me, move.city)
         case Kind.FLY:
             cost = keeping(view, rules, me, move.card)
-            return outlook(view, rules, me, city_of(rules, move.card)) - 0.5 - 2 * cost
+            return outlook(view, rules, me, city_of(rules, move.card)) - 0.5 - 0.6 * cost
         case Kind.BUILD:
             far = min(rules.map.distance(me.city, to) for to in rules.cities if view.has_clinic[to])
-            return 4.0 * (far - 1) - 2 * keeping(view, rules, me, move.card)
+            return 7.2 * (far - 1) - 0.6 * keeping(view, rules, me, move.card)
         case Kind.TREAT:
-            return DANGER[view.cubes[me.city][move.colour]] * 1.5
+            return DANGER[view.cubes[me.city][move.colour]] * 2.7
         case Kind.GIVE:
             return passing(view, rules, me, view.seats[move.seat], move.card)
         case Kind.DISCARD:

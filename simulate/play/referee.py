@@ -67,6 +67,7 @@ class Referee(FreshDeals):
     _side_offsets: Shared[int]  # Of each seat's label, where that says its side.
     _laid: Ref[Any]  # The table before set-up, its decks in order.
     _stocked: Shared[int]
+    _all_alike: Shared[int]  # Stocked piles of one card's copies, which hide nothing.
     _own_piles: Shared[OwnPile]
     _choices: Shared[int]  # The lists that each seat may be dealt, end to end,
     _choice_starts: Shared[int]  # and where each seat's begin.
@@ -107,6 +108,10 @@ class Referee(FreshDeals):
         for offset in self._stocked:
             stock = record_at(self._laid, offset, self._pile)
             state._shuffle_into(record_at(state, offset, self._pile), stock)
+        for offset in self._all_alike:
+            viewers = record_at(state, offset, self._pile)._viewers()
+            for slot in range(len(viewers)):
+                viewers[slot] = EVERYONE
         state._before_dice = state.chance._position
         self._set_up(state, self.rules)
         state._before_dice = 0

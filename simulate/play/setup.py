@@ -19,6 +19,7 @@ from simulate.model.moves import Moves
 from simulate.model.piles import Pile
 from simulate.model.table import NOBODY
 from simulate.model.variant import Variant
+from simulate.play.backs import backs_of, special_cards
 from simulate.play.driver import Job, MetricField
 from simulate.play.match import Match
 from simulate.play.matching import new_matching
@@ -127,7 +128,7 @@ def new_referee(
 ) -> Any:
     """A referee for one thread. With `logged`, the states that it deals must have a log.
 
-    One that never `imagines` is quicker to make, but its fresh deals leave secret numbers at 0.
+    One that never `imagines` is quicker to make, but no player may be given its views.
     """
     game, layout, sides = variant.game, variant.layout, variant.sides
     stocked = np.bincount(
@@ -157,6 +158,11 @@ def new_referee(
         _pile=new(game.shape(Pile)),
         _piles=[pile.offset for pile in layout.piles],
         _stocked=[pile.offset for pile in layout.piles if pile.deck is not None],
+        _all_alike=[
+            pile.offset
+            for pile, stock in zip(layout.piles, variant.stocks, strict=True)
+            if len(set(stock)) == 1 < len(variant.decks)
+        ],
         _secrets=[
             (place.offset, place.shape.size, place.seen_by, layout.seen_if_bit(place))
             for place in layout.secrets
@@ -166,7 +172,6 @@ def new_referee(
             for pile in variant.memory.hidden
         ],
         _copies=stocked.astype(np.uint16),
-        _deck_of=np.array(variant.deck_of, int),
         _decks=len(variant.decks) * bool(variant.rows),
         _ruled_out=_ruled_out(variant),
         _matching=new_matching(variant.room, variant.memory.words),
@@ -176,7 +181,8 @@ def new_referee(
         _spare_at=variant.spare_at,
         _stop=stop or new(game.shape(Flag)),
         **_list_tables(variant),
-        **(_value_tables(variant, logged) if imagines else {}),
+        **{"_deck_of": np.array(variant.deck_of, int)}
+        | (_surveyed(variant, logged) if imagines else {}),
     )
 
 
@@ -189,12 +195,17 @@ def _ruled_out(variant: Variant) -> np.ndarray:
     return np.packbits(bits, bitorder="little").view("<u2")
 
 
-def _value_tables(variant: Variant, logged: bool) -> dict[str, Any]:
-    if variant.game.guess or not variant.layout.hidden_values:
-        return {}
+def _surveyed(variant: Variant, logged: bool) -> dict[str, Any]:
+    """What can only be found out about a game's secrets by dealing it."""
+    has_values = bool(variant.layout.hidden_values) and not variant.game.guess
     if variant not in _SURVEYS:
-        _SURVEYS[variant] = value_tables(variant, new_referee(variant, imagines=False))
-    return _SURVEYS[variant] | {"_sample": variant.new_state(logged=logged)}
+        found: dict[str, Any] = {}
+        if has_values:
+            found |= value_tables(variant, new_referee(variant, imagines=False))
+        if special_cards(variant):
+            found["_deck_of"] = np.array(backs_of(variant, new_referee(variant, imagines=False)))
+        _SURVEYS[variant] = found
+    return _SURVEYS[variant] | ({"_sample": variant.new_state(logged=logged)} if has_values else {})
 
 
 def _laid_table(variant: Variant, logged: bool) -> Any:

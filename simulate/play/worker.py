@@ -6,18 +6,20 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from types import FunctionType
 from typing import Any
 
-from simulate.errors import EndlessLoop, PlayError, located
+from simulate.compiler.reach import functions_reached, names_in
+from simulate.errors import EndlessLoop, PlayError, is_own_file, located
 from simulate.model.strategy import Bot, IllegalMove, Strategy, legal
+from simulate.model.table import NOBODY
 from simulate.model.variant import Variant
 from simulate.play.batches import Batches
 from simulate.play.columns import Columns
 from simulate.play.driver import play_games
 from simulate.play.match import Match
-from simulate.play.program import Program, Watcher
+from simulate.play.program import Program, Watcher, with_advisers
 from simulate.play.referee import Flag, Stopped
 from simulate.play.seating import entry_point, new_player
 from simulate.play.setup import new_job, new_moves, new_referee
@@ -41,6 +43,11 @@ class Worker:
         self.match, self.program = match, program
         thinks = any(bot.strategy.function for bot in match.bots)
         self.referee = new_referee(variant, stop, logged=watcher.logged, imagines=thinks)
+        # A watcher in Python may look at views or make fresh deals itself.
+        is_needed = not watcher.compiles or any(
+            _uses_memory(bot.strategy, variant) for bot in with_advisers(match.bots)
+        )
+        self.referee._laid._pools._is_forgetful = not is_needed
         if variant.lower_is_better is None and thinks:
             if variant not in _LOWEST_WINS:
                 _LOWEST_WINS[variant] = lowest_score_wins(_random_games(variant, program))
@@ -197,6 +204,23 @@ class Worker:
             return error
         finally:
             replay.end()
+
+
+def _uses_memory(strategy: Strategy, variant: Variant) -> bool:
+    """Whether a strategy could gain from what its seat remembers, which takes time to keep."""
+    if strategy.function is None or strategy.is_object or "referee" in strategy.extras:
+        return strategy.function is not None
+    # Where every hidden pile is a seat's own, pools already tell `owned` what it counts.
+    has_common_pile = any(pile.owner == NOBODY for pile in variant.memory.hidden)
+    readers = {"known_copies", "deal_afresh", *["owned"] * has_common_pile}
+    return not readers.isdisjoint(_names_used(strategy.code))
+
+
+@lru_cache(maxsize=64)
+def _names_used(function: Any) -> frozenset[str]:
+    codes = [one.__code__ for one in functions_reached(function)]
+    own = [code for code in codes if not is_own_file(code.co_filename)]
+    return frozenset(name for code in own for name in names_in(code))
 
 
 def _random_games(variant: Variant, program: Program) -> Iterator[Columns]:

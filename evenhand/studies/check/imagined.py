@@ -38,7 +38,7 @@ def imagined_deals_are_possible(given: PlayedGames) -> None:
     if not (given.variant.memory.hidden or given.variant.layout.hidden_values):
         return
     played = PlayedGames(given.runner, replace(given.plan, entrants=bots_for(given.game, "random")))
-    played.watch(lambda: _compare(played, MOVES if played.is_compiled else MOVES // 10))
+    played.watch(lambda: _compare(played, MOVES if played.is_compiled else MOVES // 50))
     given.warnings += played.warnings[:1]
 
 

@@ -21,6 +21,7 @@ class Knowledge(Pools):
 
     _is_busy: bool  # Whether even a face-up move has to be noted.
     _has_shuffled: bool  # Some pile is face down until the next choice.
+    _is_forgetful: bool  # No player could use a memory, so none is kept.
     _remembering: UInt16  # A bit for each seat whose memory is in use.
     _piles: UInt16
     _piles_at: Int32  # Where each pile's offset is listed.
@@ -52,7 +53,7 @@ class Knowledge(Pools):
                 if blind >> seat & 1:
                     self.join(seat, pile._dealt_to, to._place)
             pile._dealt_to = to._place
-        if self._is_busy or self._tracked & before & ~after:
+        if self._is_busy or (self._tracked & before & ~after and not self._is_forgetful):
             self._follow(pile, slot, to, after, is_private)
 
     def _follow(
@@ -83,7 +84,7 @@ class Knowledge(Pools):
         never_inline()
         self._note_pools(BOX, to, watchers)
         unseen = self._tracked & watchers & ~viewers
-        if unseen or self._is_busy:
+        if self._is_busy or (unseen and not self._is_forgetful):
             self._add_slot(card, to, unseen)
 
     def _add_slot(self, card: int, to: CardSlots, unseen: int) -> None:
@@ -133,7 +134,7 @@ class Knowledge(Pools):
         """A pile is shuffled, so that no one knows its slots, or else sorted."""
         never_inline()
         viewers, knew = pile._viewers(), 0
-        for slot in range(len(pile) * is_shuffle):
+        for slot in range(len(pile) * (is_shuffle and not self._is_forgetful)):
             knew |= viewers[slot]
         for seat in range(self._seats):
             if self._tracked >> seat & 1:
@@ -236,7 +237,7 @@ class Knowledge(Pools):
 
     def _remember(self, seat: int, card: int, to: CardSlots) -> int:
         """The zone of a slot that is about to hold a card which the seat saw."""
-        if self._says_all(seat, to):
+        if self._is_forgetful or self._says_all(seat, to):
             return 0
         zone, memory = self._new_zone(seat), self.memory(seat)
         memory.sizes()[zone] = 1
@@ -333,7 +334,7 @@ class Knowledge(Pools):
     def _pin(self, seat: int, pool: int) -> bool:
         """Remember the cards in a pool's slots of zone 0, if the seat knows which they are."""
         never_inline()
-        if pool == BOX:
+        if pool == BOX or self._is_forgetful:
             return False
         zone, memory, numbers = self._new_zone(seat), self.memory(seat), self.numbers(seat)
         self._is_busy, first, zones_in_pool = True, memory.count, 0

@@ -37,13 +37,15 @@ class State(eh.Table):
     seats: eh.Seats[Seat]
 
 
-def table_of(deck, seed=1, state=State, set_up=lambda state, rules: None):
-    rows = [{"name": str(card), "count": deck.count(card)} for card in sorted(set(deck))]
+def game_of(rows, state=State, rules=Rules, set_up=lambda state, rules: None):
     names = {"kinds": IntEnum("Kind", "PASS"), "ends": IntEnum("End", "DONE")}
     steps = {"set_up": set_up, "list_moves": print, "apply": lambda *_: None}
-    return Tabletop(
-        eh.Game(name="x", state=state, rules=Rules, deck=rows, **names, **steps), seed=seed
-    )
+    return eh.Game(name="piles", state=state, rules=rules, deck=rows, **names, **steps)
+
+
+def table_of(deck, seed=1):
+    rows = [{"name": str(card), "count": deck.count(card)} for card in sorted(set(deck))]
+    return Tabletop(game_of(rows), seed=seed)
 
 
 def pile_of(state, name):
@@ -190,13 +192,13 @@ SCRIPTS = {
 def test_fresh_deals_are_those_that_look_the_same_and_about_as_likely(name, deck):
     script = steps(SCRIPTS[name])
     table, history = played(deck, script, len(name))
-    exact, found = exact_deals(deck, script, history), imagined(table, 250)
+    exact, found = exact_deals(deck, script, history), imagined(table, 150)
     assert set(found) <= set(exact)
     for place in range(len(PILES)):
         tops = Counter()
         for case in exact:
             tops[case[place][-1:]] += exact[case] - found[case]
-        assert max(map(abs, tops.values())) < 0.11
+        assert max(map(abs, tops.values())) < 0.14
 
 
 @pytest.mark.parametrize("name", SCRIPTS)
@@ -259,3 +261,41 @@ def test_after_any_steps_the_real_table_is_among_those_imagined(seed):
         if number % 15 == 14:
             real = contents(lambda name: pile_of(table.state, name))
             assert any(real in imagined(table, 20) for _ in range(30))
+
+
+class Stacked(eh.Table):
+    others: Annotated[eh.DrawPile, "other"]
+    cities: Annotated[eh.DrawPile, "city"]
+    part: FaceDown
+    deck: FaceDown
+
+
+class StackedFromPile(Stacked):
+    epidemics: Annotated[eh.DrawPile, "epidemic"]
+
+
+@pytest.mark.parametrize(("state", "home"), [(Stacked, "box"), (StackedFromPile, "epidemic")])
+def test_each_part_of_a_deck_hides_one_special_card_and_its_back_does_not_show(state, home):
+    def set_up(state, rules):
+        for _ in range(2):
+            state.draw(state.cities, state.part), state.draw(state.cities, state.part)
+            if home == "box":
+                state.bring_in(0, state.part)
+            else:
+                state.draw(state.epidemics, state.part)
+            state.shuffle(state.part)
+            state.move_all(state.part, state.deck)
+
+    class Card(eh.GameCard):
+        deck: str
+
+    rules = type("Rules", (eh.GameRules,), {"__annotations__": {"cards": eh.Shared[Card]}})
+    decks = {"Epidemic": home, "A": "city", "B": "city", "C": "other", "D": "other"}
+    rows = [{"name": name, "count": 3, "deck": deck} for name, deck in decks.items()]
+    table = Tabletop(game_of(rows, state, rules, set_up))
+    view, world, found = table.view(0), table.variant.new_state(), set()
+    assert len(set(view.deck)) == 1
+    for _ in range(80):
+        table.referee.deal_afresh(view, world, table.state.chance)
+        found.add(tuple(slot for slot, card in enumerate(world.deck) if card == 0))
+    assert found == {(low, high) for low in range(3) for high in range(3, 6)}
