@@ -7,7 +7,7 @@ from simulate.model.strategy import Bot
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.settings import SETTINGS
 
-FEWEST_ADAPTING_GAMES = 2500  # Or a quarter of the first training's, if that is fewer.
+FEWEST_ADAPTING_GAMES = 1000  # Or a quarter of the first training's, if that is fewer.
 
 Goal = Literal["win", "score"]
 

@@ -38,7 +38,7 @@ class Settings:
     """A fall in the win rate that is neither noise nor a cycle. Training then goes back."""
     plateau: float = 0.004
     """A smaller gain from doubling the games, found twice, ends the training early."""
-    adapting_share: float = 1 / 16
+    adapting_share: float = 1 / 32
     """Of the first training's games, to adapt to other rules."""
     adapting_heat: float = 0.7
     """Where on the schedules adapting starts."""

@@ -202,7 +202,7 @@ def test_learned_adapts_to_each_variant_with_few_games_unless_it_is_ready(traini
     assert wins == pytest.approx([1, 1, 0, 1], abs=0.05)
     assert [(lesson.games, bool(lesson.start)) for lesson in trainings] == [
         (32000, False),
-        (2500, True),
+        (1000, True),
     ]
 
 
