@@ -76,8 +76,11 @@ def play_document(setting: Setting, game: Mapping[str, Any], seat: int) -> Docum
 def _sections(setting: Setting, game: Mapping[str, Any], seat: int) -> list[Section]:
     moves, results = game["moves"], zip(game["players"], game["win"], game["score"], strict=True)
     seats = DataTable(
-        ["Seat", "Player", "Win", setting.score_name.capitalize()],
-        [[number, *row] for number, row in enumerate(results)],
+        ["Seat", "Player", *["Win"] * setting.has_winners, setting.score_name.capitalize()],
+        [
+            [number, player, *[win] * setting.has_winners, score]
+            for number, (player, win, score) in enumerate(results)
+        ],
     )
     caption = f"The course of the game. {outcome(setting, game)}"
     plot = Plot("course", caption, lambda: _course(setting, game))

@@ -122,7 +122,7 @@ def _evidence(grid: Grid) -> str:
     if not any(grid.verdicts):
         return text
     fair = [p for p, verdict in zip(grid.points, grid.verdicts, strict=True) if verdict == "fair"]
-    seats = "seats and sides" if dealt_teams(grid.setting) else "seats"
+    subject_is = "The game is" if dealt_teams(grid.setting) else "The seats are"
     where = count(len(fair), "point")
     if 0 < len(fair) <= 3 and len(grid.axes) == 1:
         where = listed(rules_text(point.rules) for point in fair)
@@ -133,8 +133,8 @@ def _evidence(grid: Grid) -> str:
         judged = fair[0].tally.setting if fair[0].tally else grid.setting
         margin = goals.size(judged, grid.margin_at(fair[0]))
         clauses = [f"fair (within {margin}) at {where}", *others]
-        return f"{text} The {seats} are {listed(clauses)}."
-    return f"{text} The {seats} are {listed(others)} of the {count(len(grid.played), 'point')}."
+        return f"{text} {subject_is} {listed(clauses)}."
+    return f"{text} {subject_is} {listed(others)} of the {count(len(grid.played), 'point')}."
 
 
 def _table(grid: Grid, names: Sequence[str], most: int, *, verdicts: bool) -> list[Block]:

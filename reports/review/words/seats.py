@@ -156,10 +156,10 @@ def _verdicts(
     for run in runs:
         names[judged(run.tally, evidence.margin).verdict].append(name(run))
     given = {verdict: found for verdict, found in names.items() if found}
-    subject = "The seats and sides" if evidence.setting.side_label else "The seats"
+    subject = "The game is" if evidence.setting.side_label else "The seats are"
     if len(given) == 1:
-        return f"{subject} are {next(iter(given))} at every {what} tried"
-    return f"{subject} are " + ", ".join(f"{v} {link} {listed(own)}" for v, own in given.items())
+        return f"{subject} {next(iter(given))} at every {what} tried"
+    return f"{subject} " + ", ".join(f"{v} {link} {listed(own)}" for v, own in given.items())
 
 
 def _compared(

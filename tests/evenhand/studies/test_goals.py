@@ -11,6 +11,7 @@ import pytest
 from goal_games import GOLF, MOLES, STROKE_PLAY, Team
 
 import evenhand as eh
+from evenhand.studies.report import study as review
 
 QUIET = {"seed": 1, "jobs": 1, "progress": False}
 
@@ -163,8 +164,11 @@ def test_honest_ties_are_told_as_ties():
         (MOLES, {"crew_needs": 2}, "The crew side has an edge of 3", "crew_needs=4 "),
     ],
 )
-def test_the_review_finds_an_edge_and_what_evens_it(game, rules, edge, remedy):
-    found = eh.report(game, "random", rules=rules, quick=True, games=150, interpreted=True, **QUIET)
+def test_the_review_finds_an_edge_and_what_evens_it(game, rules, edge, remedy, monkeypatch):
+    # The parts that need a thinking player would take most of the time, and are not at issue.
+    for part in ("choose_players", "play_ladder", "play_skills", "play_patch", "play_cards"):
+        monkeypatch.setattr(review, part, lambda *_, **__: None)
+    found = eh.report(game, "random", rules=rules, quick=True, games=1000, **QUIET)
     first = {one["topic"]: one["text"] for one in reversed(found.findings)}
     assert first["seats"].startswith(edge)
     assert first["remedy"].startswith(remedy)
