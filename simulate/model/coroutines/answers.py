@@ -7,6 +7,7 @@ from simulate.model.coroutines.callees import found_in
 from simulate.model.coroutines.findings import Findings
 from simulate.model.coroutines.shapes import ANY_OWNER, as_collection, item_of, read_from
 from simulate.model.coroutines.values import (
+    CHOICE,
     PUBLIC,
     WHOLE,
     Many,
@@ -49,7 +50,8 @@ def answer_of(site: Any, label: int, findings: Findings) -> Value:
     fields = [PUBLIC.union(*(_direct(one.inner[at]) for one in moves)) for at in (1, 2, 3)]
     if not all(map(_direct, options)):  # The move that is made may well be one with no secret.
         fields = list(map(indirect, fields))
-    kind, _, target, amount = move.inner
+    kind = move.inner[0]
+    target, amount = (part._replace(source=CHOICE) for part in move.inner[2:])
     return move.with_inner(
         [kind, card(fields[0]), target.tainted(fields[1]), amount.tainted(fields[2])]
     )

@@ -19,7 +19,7 @@ WAITS = (ast.Await, ast.AsyncFor, ast.AsyncWith, ast.Yield, ast.YieldFrom)
 @dataclass(eq=False)
 class Block:
     label: int
-    place: ast.AST
+    place: Any
     body: Body = field(default_factory=list)
     answer: str = ""
     """The local that gets the value of the `await` before this block."""
@@ -47,7 +47,7 @@ class Loop(NamedTuple):
 
 
 def jump(to: Block) -> Jump:
-    node = ast.copy_location(Jump(), to.place)
+    node: Jump = ast.copy_location(Jump(), to.place)
     node.to = to
     return node
 

@@ -25,6 +25,7 @@ from simulate.model.coroutines.shapes import (
 )
 from simulate.model.coroutines.syntax import Source, parameters_of, read_in
 from simulate.model.coroutines.values import (
+    DICE,
     NEVER,
     NEW,
     NOTHING,
@@ -47,6 +48,7 @@ from simulate.model.kinds import Kinds, things_of
 from simulate.model.maps.graph import Map
 from simulate.model.moves import Move
 from simulate.model.piles import NO_CARD, NamesCard
+from simulate.model.streams import Stream
 from simulate.model.table import Table
 from simulate.records.declare import Record
 from simulate.records.shapes import Items, Number, shape_of
@@ -290,7 +292,7 @@ class Callees(Expressions):
         name, (record, *others) = function.__name__, [*given.values()] or [Value()]
         cls = class_of(record)
         if record.is_place and not record.kind.frozen and may_write(function, cls):
-            self.wrote(is_public=issubclass(cls, Table) or not (record.holds or name in DICE))
+            self.wrote(is_public=issubclass(cls, Table) or not (record.holds or cls is Stream))
         for one in (one for one in others if one.is_mutable and name == "shuffle"):
             self.change(one, one, at, names)
         if cls and issubclass(cls, Table):
@@ -304,6 +306,7 @@ class Callees(Expressions):
         secrets = PUBLIC.union(*(value.contents for value in given.values()))
         if isinstance(hinted.kind, Many):
             return hinted.but(item=hinted.kind.item.tainted(secrets))
+        hinted = hinted._replace(source=DICE) if cls is Stream else hinted
         return hinted if hinted.is_place else hinted.tainted(secrets)
 
     def _table_result(
@@ -340,9 +343,6 @@ class Callees(Expressions):
         if secrets := value.known:
             for name in (read_in(node) | {getattr(node, "id", "")}) & names.keys():
                 names[name] = names[name].without(lambda one: one.is_indirect and one in secrets)
-
-
-DICE = ("bits", "below", "integers", "roll", "random", "uniform", "choice", "shuffle", "sample")
 
 
 def _is_kind(value: Value) -> bool:

@@ -109,13 +109,11 @@ class Coroutine(Flow):
         if self.doubtful:
             add_flags(self.blocks, self.doubtful)
             self.needs[self.blocks[0]] -= self.doubtful
-        self.hints = {
-            one.target.id if isinstance(one, ast.AnnAssign) else one.arg: source.evaluate(
-                one.annotation
-            )  # type: ignore[union-attr]
-            for one in [*parameters_of(source.tree), *walk(source.tree.body)]
-            if isinstance(one, ast.arg) or (isinstance(one, ast.AnnAssign) and one.simple)
-        }
+        annotations = {one.arg: one.annotation for one in parameters_of(source.tree)}
+        for line in walk(source.tree.body):
+            if isinstance(line, ast.AnnAssign) and isinstance(line.target, ast.Name):
+                annotations[line.target.id] = line.annotation
+        self.hints = {name: source.evaluate(one) for name, one in annotations.items() if one}
         self._hinted = {name: self.findings.declared(hint) for name, hint in self.hints.items()}
         self.at: dict[Block, Locals] = {}
         self.exits: dict[ast.stmt, Locals] = {}
@@ -203,7 +201,7 @@ class Coroutine(Flow):
             self._calls.due[self, block] = None
 
     def _summary(self) -> object:
-        return self.outputs, *map(set, (self.effects.reveals, self.choosers, self.labels))
+        return self.outputs, set(self.effects.reveals), set(self.choosers), set(self.labels)
 
     def read(self, block: Block) -> None:
         before, self._block, self.condition = self._summary(), block, frozenset()
@@ -265,6 +263,7 @@ class Coroutine(Flow):
         nodes = [call.func.value] * bool(method) + call.args if is_method else call.args  # type: ignore[attr-defined]
         if any(one.arg is None for one in call.keywords):
             raise self.source.refusal(call, "Give each argument by name, in place of `**`.")
+        after: Locals | None
         try:
             if function is vars(Choices).get(function.__name__):
                 after = self._choice(wait, site, function, nodes, names)

@@ -5,21 +5,25 @@ locals, then those are secrets too.
 """
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from simulate.model.coroutines.blocks import Jump, Wait
-from simulate.model.coroutines.callees import Callees
+from simulate.model.coroutines.callees import Callees, found_in
 from simulate.model.coroutines.findings import Findings, Summary, place_of
 from simulate.model.coroutines.liveness import always_matches
 from simulate.model.coroutines.narrowing import compared, given
 from simulate.model.coroutines.shapes import each_variant, field_of, filled, item_of, part_of
-from simulate.model.coroutines.syntax import Source, has, loaded, set_in
+from simulate.model.coroutines.syntax import Source, has, loaded, set_in, walk
 from simulate.model.coroutines.values import (
+    CHOICE,
+    DICE,
     NEVER,
     NONE,
     NOTHING,
     Locals,
+    Secret,
     Value,
     either,
     indirect,
@@ -27,6 +31,7 @@ from simulate.model.coroutines.values import (
     many,
     merged,
 )
+from simulate.model.moves import Move
 
 
 class Flow(Callees):
@@ -80,7 +85,9 @@ class Flow(Callees):
     def step(self, node: Any, names: Locals) -> Locals | None:
         match node:
             case ast.Assign(targets, value):
-                self._store(targets, value, self.value(value, names), names)
+                self._store(targets, value, found := self.value(value, names), names)
+                for stored in targets if not found.known else ():
+                    self._hide(stored, value, names)
             case ast.AnnAssign(target, annotation, value) if value:
                 found = self.annotated(self.value(value, names), annotation)
                 self._store([target], value, found, names)
@@ -91,7 +98,8 @@ class Flow(Callees):
             case ast.If() | ast.Match() | ast.While() | ast.For():
                 return self._compound(node, names)
             case ast.Break() | ast.Continue():
-                self._loops[-1][1 if isinstance(node, ast.Break) else 2].append(names)
+                _, breaks, continues = self._loops[-1]
+                (breaks if isinstance(node, ast.Break) else continues).append(names)
                 return None
             case ast.Return(value):
                 found = self.value(value, names) if value else NONE
@@ -109,8 +117,8 @@ class Flow(Callees):
                 self.value(test, names)
                 return given(test, True, names)
             case ast.Delete(targets):
-                for target in targets:
-                    self.assign(target, NOTHING, names)
+                for deleted in targets:
+                    self.assign(deleted, NOTHING, names)
             case ast.FunctionDef(name, decorator_list=[]):
                 names[name] = self.closure(node, names)
             case ast.Try(body, handlers, orelse, last):
@@ -134,12 +142,39 @@ class Flow(Callees):
         if self.effects.acts > acts:
             self.tell(code, value, names)
 
+    def _hide(self, target: ast.expr, code: ast.expr, names: Locals) -> None:
+        """A die or a move's number that decides a hidden field was not meant to be seen."""
+        if isinstance(target, ast.Subscript | ast.Attribute) and found_in(target.value).is_place:
+            hidden = indirect(self.value(loaded(target), dict(names)).known)
+            for node in walk([code, target]) if hidden else ():
+                match node:
+                    case ast.Name(name) if name in names and names[name].source == DICE:
+                        names[name] = names[name].tainted(hidden)
+            for node in walk(code) if hidden else ():
+                match node:
+                    case ast.Name(name) if name in names and names[name].source == CHOICE:
+                        names[name] = names[name].tainted(hidden)
+                    case ast.Attribute(ast.Name(name), field) if name in names:
+                        move = names[name]
+                        if getattr(move.kind, "cls", None) is Move:
+                            parts = zip(Move._fields, move.inner, strict=True)
+                            names[name] = move.with_inner(
+                                [
+                                    v.tainted(hidden)
+                                    if k == field and v.source and not v.answers
+                                    else v
+                                    for k, v in parts
+                                ]
+                            )
+
     def annotated(self, value: Value, annotation: ast.expr | None) -> Value:
         """An annotation gives the type where it is not known, and can say that all may see it."""
         if annotation is None:
             return value
-        if "BY_ALL" in ast.unparse(annotation):
+        if "BY_ALL" in (text := ast.unparse(annotation)):
             value = value.told()
+        elif mark := re.search(r"BY_(OWNER|OTHERS|NOBODY)", text):
+            value = value if value.is_place else value.tainted(frozenset([Secret(mark[0], None)]))
         return filled(value, self.findings.declared(self.source.evaluate(annotation)))
 
     def _compound(self, node: Any, names: Locals) -> Locals | None:

@@ -114,17 +114,17 @@ class Expressions(ABC):
             case ast.UnaryOp(sign, operand):
                 return _signed(sign, self.value(operand, names))
             case ast.Compare(left, _, others):
-                parts = [self.value(part, names) for part in (left, *others)]
-                if any(part.literal == NO_CARD or part.kind == Constant(None) for part in parts):
+                sides = [self.value(part, names) for part in (left, *others)]
+                if any(side.literal == NO_CARD or side.kind == Constant(None) for side in sides):
                     return Value(TRUTH)  # All can see whether there is a card.
-                return Value(TRUTH, PUBLIC.union(*(part.contents for part in parts)))
+                return Value(TRUTH, PUBLIC.union(*(side.contents for side in sides)))
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 return self._comprehension(node, names)
             case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
-                found, is_exact = self.spread(parts, names)
+                values, is_exact = self.spread(parts, names)
                 if is_exact and isinstance(node, ast.Tuple):
-                    return tuple_of(found)
-                return many(MADE_BY[type(node)], _items(found))
+                    return tuple_of(values)
+                return many(MADE_BY[type(node)], _items(values))
             case ast.Dict(keys, entries):
                 pairs = [self._pair(*pair, names) for pair in zip(keys, entries, strict=True)]
                 return many(dict, *(_items(pair[at] for pair in pairs) for at in (0, 1)))
@@ -251,7 +251,8 @@ class Expressions(ABC):
     def _subscript(self, whole: Value, index: ast.expr, names: Locals) -> Value:
         if isinstance(index, ast.Slice):
             ends = [
-                end and self.value(end, names) for end in (index.lower, index.upper, index.step)
+                self.value(end, names) if end else None
+                for end in (index.lower, index.upper, index.step)
             ]
             return each_variant(whole, lambda one: _sliced(one, ends))
         place = self.value(index, names)
@@ -280,16 +281,17 @@ class Expressions(ABC):
             case ast.Tuple(parts) | ast.List(parts):
                 stars = [at for at, part in enumerate(parts) if isinstance(part, ast.Starred)]
                 for at, part in enumerate(parts):
-                    if at in stars:
-                        ends = [
-                            constant(at),
-                            constant(at + 1 - len(parts)) if parts[at + 1 :] else None,
-                            None,
-                        ]
-                        rest = item_of(
-                            each_variant(value, lambda one, ends=ends: _sliced(one, ends))
+                    if isinstance(part, ast.Starred):
+                        stop = constant(at + 1 - len(parts)) if parts[at + 1 :] else None
+                        rest = either(
+                            *(
+                                _sliced(one, [constant(at), stop])
+                                for one in not_none(value).variants
+                            )
                         )
-                        self.assign(part.value, self.made(many(list, rest), part, names), names)
+                        self.assign(
+                            part.value, self.made(many(list, item_of(rest)), part, names), names
+                        )
                     else:
                         is_late = stars and at > stars[0]
                         self.assign(part, part_of(value, at - len(parts) * bool(is_late)), names)

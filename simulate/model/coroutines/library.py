@@ -78,8 +78,8 @@ def called(function: Any, given: list[Value], named: Locals, invoke: Invoke) -> 
     secrets = PUBLIC.union(*(value.contents for value in values))
     if any(value.kind is NEVER for value in values):
         return Outcome(NOTHING)
-    if function is len:
-        return Outcome(Value(WHOLE, given[0].secrets if given else PUBLIC))
+    if function in (len, bool) and given:  # All can see how many cards a pile has.
+        return Outcome(Value(RESULTS[function], given[0].secrets))
     if function in RESULTS:
         return Outcome(Value(RESULTS[function], secrets))
     if function is range:
@@ -239,7 +239,7 @@ class _Trial:
             return tuple_of(map(self._value, thing))
         if type(thing) in (list, set, frozenset, dict, Counter):
             return self._contents(thing)
-        if isinstance(thing, abc.Iterator | abc.MappingView):
+        if isinstance(thing, abc.Iterator | abc.KeysView | abc.ValuesView | abc.ItemsView):
             items = map(self._value, itertools.islice(thing, 4 * SMALL))
             return many(Iterator, either(*items))
         return NONE if thing is None else Value(None, self._inputs)

@@ -50,7 +50,7 @@ class Walker:
 
     def start(self, items: Any, assigned: set[str]) -> Next:
         """Write what comes before the loop. `assigned` are the names that the loop may set."""
-        match self._function(items), getattr(items, "args", 0), getattr(items, "keywords", 0):
+        match self._function(items), getattr(items, "args", []), getattr(items, "keywords", []):
             case function, [_, *_] as given, [] if function is range:
                 return self._range(items, given)
             case function, [inner, *given], named if function is enumerate:

@@ -74,8 +74,9 @@ def class_of(value: Value) -> Any:
 def field_of(record: Value, name: str) -> Value | None:
     kind = record.kind
     if isinstance(kind, Parts) and name in getattr(kind.cls, "_fields", ()):
-        return kind.inner[kind.cls._fields.index(name)].tainted(record.secrets)
-    struct = cells_of(kind.table) if isinstance(kind, RowNumber) else kind
+        place: int = kind.cls._fields.index(name)
+        return kind.inner[place].tainted(record.secrets)
+    struct = cells_of(class_of(record)) if isinstance(kind, RowNumber) else kind
     if not (isinstance(struct, Struct) and (field := struct.fields.get(name))):
         return None
     value, holds, is_table = read_from(field.shape), record.holds, issubclass(struct.cls, Table)
@@ -146,7 +147,7 @@ def item_of(items: Value, seat: str | None = None) -> Value:
         kind = as_collection(one, seat).kind
         return (
             kind.item.tainted(one.secrets) if isinstance(kind, Many) else Value(None, one.contents)
-        )  # type: ignore[no-any-return]
+        )
 
     return each_variant(items, read)
 

@@ -233,7 +233,7 @@ def renamed(node: Any, names: Mapping[str, str]) -> Any:
     for part in ast.walk(node):
         is_binder = isinstance(part, ast.pattern | ast.FunctionDef)
         field = {ast.Name: "id", ast.arg: "arg"}.get(type(part), "name" * is_binder)
-        if (name := getattr(part, field, None)) in names:
+        if (name := getattr(part, field, "")) in names:
             setattr(part, field, names[name])
     return node
 

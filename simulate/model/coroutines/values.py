@@ -16,6 +16,7 @@ from simulate.records.shapes import Items, Number, Struct, interned
 WHOLE, FRACTION, TRUTH = (interned(Number, code, None) for code in "qd?")
 MIXED = Number("d", None)  # A whole number on some paths, and a float on others.
 UNKNOWN, NEVER = None, "never"  # The kinds of a value that could be anything, and of no value.
+DICE, CHOICE = "dice", "choice"
 MUTABLE = (list, set, dict, Counter, Seats)
 NEW = -2  # The identity of a collection that the expression now being read has made.
 # Past these a type counts as unknown, so that reading the rules always ends.
@@ -130,6 +131,8 @@ class Value(NamedTuple):
     """The number, if it is always the same."""
     answers: frozenset[int] = frozenset()
     """Secret choices, by label. It is the very answer last given at one of them, or public."""
+    source: str = ""
+    """DICE or CHOICE, if it is a number just as that gave it, and has not been told."""
     is_detached: bool = False
     """Whether it may be a record that is in no field of the state."""
 
@@ -216,7 +219,9 @@ class Value(NamedTuple):
         return self.changed(lambda one: one._replace(is_detached=one.is_place))
 
     def told(self) -> "Value":
-        return self.changed(lambda one: one._replace(secrets=PUBLIC, answers=frozenset()))
+        return self.changed(
+            lambda one: one._replace(secrets=PUBLIC, answers=frozenset(), source="")
+        )
 
     def reseated(self, seat: Callable[[str], str | None]) -> "Value":
         """With its seats written as another function, or a later line, would write them."""
@@ -297,7 +302,8 @@ def opened(value: Value, depth: int = 0) -> Value:
     """A constant collection as one of its type. Any other value stays as it is."""
     if not isinstance(value.kind, Constant):
         return value
-    thing, kind = value.kind.value, value.kind
+    thing = value.kind.value
+    kind: Any = value.kind
 
     def inside(items: Iterable[Any]) -> list[Value]:
         return [opened(constant(one), depth + 1) if depth < DEEPEST else Value() for one in items]
@@ -393,6 +399,7 @@ def _alike(one: Value, other: Value) -> Value:
         one.seat if one.seat == other.seat else None,
         one.literal if one.kind == other.kind and one.literal == other.literal else None,
         one.answers | other.answers if are_answers else frozenset(),
+        one.source or other.source,
         one.is_detached or other.is_detached,
     )
 

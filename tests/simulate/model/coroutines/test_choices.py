@@ -186,6 +186,7 @@ def test_a_seat_may_keep_its_own_card_in_a_local_and_no_other_view_shows_it(writ
         "card = me.hand.top\nawait lay(state, me, card)",
         "card = 0\nif 0 in me.hand:\n    card = 1\n    state.move_card(me.hand, 0, state.table)",
         "card = 0\nfor one in me.hand:\n    if one:\n        card += 1\nrival.coins = card",
+        "card = (await state.choose(me, Kind.BID)).amount\nme.plan = me.plan - card",
         "card = 0\nif me.hand.top:\n    card = 1\n    await ask(state, 2)",
         "move = await state.choose(me, (eh.Move(Kind.PLAY, c) for c in me.hand), Kind.PASS)\n"
         "if move.kind == Kind.PLAY:\n    state.play_card(me.hand, move.card, state.table)\n"
@@ -229,6 +230,12 @@ REFUSED = {
     "me.coins = found": SECRET,
     "aces = 0\nfor card in me.hand:\n    if card:\n        continue\n    aces += 1\n"
     "await ask(state, 1)  # Here.\nme.coins = aces": SECRET,
+    "spy = state.chance.below(3)\nstate.seats[spy].plan = 1\nawait ask(state, 0)  # Here.\n"
+    "me.coins = spy": SECRET,
+    "move = await state.choose(me, eh.Move(Kind.BID, amount=3))\nme.plan = move.amount > 2\n"
+    "await ask(state, 1)  # Here.\nme.coins = move.amount": SECRET,
+    "die: Annotated[int, eh.Seen.BY_NOBODY] = state.chance.roll(6)\nawait ask(state, 1)  # Here.\n"
+    "me.coins = die": SECRET,
     "odd = 1 if me.hand.top else 2\nawait ask(state, 1)  # Here.\nme.coins = odd": SECRET,
     "card = rules.cards[me.hand.top]\nawait ask(state, 1)  # Here.\nme.coins = card.count": SECRET,
     "cards = list(me.hand)\nawait ask(state, 1)  # Here.\nme.coins = cards[0]": SECRET,
