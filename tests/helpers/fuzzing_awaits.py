@@ -3,6 +3,7 @@
 Run as `fuzzing_awaits.py COUNT [FIRST [EVERY]]`. One game in EVERY is also compiled.
 """
 
+import gc
 import linecache
 import sys
 from collections import Counter
@@ -121,8 +122,11 @@ def main(count, first=0, compile_every=250):
     counts = Counter()
     for seed, verdict in verdicts(range(first, first + count), compile_every):
         counts[verdict.partition(":")[0].partition(" in ")[0]] += 1
+        gc.freeze()  # Each game's layouts stay cached, and need not be searched again.
         if not verdict.startswith("same") and verdict != "compiled":
             print(f"Game {seed}: {verdict}", flush=True)
+        if (seed + 1) % 500 == 0:
+            print(dict(counts), flush=True)
     print(dict(counts))
     return any(name.startswith("WRONG") for name in counts)
 

@@ -211,7 +211,6 @@ LOOPS = """$int in range(<int> % 3) | $int in reversed(range(<int> % 4))
         | $int, $gem in zip($list, Gem)
     | $int, $int in zip(range(3), itertools.count(<int>))
         | $int, $int in zip(PRIMES, state.counts, strict=True)"""
-HELPERS = 2
 
 
 def _alternatives(text):
@@ -219,9 +218,11 @@ def _alternatives(text):
 
 
 class Author:
-    def __init__(self, seed):
-        self.rng, self.seed = Random(seed), seed
+    def __init__(self, seed, attempt):
+        self.rng, self.seed = Random(f"{seed} {attempt}"), seed
         self.used = {}
+        # Most games are small, as loading them is most of the work.
+        self.helpers, self.depth = (2, 2) if seed % 8 == 0 else (1, 1)
 
     def one_of(self, text):
         return self.rng.choice(_alternatives(text))
@@ -259,7 +260,7 @@ class Author:
             return self.expression(sort, depth * (mark == "<"), may_wait and mark == "<")
 
         sorts = "|".join([*LOCALS, "options"])
-        text = text.replace("HELPER", f"helper_{self.seed}_{self.rng.randrange(HELPERS)}")
+        text = text.replace("HELPER", f"helper_{self.seed}_{self.rng.randrange(self.helpers)}")
         return re.sub(rf"\$({sorts})\b|<({sorts})>|\[({sorts})\]", replace, text)
 
     def block(self, depth, in_loop):
@@ -310,15 +311,18 @@ class Author:
         return f"async def {head}:\n{start}\n{body}\n{end}\n"
 
 
-def random_game(seed):
+def random_game(seed, attempt=0):
     """Source that follows the PREAMBLE, and defines `play_SEED`."""
-    author = Author(seed)
+    author = Author(seed, attempt)
     stop = "if depth < 0: return a"
     helpers = [
         author.function(
-            f"helper_{seed}_{number}(state, depth, a, share)", stop, "return a", 2 - 2 * number
+            f"helper_{seed}_{number}(state, depth, a, share)",
+            stop,
+            "return a",
+            author.depth - number,
         )
-        for number in range(HELPERS)
+        for number in range(author.helpers)
     ]
     play = f"""
 async def play_{seed}(state, rules):
@@ -327,4 +331,9 @@ async def play_{seed}(state, rules):
     note(state, await helper_{seed}_0(state, 1, 2, 0.5))
     state.finish(End.DONE)
 """
-    return "\n".join([*helpers, play])
+    source = "\n".join([*helpers, play])
+    try:
+        compile(source, "<game>", "exec")
+    except SyntaxError:  # Python allows no `:=` in what a comprehension goes over.
+        return random_game(seed, attempt + 1)
+    return source

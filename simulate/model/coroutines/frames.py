@@ -174,7 +174,7 @@ class Frame:
                 self._store(own, one, limit) for own, one in zip(paths, kind.inner, strict=True)
             )
             cell = self._cell((*path, "type"), Int16, limit)
-            return OneOfStore(cell, tuple(zip(kind.inner, stores, strict=True)), self._name_for)
+            return OneOfStore(cell, tuple(zip(kind.inner, stores, strict=True)))
         if value.is_place:
             return self._place(path, value, limit)
         if isinstance(kind, Many) and kind.cls is range:
@@ -217,7 +217,7 @@ class Frame:
         count = self._cell(path, Int32, 0, f"_count{'_all' * bool(outer)}_")
         ends = [self._cell((*path, end), Int32, outer) for end in ("start", "stop") if outer]
         what = self._coroutine.what(name)
-        return ManyStore(kind.cls, tuple(stores), count, tuple(ends), limit, what, self._name_for)
+        return ManyStore(kind.cls, tuple(stores), count, tuple(ends), limit, what)
 
     def _place(self, path: tuple[object, ...], value: Value, limit: int) -> Store:
         if value.is_detached:

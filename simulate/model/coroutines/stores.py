@@ -104,7 +104,7 @@ class Store(ABC):
         return all(part.is_simple for part in self.parts)
 
     @abstractmethod
-    def write(self, frame: str, code: str, value: Value) -> Lines:
+    def write(self, frame: str, code: str, value: Value, name_for: Namer) -> Lines:
         """`value` is what `code` is at this point, which may be less than the store can hold."""
 
     @abstractmethod
@@ -118,7 +118,7 @@ class Fixed(Store):
 
     what: Constant | str
 
-    def write(self, frame: str, code: str, value: Value) -> Lines:
+    def write(self, frame: str, code: str, value: Value, name_for: Namer) -> Lines:
         return []
 
     def read(self, frame: str, index: str, name_for: Namer) -> str:
@@ -137,7 +137,7 @@ class NumberStore(Store):
     def own_cells(self) -> Sequence[Cell]:
         return self.cell, *self.marks
 
-    def write(self, frame: str, code: str, value: Value) -> Lines:
+    def write(self, frame: str, code: str, value: Value, name_for: Namer) -> Lines:
         marking = [line for mark in self.marks for line in mark.write(frame, True)]
         return self.cell.write(frame, code) + marking
 
@@ -157,7 +157,7 @@ class PlaceStore(Store):
     def own_cells(self) -> Sequence[Cell]:
         return (self.cell,)
 
-    def write(self, frame: str, code: str, value: Value) -> Lines:
+    def write(self, frame: str, code: str, value: Value, name_for: Namer) -> Lines:
         return self.cell.write(frame, f"_offset_in_({self.root}, {code})")
 
     def read(self, frame: str, index: str, name_for: Namer) -> str:
@@ -175,7 +175,7 @@ class ChoicesStore(Store):
     def own_cells(self) -> Sequence[Cell]:
         return self.cell, *self.marks
 
-    def write(self, frame: str, code: str, value: Value) -> Lines:
+    def write(self, frame: str, code: str, value: Value, name_for: Namer) -> Lines:
         marking = [line for mark in self.marks for line in mark.write(frame, True)]
         return [f"_copy_record_({code}, {frame}.{self.cell.field})", *marking]
 
@@ -192,12 +192,14 @@ class TupleStore(Store):
     def parts(self) -> Sequence[Store]:
         return self.stores
 
-    def write(self, frame: str, code: str, value: Value) -> Lines:
+    def write(self, frame: str, code: str, value: Value, name_for: Namer) -> Lines:
         inner = opened(value).inner
         parts = inner if len(inner) == len(self.stores) else [Value()] * len(self.stores)
         pairs = enumerate(zip(self.stores, parts, strict=True))
         return [
-            line for at, (store, one) in pairs for line in store.write(frame, f"{code}[{at}]", one)
+            line
+            for at, (store, one) in pairs
+            for line in store.write(frame, f"{code}[{at}]", one, name_for)
         ]
 
     def read(self, frame: str, index: str, name_for: Namer) -> str:
@@ -211,7 +213,6 @@ class OneOfStore(Store):
 
     cell: Cell
     variants: tuple[tuple[Value, Store], ...]
-    name_for: Namer
     is_simple = False
 
     @property
@@ -221,22 +222,23 @@ class OneOfStore(Store):
     def own_cells(self) -> Sequence[Cell]:
         return (self.cell,)
 
-    def write(self, frame: str, code: str, value: Value) -> Lines:
+    def write(self, frame: str, code: str, value: Value, name_for: Namer) -> Lines:
         given = value.variants if value.kind else [one for one, _ in self.variants]
         ways = sorted(given, key=is_loose)
         lines: Lines = []
         for one in ways:
             number = self._number_of(one)
-            body = self.cell.write(frame, number) + self.parts[number].write(frame, code, one)
+            body = self.cell.write(frame, number) + self.parts[number].write(
+                frame, code, one, name_for
+            )
             others = (
                 cell for at, part in enumerate(self.parts) if at != number for cell in part.row()
             )
             body += [line for cell in others if cell.item_size for line in cell.write(frame, 0)]
             if not ways[1:]:
                 return body
-            head = (
-                "else:" if one is ways[-1] else f"{'el' * bool(lines)}if {self._test(one, code)}:"
-            )
+            test = self._test(one, code, name_for)
+            head = "else:" if one is ways[-1] else f"{'el' * bool(lines)}if {test}:"
             lines += [head, *indented(body)]
         return lines
 
@@ -251,13 +253,13 @@ class OneOfStore(Store):
             if isinstance(one.kind, Number) and not isinstance(one.kind, RowNumber)
         )
 
-    def _test(self, value: Value, code: str) -> str:
+    def _test(self, value: Value, code: str, name_for: Namer) -> str:
         kind = value.kind
         if isinstance(kind, Constant):
             same = "==" if isinstance(kind.value, str) else "is"
-            return f"{code} {same} {Fixed(kind).read('', '', self.name_for)}"
+            return f"{code} {same} {Fixed(kind).read('', '', name_for)}"
         cls = getattr(kind, "table", kind.enum) if isinstance(kind, Number) else family(value)
-        return f"{self.name_for(has_type)}({code}, {self.name_for(cls)})"
+        return f"{name_for(has_type)}({code}, {name_for(cls)})"
 
     def read(self, frame: str, index: str, name_for: Namer) -> str:
         *others, last = (store.read(frame, index, name_for) for store in self.parts)
@@ -283,7 +285,7 @@ class RangeStore(Store):
     def own_cells(self) -> Sequence[Cell]:
         return self.ends
 
-    def write(self, frame: str, code: str, value: Value) -> Lines:
+    def write(self, frame: str, code: str, value: Value, name_for: Namer) -> Lines:
         pairs = zip(self.ends, ("start", "stop", "step"), strict=True)
         return [line for cell, name in pairs for line in cell.write(frame, f"{code}.{name}")]
 
@@ -301,7 +303,6 @@ class ManyStore(Store):
     ends: tuple[Cell, ...]
     limit: int
     what: str
-    name_for: Namer
     is_simple = False
 
     @property
@@ -314,14 +315,14 @@ class ManyStore(Store):
     def row(self) -> Iterator[Cell]:
         yield from self.ends
 
-    def write(self, frame: str, code: str, value: Value) -> Lines:
+    def write(self, frame: str, code: str, value: Value, name_for: Namer) -> Lines:
         count, value = self.count.read(frame, ""), opened(value)
         cause = TOO_MANY.format(self.what, self.limit, 4 * self.limit)
 
         def item(codes: Sequence[str], values: Sequence[Value]) -> Lines:
             lines = [f"if {count} == {self.limit}: raise OverflowError({cause!r})", f"{count} += 1"]
             for store, one, known in zip(self.stores, codes, values, strict=True):
-                lines += store.write(frame, one, known)
+                lines += store.write(frame, one, known, name_for)
             return lines
 
         inner = as_collection(value).inner if value.kind else [Value()] * len(self.stores)
@@ -334,7 +335,7 @@ class ManyStore(Store):
             ]
         elif inner and all(part.kind is not NEVER for part in inner):
             names = [f"_{self.count.field}{at}_" for at in range(len(self.stores))]
-            items = f"{self.name_for(in_order)}({code})" if self.cls in (set, frozenset) else code
+            items = f"{name_for(in_order)}({code})" if self.cls in (set, frozenset) else code
             lines = [f"for {', '.join(names)} in {items}{'.items()' * bool(names[1:])}:"]
             lines += indented(item(names, inner))
         first, last = (cell.write(frame, count) for cell in self.ends) if self.ends else ([], [])

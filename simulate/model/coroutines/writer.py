@@ -184,7 +184,7 @@ class Writer:
         lines = [cell.clear("_frame_") for cell in spent if cell not in safe]
         for name, store in stores.items():
             if name not in same and name in names and names[name].kind is not NEVER:
-                writing = store.write("_frame_", name, names[name])
+                writing = store.write("_frame_", name, names[name], self.source.name_for)
                 is_doubtful = name in self.coroutine.doubtful and writing
                 lines += [f"if {flag_of(name)}:", *indented(writing)] if is_doubtful else writing
         return lines
@@ -198,7 +198,9 @@ class Writer:
                 code = f"({', '.join([*code, ''])})"
             elif code is None:
                 code = ast.unparse(self.source.code_for(site.defaults[name], wait))
-            if writing := store.write(frame, f"_for_{name}_", site.given[name]):
+            if writing := store.write(
+                frame, f"_for_{name}_", site.given[name], self.source.name_for
+            ):
                 lines += [f"_for_{name}_ = {code}", *writing]
         if wait in self.recursive:
             lines[:0] = [
