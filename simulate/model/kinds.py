@@ -192,6 +192,11 @@ def things_of(kind: int) -> tuple[Thing, ...]:
     return getattr(type(kind), "__things__", {}).get(int(kind), ())  # type: ignore[no-any-return]
 
 
+def written(kind: Any) -> str:
+    """How a move of this kind is made: "Kind.HINT(seat, colour)"."""
+    return f"{type(kind).__name__}.{kind.name}({', '.join(one.name for one in things_of(kind))})"
+
+
 def hint_of(kinds: type[IntEnum], name: str) -> Any:
     """The annotation of what a move gives by this name. None if no kind names such a thing."""
     for one in (one for kind in kinds for one in things_of(kind) if one.name == name):
@@ -245,8 +250,7 @@ def _maker(
     things, first_keyword = things_of(kind), len(types) - len(keywords)
     given = [*(one.name for one in things[:first_keyword]), *keywords]
     if len(given) < len(types) or sorted(given) != sorted(one.name for one in things):
-        wanted = ", ".join(one.name for one in things)
-        raise TypeError(f"this kind of move is written {cls.__name__}.{kind.name}({wanted})")
+        raise TypeError(f"this kind of move is written {written(kind)}")
     parts: dict[int, list[str]] = {}
     for one in things:
         place, slot = given.index(one.name), one.slot
@@ -295,8 +299,9 @@ def _card_check(kind: Kinds) -> list[str]:
     """`moves.add(kind, route)` puts the route in `card`, and would be read back as the first."""
     if any(one.slot.field == CARD for one in things_of(kind)):
         return []
-    call = f"{type(kind).__name__}.{kind.name}({', '.join(one.name for one in things_of(kind))})"
-    cause = f"this move was given a card, but its kind names none: make it by calling {call}"
+    cause = (
+        f"this move was given a card, but its kind names none: make it by calling {written(kind)}"
+    )
     return [f"if move.card != {NO_CARD}: raise ValueError({cause!r})"]
 
 

@@ -149,5 +149,5 @@ def _particulars(all_played: Sequence[PlayedGames]) -> dict[str, str]:
         "rules": "Each rule changes some result." if game.declared_rules else "There are no rules.",
         "words": "Moves can be put in words."
         if game.describe
-        else "There is no `describe`, so replays name each move's kind and card.",
+        else "There is no `describe`, so replays tell each move by its kind and what it names.",
     }

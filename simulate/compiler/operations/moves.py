@@ -32,7 +32,7 @@ def maker(kind: Any, given: Sequence[Any], keywords: Sequence[str]) -> Any:
 def _in_python(kind: Any) -> type:
     kind = certainly(kind)
     if is_whole(kind):
-        return getattr(kind, "instance_class", None) or getattr(kind, "table", int)  # type: ignore[arg-type, return-value]
+        return getattr(kind, "instance_class", None) or getattr(kind, "table", int)
     if isinstance(kind, types.BaseTuple) and not len(kind):
         return type(None)
     is_mapping = is_a(kind, Mapping)

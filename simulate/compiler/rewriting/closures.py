@@ -28,14 +28,13 @@ def without_closures(function: FunctionType) -> FunctionType:
     """A function that does the same, or this one if it has no need or no source."""
     code = function.__code__
     inner = [one for one in codes_in(code) if one is not code and one.co_name not in COMPREHENSIONS]
-    if not any(one.co_freevars for one in inner) or not (definition := definition_of(function)):
+    may_change = any(one.co_freevars or one.co_name != "<lambda>" for one in inner)
+    if not may_change or not (definition := definition_of(function)):
         return function
     captured = {name for one in inner for name in one.co_freevars}
     lifter = _Lifter(definition, captured, set(function.__globals__))
     lifter.generic_visit(definition)
-    if not lifter.lifted:
-        return function
-    scope = function.__globals__ | {"_closure": closure}
+    scope: dict[str, Any] = function.__globals__ | {"_closure": closure}
     for tree in lifter.lifted:
         scope[tree.name] = FunctionType(code_of(tree, code.co_filename), scope)
         scope[tree.name].__tree__ = tree
@@ -56,6 +55,13 @@ class _Lifter(ast.NodeTransformer):
         self.named = _inner_defs(definition)
         parts = ast.walk(definition)
         self.inner_names = {part.name for part in parts if isinstance(part, ast.FunctionDef)}
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """An inner function's annotations would be worked out each time that it is defined."""
+        node.returns = None
+        for argument in (one for one in ast.walk(node.args) if isinstance(one, ast.arg)):
+            argument.annotation = None
+        return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)

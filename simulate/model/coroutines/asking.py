@@ -18,7 +18,7 @@ from simulate.model.coroutines.options import Options
 from simulate.model.coroutines.stores import copied
 from simulate.model.coroutines.syntax import Body, expression, parameters_of, renamed, statements
 from simulate.model.coroutines.values import is_none, not_none
-from simulate.model.kinds import things_of
+from simulate.model.kinds import things_of, written
 from simulate.model.moves import NO_MOVE, Move
 from simulate.model.piles import NO_CARD, NamesCard, Pile
 from simulate.records.declare import Seats
@@ -37,9 +37,13 @@ class Asker:
         self.secret = [wait for wait in self.sealed if sites[wait].answer.answers]
         self.hidden = [wait for wait in self.choices if wait.to.label in hidden]
         for wait, site in self.choices.items():
-            things = things_of(found_in(site.arguments.get("kind")).literal or 0)
+            kind = found_in(site.arguments.get("kind")).literal
+            things = () if kind is None else things_of(kind)
             if things and [one.of for one in things] != [NamesCard]:
-                cause = "`pick` is for a kind that names one card. Give `choose` these moves."
+                cause = (
+                    f"`pick` is for a kind that names one card. Give `choose` each {written(kind)} "
+                    f"and read `move.{things[0].name}`."
+                )
                 self._findings.refuse(self._source, wait, cause)
 
     def _options(self, site: Site, found: Body | None = None) -> Options:

@@ -31,6 +31,7 @@ from simulate.model.coroutines.values import (
     not_none,
     opened,
 )
+from simulate.model.kinds import things_of, written
 from simulate.model.moves import Move, Moves
 from simulate.model.pieces import Supply
 from simulate.model.piles import Pile
@@ -132,6 +133,9 @@ class Options:
                 [] if isinstance(node, ast.Constant | ast.Name) else statements("X", node, X=node)
             )
         if isinstance(kind, Number):
+            if value.literal is not None and things_of(value.literal):
+                cause = f"Say what this move names, as in {written(value.literal)}."
+                raise self._source.refusal(node, cause)
             return self._adding(statements("_moves_.add(KIND)", node, KIND=node))
         if isinstance(value.kind, Constant) and isinstance(value.kind.value, type):
             node = self._source.code_for(tuple(value.kind.value), node)  # type: ignore[arg-type]

@@ -61,7 +61,7 @@ COMPILED = {
             say(s, applied(is_over, 4) + 2 * applied(number=4, function=lambda x: x * least))
         say(s, sum(applied(lambda x: sum(x + k + v for v in s.code), 1) for k in range(2)))""",
     "an inner function is a key, or is called by another": """
-        def gap(number):
+        def gap(number: int | Exception) -> int:
             return abs(number - aim)
         def twice(number):
             return 2 * gap(number)

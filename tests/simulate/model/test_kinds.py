@@ -2,6 +2,7 @@
 
 import pickle
 from collections import Counter
+from dataclasses import replace
 from enum import IntEnum, auto
 from itertools import combinations
 from typing import Annotated
@@ -263,3 +264,20 @@ def test_a_probe_tries_a_habit_for_each_thing_that_is_named():
         eh.probe(GAME, "random", games=2, seed=1, interpreted=True, pairs=False).table.habit
     )
     assert {"always take:ruby", "never buy:Ring"} <= habits
+
+
+async def bare_kind(state, rules):
+    await state.choose(0, Kind.PASS, Kind.GIVE)
+
+
+async def picked_gems(state, rules):
+    await state.pick(0, Kind.TAKE, [Gem.RUBY])
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [(bare_kind, r"as in Kind.GIVE\(seat, gem\)"), (picked_gems, r"each Kind.TAKE\(gems\)")],
+)
+def test_a_move_that_would_name_the_wrong_things_is_refused(rules, message):
+    with pytest.raises(eh.InputError, match=message):
+        replace(GAME, play=rules)

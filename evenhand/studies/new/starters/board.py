@@ -123,7 +123,7 @@ def score(state: State, rules: Rules, seat: int) -> float:
 
 
 def progress(state: State, rules: Rules, seat: int) -> float:
-    return score(state, rules, seat) + 0.5 * state.players[seat].coins
+    return score(state, rules, seat) + 0.25 * state.players[seat].coins
 
 
 def check(rules: Rules) -> None:
