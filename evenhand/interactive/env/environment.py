@@ -65,7 +65,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return {name: value for name, value in vars(self).items() if name not in joined}
 
     def _restore(self, variant: Variant, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         with Runner(1, False, interpreted=self._interpreted) as runner:
             self._join(Session(variant, runner, self._interpreted))
         for made in range(len(self._history)):

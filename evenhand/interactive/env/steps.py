@@ -126,7 +126,7 @@ def _count_cards(steps: Steps, referee: Any, view: Table) -> None:
                 if slot < steps.slots_told:
                     steps.in_piles[start + 2 * cards + slot] = 1 + card
     for after in range(referee.seats):
-        counts = steps.owned[after * cards : (after + 1) * cards]
+        counts: Any = steps.owned[after * cards : (after + 1) * cards]
         view._pools.count_owned((steps.seat + after) % referee.seats, counts)
 
 

@@ -22,6 +22,7 @@ STARTERS = {
     "board": "board.py",
     "dice": "dice.py",
 }
+GUIDE = "AGENTS.md"  # The name that coding assistants look for.
 LONGEST_NAME = 60
 # A file of such a name would be imported in the library's place by any script beside it.
 LIBRARIES = ("jinja2", "joblib", "matplotlib", "numba", "numpy", "pandas", "rich", "scipy")
@@ -31,13 +32,15 @@ def new(name: str | os.PathLike[str], *, like: str | None = None, force: bool = 
     """Write `name`.py, a small working card game, or one `like` another kind.
 
     The kinds are "deck-builder", "duel", "dice" and "board", whose sheets go beside it. Only
-    `force` overwrites a file.
+    `force` overwrites a file. A guide for coding assistants, AGENTS.md, is added if missing.
     """
     file = _file_for(name)
     texts = _files_from(_starter(like), file)
     try:
         for one in texts:
             _refuse_to_replace(one, force)
+        if not os.path.lexists(guide := file.with_name(GUIDE)):
+            texts[guide] = (files(__name__) / "guide.md").read_text("utf-8")
         for one, text in texts.items():
             _write(one, text)
     except OSError as error:
