@@ -25,12 +25,12 @@ def say(text: str = "") -> None:
 
 
 class Dialogue:
-    """`keep` is called after each move. `told` has each move as the person saw it."""
+    """`keep` is called after each move. `told` has each move as the person saw it, or None."""
 
     def __init__(self, sitting: Sitting, keep: Callable[[], object]) -> None:
         self._sitting, self._keep = sitting, keep
         self._sight = Sight(sitting.plan.variant, sitting.seat)
-        self.told: list[str] = []
+        self.told: list[str | None] = []
 
     def play(self) -> None:
         """Until the game is over, or the person leaves."""
@@ -52,8 +52,13 @@ class Dialogue:
         afters = [*(one.before for one in sitting.made[1:]), sitting.state]
         for at in range(len(self.told), len(sitting.made)):
             before, move, is_yours = sitting.made[at]
-            self.told.append(self._sight.witnessed(before, move, afters[at], sitting.role))
-            say(f"{'You' if is_yours else f'Seat {before.to_move}'}: {self.told[-1]}")
+            if before._is_secret_choice and not is_yours:
+                self.told.append(None)  # Even that the seat was asked may be a secret.
+            else:
+                self.told.append(self._sight.witnessed(before, move, afters[at], sitting.role))
+                say(f"{'You' if is_yours else f'Seat {before.to_move}'}: {self.told[-1]}")
+            if before._is_secret_choice and not afters[at]._sealed_so_far:
+                say("The secret choices have been made.")
 
     def _take_turn(self) -> bool:
         """False if the person leaves."""

@@ -132,11 +132,12 @@ def _whole_game(sitting: Sitting) -> dict[str, Any]:
     return {"over": True, **asdict(transcript), "costly_moves": costly}
 
 
-def _so_far(sitting: Sitting, told: list[str]) -> dict[str, Any]:
+def _so_far(sitting: Sitting, told: list[str | None]) -> dict[str, Any]:
     """Only what the person saw, as the game may be taken up again."""
     moves = [
         {"seat": one.before.to_move, "text": text, "turn": one.before.turns}
         for one, text in zip(sitting.made, told, strict=True)
+        if text is not None
     ]
     return {
         "over": False,

@@ -169,3 +169,30 @@ def test_your_move_is_not_told_by_its_likely_outcome(shown):
 def test_a_move_that_only_changes_a_secret_is_not_told_even_if_it_was_forced(least, most, shown):
     for seed in range(3):
         assert "Seat 0: stash (in secret)" in shown({"least": least, "most": most}, seed)
+
+
+class Night(eh.Table):
+    thief: Annotated[int, eh.Seen.BY_NOBODY]
+    holes: int
+
+
+async def night(state, rules):
+    state.thief = 1 + state.chance.below(2)
+    state.begin_turn(0)
+    deeds = await state.choose_at_once(
+        lambda seat: (Kind.DIG, Kind.WAIT) if seat == state.thief else None, secret=True
+    )
+    state.holes = sum(deed.kind == Kind.DIG for deed in deeds)
+    await state.choose(0, Kind.WAIT)
+    state.finish(End.DONE)
+
+
+def test_a_secret_choice_tells_neither_the_last_move_nor_who_made_it(monkeypatch, capsys):
+    game = eh.Game(name="night", seats=3, state=Night, kinds=Kind, ends=End, play=night)
+    screens = set()
+    for seed in range(6):
+        monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
+        assert eh.play(game, "random", seed=seed, interpreted=True).to_dict()["moves"] == []
+        screens.add(capsys.readouterr().out)
+    assert len(screens) == 2  # With a hole, and without.
+    assert all("secret choices have been made" in one and "Seat" not in one for one in screens)
