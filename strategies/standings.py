@@ -30,6 +30,8 @@ class Standings(Record):
         for seat in range(referee.table_size()):
             if referee.HAS_SCORE and (by_score or not referee.HAS_PROGRESS):
                 self.measures[seat] = referee.merit(world, seat)
+            elif referee.SHARES_PROGRESS and seat:
+                self.measures[seat] = self.measures[0]
             else:
                 self.measures[seat] = referee.progress(world, seat) if referee.HAS_PROGRESS else 0.0
 

@@ -77,6 +77,7 @@ class Referee(FreshDeals):
 
     HAS_SCORE: ClassVar[bool]
     HAS_PROGRESS: ClassVar[bool]
+    SHARES_PROGRESS: ClassVar[bool]  # Whether it is the same for every seat, as a team's often is.
     HAS_DEALT_SIDES: ClassVar[bool]  # Whether a label says each seat's side.
     ONLY_SIZE: ClassVar[int]  # The seats, if the game has just one table size. Otherwise 0.
     ROLES: ClassVar[int]

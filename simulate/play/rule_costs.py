@@ -43,6 +43,7 @@ def costs_of(variant: Variant) -> RuleCosts:
     """From the start of one game at random. A fault in the rules is left for play to report."""
     referee, state, moves = new_referee(variant), variant.new_state(), new_moves(variant.game)
     measure = referee.progress if variant.game.progress else referee.score
+    measured = 1 if referee.SHARES_PROGRESS else variant.seats
     lines, part, made = [0, 0, 0, 0], 3, 0
     engine = str(Path(records.__file__).parents[1])
 
@@ -66,7 +67,7 @@ def costs_of(variant: Variant) -> RuleCosts:
             part = 1
             referee.apply(state, moves[scaled(scramble(made), len(moves))])
             part = 2
-            for seat in range(variant.seats if variant.game.progress or variant.game.score else 0):
+            for seat in range(measured if variant.game.progress or variant.game.score else 0):
                 measure(state, seat)
     except (_Enough, Exception):
         pass

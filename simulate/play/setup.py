@@ -1,5 +1,7 @@
 """Making the records that the batch loop plays on: a referee, a list of moves and a job."""
 
+import dis
+import inspect
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -50,6 +52,15 @@ def _always_possible(state: object, rules: object) -> bool:
 
 def _no_measure(state: object, rules: object, seat: int) -> float:
     return math.nan
+
+
+def _ignores_seat(measure: object) -> bool:
+    """Whether a function of (state, rules, seat) never mentions its third argument."""
+    if not inspect.isfunction(measure) or measure.__code__.co_argcount < 3:
+        return False
+    seat = measure.__code__.co_varnames[2]
+    used = (step.argval for step in dis.get_instructions(measure))
+    return not any(seat in (name if isinstance(name, tuple) else (name,)) for name in used)
 
 
 def _series_reader(layout: Layout) -> Callable[..., float]:
@@ -108,6 +119,7 @@ def referee_shape(game: Game) -> Any:
         "HAS_SCORE": game.score is not None,
         "HAS_DEALT_SIDES": layout.side_label is not None,
         "HAS_PROGRESS": game.progress is not None,
+        "SHARES_PROGRESS": _ignores_seat(game.progress),
         "ONLY_SIZE": game.usual_seats if len(game.table_sizes) == 1 else 0,
         "HAS_MEASURES": any([layout.metrics, layout.seat_metrics, layout.labels, layout.own_decks]),
         "LIST_KINDS": bit_mask(
