@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from simulate.compiler.reach import fingerprint
 from simulate.model.game import Game
-from simulate.model.strategy import Bot
+from simulate.model.strategy import Bot, Strategy
 from simulate.model.variant import Variant
 from simulate.play.driver import play_games
 from simulate.play.program import loop_shapes, with_advisers
@@ -40,9 +40,13 @@ def _code_digest(game: Game, bots: tuple[Bot, ...]) -> str:
         (place.path, place.marks, _without_wording(place.default))
         for place in game.layout(game.usual_seats).places
     ]
-    strategies = [(bot.strategy.function, bot.strategy.code) for bot in with_advisers(bots)]
+    settled = list(with_advisers([bot for bot in bots if not bot.pick]))
+    playing = [bot.strategy for bot in settled]
+    if any(bot.pick for bot in bots):  # Any of the game's own may be picked.
+        playing += [one if isinstance(one, Strategy) else Strategy(one) for one in game.strategies]
+    strategies = [(strategy.function, strategy.code) for strategy in playing]
     attributes = [getattr(function, "__dict__", None) for function, _ in strategies]
-    learned = [bot.knowledge.digest for bot in with_advisers(bots) if bot.knowledge]
+    learned = [bot.knowledge.digest for bot in settled if bot.knowledge]
     parts = (play_games, loop_shapes(game), declared, marks, strategies, attributes, learned)
     return fingerprint(*parts)[:16]
 

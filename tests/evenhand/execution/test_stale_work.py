@@ -317,3 +317,10 @@ def test_a_constant_that_a_notebook_changes_between_two_studies_is_noticed():
     assert make_plan(game, "random").setting.digest == first
     game.play.__globals__["TAX"] = game.play.__globals__["Tax"](rate=10)
     assert make_plan(game, "random").setting.digest != first
+
+
+def test_each_of_the_games_bots_counts_where_the_best_player_is_to_be_picked(folder):
+    first = make_plan("heap.py", "best").setting.digest
+    assert make_plan("heap.py", "best").setting.digest == first
+    edit(folder, *HARMLESS["a bot that does not play"])
+    assert make_plan("heap.py", "best").setting.digest != first
