@@ -17,11 +17,8 @@ from simulate.model.streams import deal_key
 from simulate.model.variant import Variant
 from simulate.play.setup import new_moves, new_referee
 
-OURS, PYTHONS = "in the engine", "as a coroutine of Python's"
-ADVICE = (
-    "If a loop or a choice goes over a set, sort it. Otherwise this is a fault of evenhand's: "
-    "please report it."
-)
+OURS, PYTHONS = "in the engine", "when Python itself runs it"
+ADVICE = "This is a fault of evenhand's: please report it."
 MOST_MOVES = 600
 
 
@@ -112,12 +109,16 @@ def awaits_mean_the_same(played: PlayedGames) -> None:
 
 
 def _difference(played: PlayedGames, position: Position, native: NativeGame, spare: Moves) -> str:
-    ours = {path: fact for path, fact in played.facts_at(position).items() if not is_local(path)}
+    state = played.state_at(position)
+    for one in (state, native.state):
+        if one.over:  # Who has the highest score is worked out only when it is asked for.
+            played.referee.win(one, 0)
+    ours = {path: fact for path, fact in played.facts(state).items() if not is_local(path)}
     if found := contrast(played.variant, ours, played.facts(native.state), OURS, PYTHONS):
         return found
     if not position.moves:
         return ""
-    played.referee.list_moves(played.state_at(position), spare)
+    played.referee.list_moves(state, spare)
     moves = tuple(spare)
     native.referee.list_moves(native.state, spare)
     return contrast_moves(played.variant, moves, tuple(spare), OURS, PYTHONS)

@@ -56,6 +56,7 @@ from simulate.records.shapes import Items, Number, shape_of
 ENGINE = ("simulate.model.", "simulate.records.")
 # The table's methods that move cards, and the parameter that is the pile that they go to.
 MOVERS = ("draw", "move_all", "play_card", "play_slot", "move_card", "move_slot")
+UNORDERED: tuple[Any, ...] = (len, bool, any, all, sum, min, max, sorted, set, frozenset)
 SHOWERS = ("show", "open_to")
 
 
@@ -116,6 +117,9 @@ class Callees(Expressions):
     def call(self, call: ast.Call, names: Locals) -> Value:
         is_method = isinstance(call.func, ast.Attribute)
         holder = self.value(call.func.value if is_method else call.func, names)  # type: ignore[attr-defined]
+        is_unordered = not call.keywords and any(holder.kind == Constant(one) for one in UNORDERED)
+        for argument in call.args:
+            vars(argument)["is_unordered"] = is_unordered and not is_method
         given, is_exact = self.spread(call.args, names)
         named = {one.arg or "": self.value(one.value, names) for one in call.keywords}
         given += given[-1:] * (not is_exact)  # As if there were two, for `max(*items)`.
@@ -143,6 +147,8 @@ class Callees(Expressions):
             outcome = library.method_called(
                 name, [record, *given], named, self._invoker(call, names)
             )
+            if name == "pop":
+                self.in_order(record, call)
             result = self.taken(outcome, call, names)
             return result.detached() if record.is_place and name.startswith("pop") else result
         found = self.attribute(record, name, call, names)
@@ -177,6 +183,8 @@ class Callees(Expressions):
                 receiver = constant(callee.__self__)
                 return self._function(callee.__func__, [receiver, *given], named, at, names)  # type: ignore[arg-type]
             if library.is_pure(callee):
+                for value in given if callee not in UNORDERED or "key" in named else ():
+                    self.in_order(value, at)
                 outcome = library.called(callee, given, named, self._invoker(at, names))
                 return self.taken(outcome, at, names)
             if isinstance(callee, type) and issubclass(callee, int | tuple):

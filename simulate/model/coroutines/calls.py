@@ -188,7 +188,7 @@ class Coroutine(Flow):
             name: filled(kept[name], self._hinted[name]) for name in kept if name in self._hinted
         }
         uses = _uses(kept.values())
-        return {name: _split(value, uses) for name, value in kept.items()}
+        return {name: _reordered(_split(value, uses)) for name, value in kept.items()}
 
     def start(self, given: Locals) -> None:
         self._given = merged(self._given, given) or {}
@@ -311,7 +311,10 @@ class Coroutine(Flow):
             self.tell(given["seat"], seat, names)
             site.chooser = seat.seat or ast.unparse(given["seat"])
             assigned = set[str]().union(*map(set_in, options))
-            has_effects = self._arguments(options, names)[2] or bool(assigned & needed)
+            values, _, has_effects = self._arguments(options, names)
+            has_effects |= bool(assigned & needed)
+            for value in values:
+                self.in_order(value, wait)
             site.has_effects |= has_effects
             used = frozenset[str]().union(*map(self.liveness.read_in, options))
             is_made = any(_is_made(names[name]) for name in used - needed if name in names)
@@ -468,6 +471,19 @@ def _split(value: Value, uses: Counter[int]) -> Value:
         return one.but(is_split=True) if is_twice else one
 
     return value.changed(change)
+
+
+def _reordered(value: Value) -> Value:
+    """Sets are kept sorted. That is Python's order too, if their items are all from 0 to 7."""
+
+    def change(one: Value) -> Value:
+        if not (isinstance(one.kind, Many) and one.kind.cls in (set, frozenset)):
+            return one
+        members = getattr(one.kind.item.kind, "enum", None) or [-1]
+        is_safe = one.kind.item.kind is NEVER or all(0 <= member < 8 for member in members)
+        return one if is_safe else one.but(is_reordered=True)
+
+    return value.changed(change) if value.inner else value
 
 
 def _outdated(names: Locals, labels: set[int]) -> Locals:

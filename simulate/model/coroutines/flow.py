@@ -268,6 +268,7 @@ class Flow(Callees):
         self._loops.append((node, breaks, continues))
         if isinstance(node, ast.For):  # Under a name, so that it is seen to grow.
             names[items := f"_items{len(self._loops)}_"] = self._test(node, node.iter, names)
+            self.in_order(names[items], node)
         # Starting from what was learnt last time keeps nested loops from multiplying the work.
         head: Any = merged(names, self._heads.get(node))
         before = None

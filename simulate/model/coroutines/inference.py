@@ -62,6 +62,7 @@ from simulate.records.shapes import Number
 OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitOr: "or", ast.BitAnd: "and"}
 OPERATORS |= {ast.BitXor: "xor"}
 MADE_BY = {ast.List: list, ast.ListComp: list, ast.Set: set, ast.SetComp: set, ast.Tuple: tuple}
+UNORDERED = "A set that is kept over an `await` loses its order. Put `sorted(...)` round it."
 SPLIT = (
     "This changes a list, set or dict that also had another name, or was twice in another, at an "
     "`await` or a loop round one. Each is kept as a separate copy. Use one name for it, as in "
@@ -154,6 +155,7 @@ class Expressions(ABC):
             elif isinstance((whole := opened(self.value(part.value, names))).kind, Parts):
                 found += [one.tainted(whole.secrets) for one in whole.inner]
             else:
+                self.in_order(whole, part)
                 found.append(item_of(whole))
                 is_exact = False
         return found, is_exact
@@ -190,6 +192,8 @@ class Expressions(ABC):
         inner, secrets = dict(names), PUBLIC
         for loop in node.generators:
             items = self.value(loop.iter, inner)
+            if not (isinstance(node, ast.SetComp) or getattr(node, "is_unordered", False)):
+                self.in_order(items, node)
             self.assign(loop.target, item_of(items), inner)
             secrets |= items.secrets
             for test in loop.ifs:
@@ -309,6 +313,11 @@ class Expressions(ABC):
                 for one in self.value(holder, names).variants:
                     field = field_of(one, name)
                     self.wrote(is_public=not (field and field.contents - one.secrets))
+
+    def in_order(self, items: Value, at: ast.AST) -> None:
+        """The order of a collection matters here."""
+        if any(getattr(one.kind, "is_reordered", False) for one in items.variants):
+            self.findings.refuse(self.source, at, UNORDERED)
 
     def wrote(self, *, is_public: bool) -> None:
         self.effects.writes += 1

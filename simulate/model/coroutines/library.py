@@ -109,6 +109,8 @@ def called(function: Any, given: list[Value], named: Locals, invoke: Invoke) -> 
         alike = [one for one in sources if one.kind.cls is result.kind.cls]
         inner = alike[0].inner if alike else [Value(None, secrets)] * len(result.inner)
         result = result.with_inner(inner) if sources else result
+    if result.kind.cls in (set, frozenset):
+        result = result.but(is_reordered=any(one.kind.is_reordered for one in sources))
     if result.kind.cls is Iterator and function not in EAGER:
         result = result.but(is_live=function in ENDLESS or any(map(_may_change, values)))
     if result.kind.cls in (list, tuple, Iterator):  # Its length tells nothing of its items.

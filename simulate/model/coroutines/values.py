@@ -113,6 +113,8 @@ class Many(Compound):
     """Whether it was kept under two names, which have since been separate copies."""
     is_live: bool = False
     """Whether its items may be endless, or depend on when they are taken."""
+    is_reordered: bool = False
+    """Whether it is a set that has been kept, and so may have lost Python's own order."""
 
     def __post_init__(self) -> None:
         vars(self)["inner"] = (self.item, self.entry) if self.entry else (self.item,)
@@ -390,6 +392,7 @@ def _alike(one: Value, other: Value) -> Value:
             first.is_shared or second.is_shared,
             first.is_split or second.is_split,
             first.is_live or second.is_live,
+            first.is_reordered or second.is_reordered,
         )
     are_answers = all(value.answers or not value.known for value in (one, other))
     return Value(

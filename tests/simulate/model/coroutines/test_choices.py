@@ -55,7 +55,8 @@ async def play(state, rules):
 
 DECK = [{{"name": "Ace", "count": 3}}, {{"name": "King", "count": 3}}]
 GAME = eh.Game(
-    name="mine", seats=3, state=State, rules=Rules, kinds=Kind, ends=End, deck=DECK, play=play
+    name="mine", seats=3, state=State, rules=Rules, kinds=Kind, ends=End, deck=DECK, play=play,
+    score=lambda state, rules, seat: state.seats[seat].coins,
 )
 """
 
@@ -225,6 +226,8 @@ REFUSED = {
     "rows = [[]] * 2\nawait ask(state, 0)\nrows[0].append(2)  # Here.": "twice in another",
     "await state.choose_at_once(  # Here.\n"
     "    lambda seat: eh.Move(Kind.BID, amount=state.chance.roll(6)))": "roll no dice",
+    "xs = {9, 1}\nawait ask(state, 0)\nme.coins = sum(x for x in xs)\n"
+    "me.coins = list(xs)[0]  # Here.": "loses its order",
     "global DECK  # Here.": "only its own locals",
     "found = False\nif 0 in rival.hand:\n    found = True\nawait ask(state, me)  # Here.\n"
     "me.coins = found": SECRET,
@@ -339,6 +342,7 @@ rival.coins = sum(vote.kind == Kind.PASS for vote in votes)
 await ask(state, 1)
 me.coins = votes[0].kind
 await ask(state, 2)
+state.finish(End.DONE, eh.HIGHEST_SCORE)
 """
 
 

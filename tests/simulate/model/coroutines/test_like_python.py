@@ -110,6 +110,19 @@ COMPILING = {
             return number * rate
         rate = await say(state, 3)
         note(state, worth(await say(state, 3)))""",
+    "helpers that return kinds": """
+        await state.choose(0, kinds(state))
+        await state.choose(1, kind_list(state), [Kind.SAY, eh.Move(Kind.TAKE, 1)])""",
+    "dicts, sets and counters": """
+        bank, seen, tally = dict.fromkeys(Gem, 2), set(), Counter()
+        for first, second in itertools.combinations(Gem, 2):
+            gem = (first, second)[await say(state, 2)]
+            bank[gem] -= 1
+            seen.add(gem)
+            tally[gem] += 1
+        for gem, left in bank.items():
+            bank[Gem.ONYX] += await say(state, 2)
+            note(state, left + (gem in seen) + tally.most_common(1)[0][1])""",
     "deep calls": "note(state, await deep(state, 80))",
 }
 OTHERS = {
@@ -129,19 +142,6 @@ OTHERS = {
         best = max((card for card in state.market), default=-math.inf)
         await say(state, 2)
         state.counts[0] = best""",
-    "helpers that return kinds": """
-        await state.choose(0, kinds(state))
-        await state.choose(1, kind_list(state), [Kind.SAY, eh.Move(Kind.TAKE, 1)])""",
-    "dicts, sets and counters": """
-        bank, seen, tally = dict.fromkeys(Gem, 2), set(), Counter()
-        for first, second in itertools.combinations(Gem, 2):
-            gem = (first, second)[await say(state, 2)]
-            bank[gem] -= 1
-            seen.add(gem)
-            tally[gem] += 1
-        for gem, left in bank.items():
-            bank[Gem.ONYX] += await say(state, 2)
-            note(state, left + (gem in seen) + tally.most_common(1)[0][1])""",
     "several types under one name": """
         mode = "buy" if await say(state, 2) else state.seats[1] if await say(state, 2) else (1, 2)
         await say(state, 2)
