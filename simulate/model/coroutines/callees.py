@@ -135,6 +135,9 @@ class Callees(Expressions):
             self.method(record, name),
             isinstance(as_collection(record).kind, Many),
         )
+        if name == "_replace" and isinstance(record.kind, Parts) and class_of(record):
+            fields = dict(zip(record.kind.cls._fields, record.inner, strict=True)) | named
+            return self._constructed(record.kind.cls, [], fields).tainted(record.secrets)
         if name == "any_of" and _is_kind(record):
             secrets = PUBLIC.union(*(one.contents for one in [*given, *named.values()]))
             return many(list, self._move(record, NOTHING, Value(UNKNOWN, secrets)))

@@ -1,5 +1,6 @@
 """Where a paused game keeps its locals: a record for each `async def`, within the state."""
 
+import ast
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Any, get_args, get_origin
@@ -20,6 +21,7 @@ from simulate.model.coroutines.stores import (
     display,
     is_loose,
 )
+from simulate.model.coroutines.syntax import as_definition, define, read_in
 from simulate.model.coroutines.values import (
     NEVER,
     NOTHING,
@@ -154,6 +156,8 @@ class Frame:
             return Fixed("0")
         if isinstance(kind, Constant):
             return Fixed(kind)
+        if isinstance(kind, Closure) and (function := _standing_alone(kind)):
+            return Fixed(Constant(function))
         if isinstance(kind, Number):
             plain = float if kind.code == "d" else bool if kind is TRUTH else int
             cell = self._cell(path, getattr(kind, "table", kind.enum or plain), limit)
@@ -257,6 +261,18 @@ class Frame:
 
 
 RESERVED = {*dir(Record), "_at", "_block", "_shape", "_quick", "_fields_"}
+
+
+def _standing_alone(closure: Closure) -> Any:
+    """A lambda that uses no locals, as a function that is made once. None for any other."""
+    node, source = closure.node, closure.source
+    if not isinstance(node, ast.Lambda) or closure.captured or node.args.defaults:
+        return None
+    if read_in(node) & source.locals:
+        return None
+    if not hasattr(node, "function"):
+        vars(node)["function"] = define(as_definition(node), source.scope, source.file)
+    return vars(node)["function"]
 
 
 def _is_shared(shape: Shape) -> bool:

@@ -245,7 +245,8 @@ class Expressions(ABC):
         member = inspect.getattr_static(cls, name, None)
         if isinstance(member, property) and isinstance(member.fget, FunctionType):
             return self.invoke(constant(member.fget), [record], at, names)
-        if record.is_mutable:  # A method that is not called at once could do anything.
+        # A method that is not called at once could do anything.
+        if record.is_mutable and name not in ("get", "count", "index", "__getitem__"):
             self.change(record, record.with_inner([Value()] * len(record.inner)), at, names)
         if name in ("value", "start", "stop", "step") and kind is not UNKNOWN:
             return Value(WHOLE, record.secrets)

@@ -97,6 +97,8 @@ def called(function: Any, given: list[Value], named: Locals, invoke: Invoke) -> 
         is_void = any(one.kind is NEVER or is_none(one) for v in values for one in v.within())
         return Outcome(NOTHING if is_void else Value(None, secrets))
     result = either(*(outcome.result for outcome in outcomes))
+    if getattr(function, "__module__", "") == "statistics" and result.kind is WHOLE:
+        result = Value(MIXED)  # An average of whole numbers is whole only by chance.
     added: dict[Value, Value] = {}
     for collection, after in (change for outcome in outcomes for change in outcome.changes):
         added[collection] = either(added.get(collection, NOTHING), after)

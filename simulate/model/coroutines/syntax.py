@@ -31,9 +31,7 @@ class Source:
         code = function.__code__
         self.function, self.file = function, code.co_filename
         found = definition_of(function)
-        if isinstance(found, ast.Lambda):
-            (line,) = statements("def function(): return VALUE", found, VALUE=found.body)
-            line.args, found = found.args, line
+        found = as_definition(found) if isinstance(found, ast.Lambda) else found
         if found is None:
             raise InputError(
                 f"The source of `{code.co_name}` cannot be read from {self.file}. Rules with "
@@ -75,6 +73,12 @@ class Source:
         line = getattr(node, "lineno", self.tree.lineno)
         code = linecache.getline(self.file, line).strip()
         return InputError(f"{self.file}, line {line}: {cause}\n    {code}")
+
+
+def as_definition(function: ast.Lambda) -> ast.FunctionDef:
+    line: ast.FunctionDef = statements("def function(): return X", function, X=function.body)[0]
+    line.args = function.args
+    return line
 
 
 def naming_in(scope: dict[str, Any]) -> Namer:

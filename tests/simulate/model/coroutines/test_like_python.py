@@ -156,6 +156,11 @@ OTHERS = {
         old = 1
         await say(state, 2)
         note(state, (state.to_move and (old := 5)) + old)""",
+    "methods and lambdas as values": """
+        offers = {seat: await say(state, 4, seat) for seat in range(3)}
+        winner = max(offers, key=offers.get)
+        move = (await state.choose(winner, bids(2)))._replace(target=offers[winner])
+        note(state, (await same(state, lambda number: number / 2))(move.target))""",
     "the end": """
         state.finish(End.DONE)
         await fill(state, [note(state, 1)])
