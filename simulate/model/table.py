@@ -93,6 +93,8 @@ class Table(Choices, Record):
             if not pile and refill:
                 self.move_all(refill, pile)
                 self.shuffle(pile)
+                if self._pools._tracked:
+                    self._pools.note_refill(pile, to)
         return self._move_top(pile, to, Event.DRAWN) if pile else NO_CARD
 
     def play_card(self, pile: Pile, card: int, to: Pile) -> None:
@@ -187,7 +189,7 @@ class Table(Choices, Record):
 
         Even a face-up pile is face down for any cards that are moved from it before a choice.
         """
-        if self._pools._tracked or self._pools._is_busy:
+        if self._pools._is_busy or (self._pools._tracked and not self._pools._is_forgetful):
             self._pools.note_reorder(pile, True)
         self._shuffle_into(pile, pile)
         if pile._seen_by:

@@ -30,7 +30,8 @@ LEVELS = 16  # A number with more values than this is compared by ranges of them
 MOST_CELLS, MOST_KEYS = 12, 80  # Looked at, of a field and as keys of buckets.
 G_AS_PROOF = 32  # The G statistic of a 2 by 2 table. Chance passes it once in 60 million.
 LEAST_GAIN = 0.03  # In nats a row, for a number to be a key.
-TRIES, RARE_MATCH = 20_000, 1 / 200
+TRIES, RARE_MATCH = 5_000, 1 / 200
+FEW_MIXES = 4
 NOT_A_KEY = (0, 0, 0)
 
 
@@ -51,7 +52,7 @@ def value_tables(variant: Variant, referee: Any) -> dict[str, Any]:
     numbers = [place for place in layout.places if place not in layout.piles]
     public = [place for place in numbers if place.seen_by == EVERYONE]
     evidence = [one for one in public if not (one.is_engines or _changes(one, samples))]
-    groups = _dependent_groups(layout.hidden_values, evidence, samples.dealt)
+    groups = _dependent_groups(layout.hidden_values, evidence, samples)
     dealt = [group for group in groups if _stays_as_dealt(group, samples)]
     noted = _joined_by_owner([group for group in groups if group not in dealt])
     known = public + [place for group in dealt for place in group]
@@ -67,7 +68,7 @@ def value_tables(variant: Variant, referee: Any) -> dict[str, Any]:
                 Member(place.offset, place.shape.size, *seen, field, item_size or 1)
             )
         tables["_buckets"] += buckets
-        tries = 1 if _seldom_matches(group, samples.dealt) else TRIES // (100 if buckets else 1)
+        tries = 1 if _seldom_matches(group, samples.dealt) else TRIES // (25 if buckets else 1)
         stop_bucket = len(tables["_buckets"]) if buckets else 0
         tables["_groups"].append(Group(first, first + len(group), tries, first_bucket, stop_bucket))
     return tables | {"_noted_rows": np.frombuffer(rows, np.int8)}
@@ -128,9 +129,10 @@ def _levels(values: np.ndarray) -> np.ndarray:
 
 
 def _dependent_groups(
-    secrets: list[Place], evidence: list[Place], dealt: np.ndarray
+    secrets: list[Place], evidence: list[Place], samples: Samples
 ) -> list[list[Place]]:
     """The secrets in groups that set-up deals independently, with public fields that they sway."""
+    dealt = samples.dealt
     places = secrets + [one for one in evidence if np.ptp(_bytes([one], dealt), axis=0).any()]
     flags = [_indicators(place, dealt) for place in places]
     links = [
@@ -140,7 +142,11 @@ def _dependent_groups(
     ]
     for name in dict.fromkeys(map(_field, secrets)):
         copies = [number for number, place in enumerate(secrets) if _field(place) == name]
-        if copies[1:] and _share_a_bag([_numbers([secrets[one]], dealt) for one in copies]):
+        fields = [secrets[one] for one in copies]
+        if copies[1:] and (
+            _share_a_bag([_numbers([one], dealt) for one in fields])
+            or _are_dealt_later(fields, samples)
+        ):
             links += [(copies[0], other) for other in copies[1:]]
     group_of = list(range(len(places)))
     for one, other in links:
@@ -179,6 +185,12 @@ def _share_a_bag(copies: list[np.ndarray]) -> bool:
     shared = (counts.sum(0) ** 2 - (counts**2).sum(0)).sum() / 2
     expected = len(copies[0]) * (means.sum(0) ** 2 - (means**2).sum(0)).sum() / 2
     return bool(expected > 15 and not shared)
+
+
+def _are_dealt_later(copies: list[Place], samples: Samples) -> bool:
+    """Whether play changes who has what, but hardly what there is in all, as with roles."""
+    contents = np.unique(np.sort(_numbers(copies, samples.played), 1), axis=0)
+    return len(contents) <= FEW_MIXES and any(_changes(place, samples) for place in copies)
 
 
 def _stays_as_dealt(group: list[Place], samples: Samples) -> bool:

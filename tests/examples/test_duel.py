@@ -64,7 +64,7 @@ def test_the_duel_compiles_and_keeps_the_contract(monkeypatch):
     assert not [note for note in told["notes"] if "compile" in note]
 
 
-@pytest.mark.parametrize("like", ["deck-builder", "duel"])
+@pytest.mark.parametrize("like", ["deck-builder", "duel", "co-op"])
 def test_a_starter_of_each_kind_compiles_and_keeps_the_contract(like, tmp_path, monkeypatch):
     shorten_check(monkeypatch)
     file = eh.new(tmp_path / "mine", like=like).to_dict()["file"]

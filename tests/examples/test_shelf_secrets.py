@@ -11,7 +11,7 @@ from evenhand.studies.check.facts import facts_of
 from simulate.model.streams import deal_key
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-SHELF = ("railways", "five_dice", "plague", "fireworks", "leduc", "traitors")
+SHELF = ("railways", "jewels", "five_dice", "plague", "fireworks", "leduc", "traitors")
 MOST_MOVES, POSITIONS = 90, 10
 
 

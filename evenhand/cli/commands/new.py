@@ -11,7 +11,8 @@ def command(
     like: Annotated[
         str | None,
         Option(
-            metavar="KIND", help="deck-builder, duel, dice or board. By default a plain card game."
+            metavar="KIND",
+            help="deck-builder, duel, co-op, dice or board. By default a plain card game.",
         ),
     ] = None,
     force: Annotated[bool, Option("--force", help="Overwrite NAME.py if it exists.")] = False,

@@ -16,7 +16,7 @@ from simulate.model.piles import EVERYONE
 from simulate.model.scalars import Scalar, scalars_of
 from simulate.model.table import NOBODY
 from simulate.model.variant import Variant
-from simulate.records.shapes import Number
+from simulate.records.shapes import Number, RowNumber
 from simulate.values import plain
 
 # If real and imagined deals are alike, the odds are under 1 in 10 million that something given
@@ -116,7 +116,7 @@ def _clues(variant: Variant, real: Sample) -> Iterator[Clue]:
             clue = partial(Clue, owner=place.owner, seen_by=place.seen_by)
             for index in np.argsort(-times)[: CLUE_VALUES * (len(values) > 1)]:
                 if times[index] >= GAMES_AS_PROOF:
-                    words = f"`{scalar.path}` is {_say(scalar.shape, values[index])}"
+                    words = f"`{scalar.path}` is {_say(variant, scalar.shape, values[index])}"
                     yield clue(words, holds=partial(_masked_equals, scalar, -1, values[index]))
             if len(values) > CLUE_VALUES and place.path != "turns":  # It may be a set of bits.
                 for bit in range(min(BITS, int(values[-1]).bit_length())):
@@ -141,13 +141,17 @@ def _secrets(variant: Variant, real: Sample) -> Iterator[Secret]:
     fields: dict[str, list[Scalar]] = {}
     for place in variant.layout.hidden_values:
         for scalar in _whole_scalars(place):
-            yield Secret(f"`{scalar.path}`", place, scalar.read, partial(_say, scalar.shape))
+            yield Secret(
+                f"`{scalar.path}`", place, scalar.read, partial(_say, variant, scalar.shape)
+            )
             fields.setdefault(general(place.path), []).append(scalar)
     for place in variant.layout.hidden_values:
         scalars = fields.pop(general(place.path), [])
         values = np.unique([scalar.read(real.tables) for scalar in scalars])
         for value in values if len(scalars) > 1 and len(values) <= CLUE_VALUES else ():
-            words = f"the count of {_say(scalars[0].shape, value)} in `{general(place.path)}`"
+            words = (
+                f"the count of {_say(variant, scalars[0].shape, value)} in `{general(place.path)}`"
+            )
             yield Secret(words, place, partial(_count, scalars, value), str)
 
 
@@ -162,6 +166,8 @@ def _count(scalars: list[Scalar], value: int, tables: np.ndarray) -> np.ndarray:
     return found
 
 
-def _say(shape: Number, value: int) -> str:
+def _say(variant: Variant, shape: Number, value: int) -> str:
+    if isinstance(shape, RowNumber) and 0 <= value < len(names := variant.names(shape.table)):
+        return names[value]
     members = {int(member): plain(member) for member in shape.enum or ()}
     return str(bool(value) if shape.code == "?" else members.get(int(value), value))

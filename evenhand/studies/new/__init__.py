@@ -20,6 +20,7 @@ STARTERS = {
     "deck-builder": "deck_builder.py",
     "duel": "duel.py",
     "board": "board.py",
+    "co-op": "co_op.py",
     "dice": "dice.py",
 }
 GUIDE = "AGENTS.md"  # The name that coding assistants look for.
@@ -31,8 +32,8 @@ LIBRARIES = ("jinja2", "joblib", "matplotlib", "numba", "numpy", "pandas", "rich
 def new(name: str | os.PathLike[str], *, like: str | None = None, force: bool = False) -> Listing:
     """Write `name`.py, a small working card game, or one `like` another kind.
 
-    The kinds are "deck-builder", "duel", "dice" and "board", whose sheets go beside it. Only
-    `force` overwrites a file. A guide for coding assistants, AGENTS.md, is added if missing.
+    The kinds are "deck-builder", "duel", "co-op", "dice" and "board", whose sheets go beside it.
+    Only `force` overwrites a file. A guide for coding assistants, AGENTS.md, is added if missing.
     """
     file = _file_for(name)
     texts = _files_from(_starter(like), file)

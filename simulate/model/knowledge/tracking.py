@@ -42,29 +42,27 @@ class Knowledge(Pools):
         """A card goes onto `to`. With `is_private`, those who cannot see it miss its slot too."""
         never_inline()
         before = pile._viewers()[slot]
-        after = to._seen_by if to._seen_by else before
         # Whoever saw a pile before its shuffle knows which cards leave it, taken together.
-        watchers = before | (pile._seen_by if pile._dealt_to else 0)
-        blind = self._tracked & ~to._seen_by
-        if blind:
-            self._note_pools(pile._place, to, watchers)
-        if pile._dealt_to and to._place:
-            for seat in range(self._seats * (pile._dealt_to > 0)):
-                if blind >> seat & 1:
-                    self.join(seat, pile._dealt_to, to._place)
-            pile._dealt_to = to._place
-        if self._is_busy or (self._tracked & before & ~after and not self._is_forgetful):
-            self._follow(pile, slot, to, after, is_private)
+        joining = self._note_pools(pile._place, to, before | pile._seen_by)
+        # Most moves end here, so all the rest is out of line.
+        is_lost_to_sight = before & self._tracked & ~to._seen_by and to._seen_by
+        if joining or self._is_busy or (is_lost_to_sight and not self._is_forgetful):
+            self._follow(pile, slot, to, joining, is_private)
 
     def _follow(
-        self, pile: CardSlots, slot: int, to: CardSlots, after: int, is_private: bool
+        self, pile: CardSlots, slot: int, to: CardSlots, joining: int, is_private: bool
     ) -> None:
         never_inline()
-        card, before, top = (
-            pile[slot],
-            pile._viewers()[slot],
-            len(to) - (to._number == pile._number),
-        )
+        self._join_pools(pile._place, to, joining)
+        if pile._dealt_to and to._place:
+            for seat in range(self._seats * (pile._dealt_to > 0)):
+                if (self._tracked & ~to._seen_by) >> seat & 1:
+                    self.join(seat, pile._dealt_to, to._place)
+            pile._dealt_to = to._place
+        if self._is_forgetful and not self._is_busy:
+            return
+        card, before = pile[slot], pile._viewers()[slot]
+        after, top = to._seen_by or before, len(to) - (to._number == pile._number)
         for seat in range(self._seats):
             zone = self._take(seat, pile, slot, is_private)
             if after >> seat & 1 and zone:
@@ -82,7 +80,8 @@ class Knowledge(Pools):
     def note_arrival(self, card: int, to: CardSlots, watchers: int, viewers: int) -> None:
         """A card comes from no pile. `watchers` know it, and `viewers` will see its slot."""
         never_inline()
-        self._note_pools(BOX, to, watchers)
+        if joining := self._note_pools(BOX, to, watchers):
+            self._join_pools(BOX, to, joining)
         unseen = self._tracked & watchers & ~viewers
         if self._is_busy or (unseen and not self._is_forgetful):
             self._add_slot(card, to, unseen)
@@ -109,6 +108,17 @@ class Knowledge(Pools):
                 pile, self._blurred(pile, slot, False) if is_private else slot, pile, -1
             )
         self.tidy()
+
+    def note_refill(self, deck: CardSlots, to: CardSlots) -> None:
+        """A seat has reshuffled its own deck in the middle of drawing.
+
+        Others could work out which cards it had drawn by then. They forget that, since following it
+        would slow a deck-builder by a tenth.
+        """
+        never_inline()
+        for seat in range(self._seats * (deck._owner == to._owner >= 0 and len(to) > 0)):
+            if (self._tracked & ~to._seen_by) >> seat & 1:
+                self.join(seat, deck._place, to._place)
 
     def note_sight(self, pile: CardSlots, slot: int, seats: int) -> None:
         """These seats get to see a slot."""
@@ -157,6 +167,7 @@ class Knowledge(Pools):
 
     def turn_down(self, pile: CardSlots) -> None:
         """After its shuffle, keep a pile that seats see face down until `turn_up`."""
+        never_inline()
         viewers = pile._viewers()
         for slot in range(len(pile)):
             viewers[slot] = 0
@@ -309,9 +320,10 @@ class Knowledge(Pools):
         has_zones = self._remembering >> seat & 1 == 1 and self._zones_in(seat, pile) > 1
         return not (has_zones or pile._seen_by >> seat & 1) and self._is_alone(seat, pile)
 
-    def _note_pools(self, source: int, to: CardSlots, watchers: int) -> None:
+    def _note_pools(self, source: int, to: CardSlots, watchers: int) -> int:
+        """Give an empty pile its pool. Returns the seats for which two pools must be joined."""
         blind = self._tracked & ~to._seen_by
-        seat = 0
+        seat = joining = 0
         while blind >> seat:
             if blind >> seat & 1:
                 numbers = self.numbers(seat)
@@ -325,11 +337,18 @@ class Knowledge(Pools):
                 elif is_free:
                     numbers[to._place] = numbers[source]
                 elif pool != numbers[source]:
-                    # What one of the two pools held says what the other held too.
-                    if not self._pin(seat, pool):
-                        self._pin(seat, numbers[source])
-                    self.join(seat, source, to._place)
+                    joining |= 1 << seat
             seat += 1
+        return joining
+
+    def _join_pools(self, source: int, to: CardSlots, seats: int) -> None:
+        never_inline()
+        for seat in range(self._seats):
+            if seats >> seat & 1:
+                # What one of the two pools held says what the other held too.
+                if not self._pin(seat, self.numbers(seat)[to._place]):
+                    self._pin(seat, self.numbers(seat)[source])
+                self.join(seat, source, to._place)
 
     def _pin(self, seat: int, pool: int) -> bool:
         """Remember the cards in a pool's slots of zone 0, if the seat knows which they are."""

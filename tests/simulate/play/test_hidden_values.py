@@ -208,6 +208,55 @@ def test_a_number_that_a_rival_chose_in_secret_is_imagined_as_one_that_it_could_
     assert set(imagined(table, 0, lambda world: world.seats[1].army, 60)) == {3, 4, 9}
 
 
+def test_roles_that_are_dealt_after_a_choice_are_imagined_in_the_right_number():
+    async def play(state, rules):
+        await state.choose(0, Kind.WAIT, Kind.LOSE)
+        state.seats[state.chance.below(4)].is_mole = True
+        await state.choose(0, Kind.WAIT, Kind.LOSE)
+        state.finish(End.DONE)
+
+    def moles(world):
+        return tuple(number for number, seat in enumerate(world.seats) if seat.is_mole)
+
+    table = Tabletop(game_of(Crew, play, 4))
+    table.play(Kind.WAIT)
+    seat = 0 if moles(table.state) != (0,) else 1
+    assert set(imagined(table, seat, moles, 60)) == {(one,) for one in range(4) if one != seat}
+
+
+class Town(eh.Component):
+    pass
+
+
+class Towns(eh.GameRules):
+    towns: eh.Components[Town] = eh.sheet([{"name": name} for name in ("Ash", "Elm", "Oak")])
+
+
+class Hunter(eh.Record):
+    target: Annotated[Town | None, Own]
+    coins: Annotated[dict[Role, int], Own]
+
+
+class Hunt(eh.Table):
+    seats: eh.Seats[Hunter]
+    has_gold: Annotated[eh.Each[Town, bool], eh.Seen.BY_NOBODY]
+
+
+def test_rows_optional_values_and_dicts_are_imagined_too():
+    async def play(state, rules):
+        state.has_gold[rules.towns[state.chance.below(3)]] = True
+        state.seats[1].target = rules.towns[state.chance.below(2)]
+        state.seats[1].coins[Role.SEER] = state.chance.roll(2)
+        await state.choose(0, Kind.WAIT, Kind.LOSE)
+        state.finish(End.DONE)
+
+    def read(world):
+        return sum(world.has_gold), world.seats[1].target.name, *world.seats[1].coins.items()
+
+    found = imagined(Tabletop(game_of(Hunt, play, 2, rules=Towns)), 0, read, 80)
+    assert_uniform(found, [(1, town, (Role.SEER, n)) for town in ("Ash", "Elm") for n in (1, 2)])
+
+
 def names_a_traitor(view, moves, rng, referee):
     referee.deal_afresh(view, referee.world, rng)
     assert sum(seat.role == Role.TRAITOR for seat in referee.world.seats) == 2
