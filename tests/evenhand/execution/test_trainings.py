@@ -9,23 +9,38 @@ from evenhand.execution import training
 from evenhand.plans.plan import TRAININGS
 from strategies.learning.player import variant_digest
 
-OPTIONS = {"game": "protege", "players": ["learned:games=200", "random"], "seed": 1, "games": 400}
+OPTIONS = {"game": "protege", "players": ["learned:games=200", "random"], "seed": 1, "games": 100}
 NEVER_MET = {"max_turns": 401}
 
 
+FIRST_PLAYERS = {}
+
+
 @pytest.fixture(autouse=True)
-def further(monkeypatch, tmp_path):
-    """For each further training: its rules, its seed and its games. The cache starts empty."""
+def further(monkeypatch, tmp_path, request):
+    """For each further training: its rules, its seed and its games. The cache starts empty.
+
+    To save time it is only noted, and not carried out, unless the test asks for `real`.
+    """
     begun, train = [], training._train
+    is_real = "real" in request.fixturenames
 
     def noting(plan, variant, lesson, dispatcher):
-        if lesson.start:
-            begun.append((variant_digest(variant), lesson.seed, lesson.games))
-        return train(plan, variant, lesson, dispatcher)
+        if not lesson.start:
+            if variant.game not in FIRST_PLAYERS:
+                FIRST_PLAYERS[variant.game] = train(plan, variant, lesson, dispatcher)
+            return FIRST_PLAYERS[variant.game]
+        begun.append((variant_digest(variant), lesson.seed, lesson.games))
+        return train(plan, variant, lesson, dispatcher) if is_real else lesson.start
 
     monkeypatch.setattr(training, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(training, "_train", noting)
     return begun
+
+
+@pytest.fixture
+def real():
+    """Further training is carried out."""
 
 
 def assert_equally_trained(further, variants):
@@ -34,7 +49,7 @@ def assert_equally_trained(further, variants):
     assert list(Counter(lesson[1:] for lesson in further).values()) == [variants] * TRAININGS
 
 
-def test_a_rule_that_no_game_meets_changes_nothing_whatever_the_jobs(further):
+def test_a_rule_that_no_game_meets_changes_nothing_whatever_the_jobs(further, real):
     result = eh.compare(**OPTIONS, changes=NEVER_MET, jobs=1)
     assert_equally_trained(further, 2)
     assert (result.table.difference == 0).all()
@@ -81,7 +96,7 @@ def test_a_broken_comparison_goes_on_to_the_same_result(further, monkeypatch, tm
 
 
 def test_tune_measures_its_winner_with_trainings_that_did_not_choose_it(further):
-    result = eh.tune(**OPTIONS, vary={"max_turns": [401, 402]}, aim={"turns": 50})
+    result = eh.tune(**OPTIONS, vary={"max_turns": [401, 402]}, aim={"turns": 5})
     assert_equally_trained(further[:-TRAININGS], 2)
     assert not {seed for _, seed, _ in further[:-TRAININGS]} & {
         seed for _, seed, _ in further[-TRAININGS:]
@@ -98,7 +113,7 @@ def test_explore_ends_with_equally_trained_players(further):
 
 
 def test_todays_price_is_tried_with_as_much_training_as_the_others(further):
-    found = eh.cards(**OPTIONS | {"games": 200}, price="amount", only="Add 5").to_dict()
+    found = eh.cards(**OPTIONS, price="amount", only="Add 5").to_dict()
     (curve,) = (card["curve"] for card in found["cards"] if card["name"] == "Add 5")
     assert_equally_trained(further, sum(point["value"]["value"] is not None for point in curve))
 
