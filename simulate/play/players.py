@@ -4,7 +4,7 @@ from simulate.model.moves import Move, Moves
 from simulate.model.packing import Slot, copies_in
 from simulate.model.streams import Stream
 from simulate.records.declare import Record, Ref, Shared
-from simulate.records.raw import copy_bytes, resize
+from simulate.records.raw import copy_bytes, never_inline, resize
 from simulate.records.routine import Routine
 
 
@@ -22,6 +22,7 @@ class Liking(Record):
     always: bool
 
     def fits(self, move: Move) -> bool:
+        never_inline()
         for wanted in self.wanted:
             if copies_in(move, wanted.slot, wanted.number) < wanted.copies:
                 return False
