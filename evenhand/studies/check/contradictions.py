@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand.studies.check.facts import card_name, general
+from evenhand.studies.check.played import Position
 from simulate.model.layout import Place
 from simulate.model.piles import EVERYONE
 from simulate.model.scalars import Scalar, scalars_of
@@ -22,6 +23,7 @@ from simulate.values import plain
 # If real and imagined deals are alike, the odds are under 1 in 10 million that something given
 # is imagined in this many games, and is real in none.
 GAMES_AS_PROOF = 22
+GAMES_TO_SUSPECT = 4  # In each round of games, for more to be played.
 MOST_SLOTS, MOST_SCALARS, MOST_CLUES, MOST_VALUES, CLUE_VALUES, BITS = 13, 64, 2000, 128, 12, 16
 ABSENT = -(1 << 62)  # The value of a slot that a pile does not have.
 Read = Callable[[np.ndarray], np.ndarray]  # From a row of bytes for each state, a value for each.
@@ -42,12 +44,17 @@ class Clue(NamedTuple):
     seen_by: int
     holds: Read
 
+    def is_seen(self, sample: "Sample") -> np.ndarray:
+        """Whether it is true in each state, and the seat to move can see that."""
+        seen: np.ndarray = self.holds(sample.tables) & (self.seen_by >> sample.movers & 1 == 1)
+        return seen
+
 
 class Sample(NamedTuple):
-    """States at choices, as rows of bytes, and the game that each is from."""
+    """States at choices, as rows of bytes, with the position and the seat to move of each."""
 
     tables: np.ndarray
-    games: np.ndarray
+    positions: list[Position]
     movers: np.ndarray
 
 
@@ -57,48 +64,53 @@ class Suspect(NamedTuple):
     secret: Secret
     clue: Clue
     real: dict[int, set[int]]  # The games in which it had each value.
+    imagined: dict[int, list[Position]]
 
-    def learn(self, sample: Sample) -> None:
-        values = self.secret.read(sample.tables)
-        for row in np.flatnonzero(self.clue.holds(sample.tables) & (values != ABSENT)):
-            self.real.setdefault(int(values[row]), set()).add(int(sample.games[row]))
+    def learn(self, real: Sample, imagined: Sample) -> None:
+        values = self.secret.read(real.tables)
+        for row in np.flatnonzero(self.clue.holds(real.tables) & (values != ABSENT)):
+            self.real.setdefault(int(values[row]), set()).add(real.positions[row].index)
+        values = self.secret.read(imagined.tables)
+        for row in np.flatnonzero(self.clue.is_seen(imagined) & (values != ABSENT)):
+            self.imagined.setdefault(int(values[row]), []).append(imagined.positions[row])
 
-    def strays(self, imagined: Sample) -> np.ndarray:
-        """The rows in which it has such a value."""
-        is_new = ~np.isin(self.secret.read(imagined.tables), [ABSENT, *self.real])
-        return np.flatnonzero(_is_seen(self.clue, imagined) & is_new)
+    @property
+    def strays(self) -> dict[int, list[Position]]:
+        return {value: where for value, where in self.imagined.items() if value not in self.real}
 
-    def is_proven(self, imagined: Sample) -> bool:
-        """Values that only one real game had tell how many more are still to come up."""
-        rare = sum(len(games) == 1 for games in self.real.values())
-        return len(set(imagined.games[self.strays(imagined)])) >= GAMES_AS_PROOF + 3 * rare
+    @property
+    def games(self) -> int:
+        """Those in which it was imagined with such a value."""
+        return len({position.index for where in self.strays.values() for position in where})
+
+    @property
+    def rare(self) -> int:
+        """Values that only one real game had, which tell how many more are still to come up."""
+        return sum(len(games) == 1 for games in self.real.values())
 
 
 def suspects(variant: Variant, real: Sample, imagined: Sample) -> list[Suspect]:
-    """For each secret, the clue that its imagined values go against most. No clue comes first."""
+    """For each secret, the clues that its imagined values go against most. No clue comes first."""
     clues = [Clue("", NOBODY, EVERYONE, lambda tables: np.ones(len(tables), bool))]
     clues += [clue for _, clue in zip(range(MOST_CLUES), _clues(variant, real), strict=False)]
     holds = np.array([clue.holds(real.tables) for clue in clues], np.float32)
-    seen = np.array([_is_seen(clue, imagined) for clue in clues], np.float32)
+    seen = np.array([clue.is_seen(imagined) for clue in clues], np.float32)
     found = []
     for secret in _secrets(variant, real):
         actual, guessed = secret.read(real.tables), secret.read(imagined.tables)
-        values = np.unique(guessed[guessed != ABSENT])
+        values = np.setdiff1d(np.union1d(actual, guessed), [ABSENT])
         if len(values) <= MOST_VALUES and (actual != guessed).any():
             never = holds @ (actual[:, None] == values) == 0
             strays = (seen @ (guessed[:, None] == values) * never).sum(1)
-            # A clue that is often true has the most real games to vouch for it.
-            surest = strays * (strays >= GAMES_AS_PROOF) * np.sqrt(holds.sum(1))
+            # Luck explains least where many real games have had few values.
+            surest = (
+                strays * (strays >= GAMES_TO_SUSPECT) * holds.sum(1) / (1 + (~never).sum(1)) ** 2
+            )
             for best in dict.fromkeys([0, *np.argsort(-surest, kind="stable")[:3]]):
                 if surest[best]:
-                    found.append(Suspect(secret, clues[best], {}))
-                    found[-1].learn(real)
+                    found.append(Suspect(secret, clues[best], {}, {}))
+                    found[-1].learn(real, imagined)
     return sorted(found, key=lambda suspect: bool(suspect.clue.words))
-
-
-def _is_seen(clue: Clue, sample: Sample) -> np.ndarray:
-    seen: np.ndarray = clue.holds(sample.tables) & (clue.seen_by >> sample.movers & 1 == 1)
-    return seen
 
 
 def _whole_scalars(place: Place) -> list[Scalar]:
@@ -115,7 +127,7 @@ def _clues(variant: Variant, real: Sample) -> Iterator[Clue]:
             values, times = np.unique(scalar.read(real.tables), return_counts=True)
             clue = partial(Clue, owner=place.owner, seen_by=place.seen_by)
             for index in np.argsort(-times)[: CLUE_VALUES * (len(values) > 1)]:
-                if times[index] >= GAMES_AS_PROOF:
+                if times[index] >= 2 * GAMES_TO_SUSPECT:
                     words = f"`{scalar.path}` is {_say(variant, scalar.shape, values[index])}"
                     yield clue(words, holds=partial(_masked_equals, scalar, -1, values[index]))
             if len(values) > CLUE_VALUES and place.path != "turns":  # It may be a set of bits.

@@ -9,7 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evenhand.plans.plan import bots_for
-from evenhand.studies.check.contradictions import GAMES_AS_PROOF, Sample, Suspect, suspects
+from evenhand.studies.check.contradictions import (
+    GAMES_AS_PROOF,
+    GAMES_TO_SUSPECT,
+    Sample,
+    Suspect,
+    suspects,
+)
 from evenhand.studies.check.facts import card_name, general
 from evenhand.studies.check.played import PlayedGames, Position
 from evenhand.studies.check.secrets import fresh_deal
@@ -22,6 +28,7 @@ from simulate.play.program import Watcher
 GAMES, MOVES = 120, 150_000
 POSITIONS, POSITIONS_FOR_PILES = 12, 2  # Of each game.
 MORE_ROUNDS = 4  # Of as many real games, before a secret is said to contradict a clue.
+MOST_DEALS = 400  # In each of those rounds.
 MOST_SAID = 6
 MOST_NAMES_FOR_PAIRS = 30
 
@@ -69,18 +76,22 @@ def _compare_with_clues(
     played: PlayedGames, games: list[list[Position]], worlds: list[bytes], moves: int
 ) -> None:
     real = _as_sample(played, games)
-    imagined = real._replace(tables=_as_rows(played, worlds))
-    left = suspects(played.variant, real, imagined)
-    for round_ in range(1, MORE_ROUNDS + 1):
-        left = [one for one in left if len({*real.games[one.strays(imagined)]}) >= GAMES_AS_PROOF]
-        if left:
-            more = _as_sample(played, _sample_games(played, moves, round_ * GAMES))
-            for suspect in left:
-                suspect.learn(more)
-    positions = [position for choices in games for position in choices]
+    left = suspects(played.variant, real, real._replace(tables=_as_rows(played, worlds)))
+    for rounds in range(1, MORE_ROUNDS + 1):
+        left = [one for one in left if one.games >= GAMES_TO_SUSPECT * rounds + one.rare]
+        if not left:
+            return
+        real = _as_sample(played, _sample_games(played, moves, rounds * GAMES))
+        # Fresh deals are slow in Python, so they are made only where a suspect's clue is seen.
+        rows = np.flatnonzero(np.any([one.clue.is_seen(real) for one in left], 0))[:MOST_DEALS]
+        positions = [real.positions[row] for row in rows]
+        dealt = [fresh_deal(played, played.state_at(one)) for one in positions]
+        tables = _as_rows(played, [bytes(world._block.bytes) for world in dealt])
+        for suspect in left:
+            suspect.learn(real, Sample(tables, positions, real.movers[rows]))
     for suspect in left:
-        if suspect.is_proven(imagined):
-            _report(played, suspect, imagined, positions)
+        if suspect.games >= GAMES_AS_PROOF + 4 * suspect.rare:
+            _report(played, suspect)
 
 
 def _as_rows(played: PlayedGames, tables: list[bytes]) -> np.ndarray:
@@ -94,21 +105,20 @@ def _as_sample(played: PlayedGames, games: list[list[Position]]) -> Sample:
     (to_move,) = next(
         scalars_of(one) for one in played.variant.layout.places if one.path == "to_move"
     )
-    return Sample(tables, np.array([one.index for one in positions]), to_move.read(tables))
+    return Sample(tables, positions, to_move.read(tables))
 
 
-def _report(
-    played: PlayedGames, suspect: Suspect, imagined: Sample, positions: list[Position]
-) -> None:
-    (secret, clue, real), rows, game = suspect, suspect.strays(imagined), played.game
-    value = secret.say(int(secret.read(imagined.tables)[rows[0]]))
+def _report(played: PlayedGames, suspect: Suspect) -> None:
+    (secret, clue, real, _), game = suspect, played.game
+    stray, where = next(iter(suspect.strays.items()))
+    value = secret.say(stray)
     values = [secret.say(one) for one in sorted(real)]
     known = values and listed(values[:MOST_SAID] + ["the like"] * (len(values) > MOST_SAID))
     what = (
         f"A fresh deal has {value} for {secret.words}{clue.words and ' while '}{clue.words}, but "
         f"real games {f'only ever have {known}' if known else 'never have that'}"
-        f"{' then' * bool(clue.words)}. It was so in {len({*imagined.games[rows]})} of "
-        f"{count(len({*imagined.games}), 'game')}, so players would plan for deals that cannot be. "
+        f"{' then' * bool(clue.words)}. It was so in {suspect.games} games, so players would "
+        "plan for deals that cannot be. "
     )
     if secret.place in played.variant.layout.piles:
         what += "Where the rules give something away of hidden cards, say so with `state.tell`."
@@ -122,7 +132,7 @@ def _report(
             # The engine only has random games to go by, and the author may not need better.
             played.warn(what)
             return
-    raise played.failure(what, positions[rows[0]], start_of(game.guess or game.play or game.set_up))
+    raise played.failure(what, where[0], start_of(game.guess or game.play or game.set_up))
 
 
 def _sample_games(played: PlayedGames, moves: int, first: int) -> list[list[Position]]:
