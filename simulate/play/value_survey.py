@@ -258,7 +258,7 @@ def _best_keys(group: list[Place], known: list[Place], samples: Samples) -> list
         for cell in scalars_of(one)[:MOST_CELLS]
         if cell.shape.code in "bhiq?"
     ]
-    candidates = {}
+    candidates: dict[Scalar, np.ndarray] = {}
     for cell in cells if targets else ():
         different, ranks = np.unique(cell.read(samples.played), return_inverse=True)
         if 1 < len(different) <= 4 * LEVELS and len(candidates) < MOST_KEYS:
