@@ -136,7 +136,7 @@ def _shape_of_objects(values: list[Any], names: Sequence[str]) -> Any:
         name: interned(Text) if isinstance(column[0], str) else _shape_for(column)
         for name, column in columns.items()
     }
-    return interned(Struct, _as_record(type(values[0])), laid_out(shapes), True)
+    return interned(Struct, _as_record(type(values[0])), laid_out(shapes), True)  # type: ignore[arg-type]
 
 
 @cache

@@ -1,7 +1,7 @@
 """Generators that hold lists. Numba's would never free them, so these are counted as lists are."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import types
@@ -12,6 +12,23 @@ from simulate.compiler.operations.kinds import OwnedGenerator
 from simulate.compiler.operations.memory import I64, Memory
 
 POINTER = cgutils.voidptr_t
+
+
+class Sent(NamedTuple):
+    """Holds an item that may be None, which Numba could not otherwise return from a generator."""
+
+    item: Any
+
+
+def as_sent(item: Any) -> Any:
+    is_optional = isinstance(item, types.Optional)
+    return types.NamedUniTuple(item, 1, Sent) if is_optional else item
+
+
+def item_in(generator: Any) -> Any:
+    """The type of what one of Numba's generators yields."""
+    sent = generator.yield_type
+    return sent.dtype if getattr(sent, "instance_class", None) is Sent else sent
 
 
 class GeneratorLower(generators.GeneratorLower):  # type: ignore[misc]
@@ -43,7 +60,7 @@ class GeneratorLower(generators.GeneratorLower):  # type: ignore[misc]
 def lower_yield(lower: Any, step: Any) -> None:
     """Move the variables to the generator's memory, return the item, and then take them back."""
     builder, context, generator = lower.builder, lower.context, lower.genlower
-    point, kind = lower.generator_info.yield_points[step.index], lower.gentype.yield_type
+    point, kind = lower.generator_info.yield_points[step.index], item_in(lower.gentype)
     item = lower.memory.widened(lower.loadvar(step.value.name), lower.typeof(step.value.name), kind)
     lower.incref(kind, item)
     for name in sorted(point.weak_live_vars):
@@ -58,15 +75,19 @@ def lower_yield(lower: Any, step: Any) -> None:
         context.pack_value(builder, lower.typeof(name), lower.loadvar(name), slot_of(name))
     generator.forget(kept=slots)
     builder.store(generator.resume_index_ptr.type.pointee(step.index), generator.resume_index_ptr)
-    lower.call_conv.return_value(builder, context.get_return_value(builder, kind, item))
+    if (sent := as_sent(kind)) != kind:
+        item = context.make_tuple(builder, sent, [item])
+    lower.call_conv.return_value(builder, context.get_return_value(builder, sent, item))
     generator.create_resumption_block(lower, step.index)
     for name in slots:
         lower.storevar(context.unpack_value(builder, lower.typeof(name), slot_of(name)), name)
 
 
-def holds_lists(context: Any, kind: Any) -> bool:
+def must_be_owned(context: Any, kind: Any) -> bool:
     parts = (*kind.arg_types, *kind.state_types, kind.yield_type)
-    return any(context.data_model_manager[part].contains_nrt_meminfo() for part in parts)
+    return item_in(kind) != kind.yield_type or any(
+        context.data_model_manager[part].contains_nrt_meminfo() for part in parts
+    )
 
 
 def owned(memory: Memory, symbol: str, generator: Any) -> Any:
@@ -85,7 +106,7 @@ def owned(memory: Memory, symbol: str, generator: Any) -> Any:
 @iternext_impl(RefType.NEW)
 def next_item(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
     kind, convention = signature.args[0], context.call_conv
-    prototype = convention.get_function_type(kind.item, [types.voidptr])
+    prototype = convention.get_function_type(sent := as_sent(kind.item), [types.voidptr])
     function = cgutils.get_or_insert_function(builder.module, prototype, f"{kind.symbol}.next")
     item = cgutils.alloca_once(builder, prototype.args[0].pointee)
     generator = context.nrt.meminfo_data(builder, values[0])
@@ -95,4 +116,5 @@ def next_item(context: Any, builder: Any, signature: Any, values: Any, result: A
     remains = cgutils.is_null(builder, status)
     result.set_valid(remains)
     with builder.if_then(remains):
-        result.yield_(context.get_returned_value(builder, kind.item, builder.load(item)))
+        value = context.get_returned_value(builder, sent, builder.load(item))
+        result.yield_(value if sent == kind.item else builder.extract_value(value, 0))

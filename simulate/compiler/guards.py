@@ -5,11 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
-from numba import types
 from numba.core import cgutils
 
 from simulate.compiler import clock
-from simulate.compiler.operations.kinds import OwnedGenerator
 from simulate.compiler.operations.memory import I64, Memory
 from simulate.records.routine import OVERDUE
 
@@ -42,16 +40,15 @@ def stop_after(builder: Any, deadline: Any) -> None:
 
 def open_loops(body: Any, loops: Any, kinds: Any, is_trusted: bool) -> dict[int, set[int]]:
     """The blocks of each loop that may never end, by the label of its first."""
-    has_generator = any(
-        isinstance(kind, types.Generator | OwnedGenerator) for kind in kinds.values()
-    )
-    if is_trusted and not has_generator:
-        return {}
-    return {
-        header: loop.body
-        for header, loop in loops.items()
-        if has_generator or not any(body.blocks[header].find_exprs("iternext"))
-    }
+
+    def is_open(header: int) -> bool:
+        steps = list(body.blocks[header].find_exprs("iternext"))
+        if not steps:
+            return not is_trusted
+        # A generator may be within an `enumerate` or a `zip`, whose name then has its name.
+        return any("generator" in str(kinds[step.value.name]) for step in steps)
+
+    return {header: loop.body for header, loop in loops.items() if is_open(header)}
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from numba.core.errors import TypingError
 
 from simulate.compiler.containers.dicts import LocalDict
 from simulate.compiler.containers.sets import LocalSet
+from simulate.compiler.generators import as_sent
 from simulate.compiler.operations.joins import (
     Unknown,
     has_unknown,
@@ -38,7 +39,7 @@ DISPLAYS = ("build_list", "build_set", "build_map", "build_empty")
 ADDING = ("append", "add", "insert", "appendleft")
 
 
-class Faults(TypingError):  # type: ignore[misc]
+class Faults(TypingError):
     """Several errors of one function."""
 
     def __init__(self, faults: list[Exception]) -> None:
@@ -102,6 +103,15 @@ class _Inferer(typeinfer.TypeInferer):  # type: ignore[misc]
         else:
             super().typeof_expr(step, target, expr)
 
+    def get_generator_type(self, kinds: Any, returns: Any, raise_errors: bool = True) -> Any:
+        points = self.generator_info.get_yield_points()
+        items = [kinds[point.inst.value.name] for point in points]
+        if (item := joined_all(items)) is None:
+            return super().get_generator_type(kinds, returns, raise_errors)
+        given = [kinds[name] for _, name in sorted(self.arg_names.items())]
+        held = [kinds[name] for name in self.generator_info.state_vars]
+        return types.Generator(self.func_id.func, as_sent(item), given, held, has_finalizer=True)
+
     def propagate_refined_type(self, name: str, kind: Any) -> None:
         """Numba would widen whatever a variable was assigned from. `_widen` does it with care."""
 
@@ -119,7 +129,7 @@ class Inference:
         self._wanted: dict[str, Any] = {}  # The least type of each display.
         self._given = {part for kind in kinds for part in parts_of(kind)}
         self._may_sketch = has_unknown(*kinds)
-        self._frame = lambda: context.callstack.register(target, self.inferer, body.func_id, kinds)
+        self._target, self._kinds = target, kinds
         for _ in range(MOST_ROUNDS):
             self.inferer = inferer = _Inferer(context, body, self._wanted)
             inferer.may_sketch = self._may_sketch
@@ -134,6 +144,10 @@ class Inference:
             self.yields = self._joined(ir.Yield)
             if not self._has_learned():
                 break
+
+    def _frame(self) -> Any:
+        stack = self.context.callstack
+        return stack.register(self._target, self.inferer, self.body.func_id, self._kinds)
 
     def _joined(self, cls: type) -> Any:
         ends = [step if cls is ir.Return else getattr(step, "value", None) for step in self.steps]
@@ -197,7 +211,7 @@ class Inference:
     def _stores(self) -> Iterator[tuple[Any, Any, Any]]:
         """Each container, key and value of an item that is stored or added."""
         for step in self.steps:
-            call = getattr(step, "value", None)
+            call: Any = getattr(step, "value", None)
             if isinstance(step, ir.SetItem | ir.StaticSetItem):
                 index = getattr(step, "index_var", step.index)
                 if not isinstance(self.inferer.kind_of(index), types.SliceType):

@@ -19,6 +19,8 @@ from numba.core.interpreter import Interpreter
 from numba.core.runtime import rtsys
 from numba.core.targetconfig import ConfigStack
 
+from simulate.compiler import library as stand_ins
+from simulate.compiler.constants import as_constant
 from simulate.compiler.definitions import codes_in
 from simulate.compiler.inference import Faults, Inference
 from simulate.compiler.lower import Lower
@@ -84,7 +86,7 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         with ConfigStack().enter(state.flags):
             state.func_ir = _KeepsWalruses(state.func_id).interpret(state.bc)
             self._run(untyped_passes.FixupArgs)
-            blocks.prepare(state.func_ir)
+            blocks.prepare(state.func_ir, as_constant, stand_ins)
             dead_branch_prune(
                 state.func_ir, [types.int64 if one is None else one for one in state.args]
             )

@@ -204,8 +204,8 @@ def _parts(thing: Any) -> Iterator[object]:
     elif isinstance(thing, set | frozenset):
         is_text = any(isinstance(one, str) for one in thing)  # Its order changes with each process.
         yield repr(sorted(map(repr, thing))) if is_text else (sys.getsizeof(thing), *thing)
-    elif isinstance(thing, Record) and (shape := thing._shape).is_copyable:  # type: ignore[attr-defined]
-        yield from (shape, ctypes.string_at(thing._at, shape.size))  # type: ignore[attr-defined]
+    elif isinstance(thing, Record) and (shape := thing._shape).is_copyable:
+        yield from (shape, ctypes.string_at(thing._at, shape.size))
     elif is_dataclass(thing) and _is_authors(type(thing)):
         yield from (type(thing), [getattr(thing, field.name, None) for field in fields(thing)])
     elif isinstance(thing, np.ndarray | np.generic):
@@ -293,7 +293,7 @@ def _is_our_class(cls: type) -> bool:
 
 def _shape_parts(shape: Shape) -> Iterator[object]:
     if isinstance(shape, RowNumber):
-        yield cells_of(shape.table)
+        yield cells_of(shape.table)  # type: ignore[arg-type]
     elif isinstance(shape, Number):
         yield from (shape.code, shape.enum, getattr(shape, "functions", 0))
     elif isinstance(shape, Pointer):

@@ -9,15 +9,17 @@ from simulate.errors import is_engine_file, suggest
 
 NO_TEXT = "build text only in `describe` and `picture`, and compare enums or numbers here"
 REMEDIES = {
-    "global name 'print'": "`print` needs Python; take it out when you have done debugging",
+    r"(?:no operation|>>>) print\(": "`print` needs Python; take it out after debugging",
     r"global name '(\w+)': .*(?:dict|set|Counter)'>": "`{0}` holds text, or things of different "
     "kinds; use an IntEnum in place of text, and one kind of key and one of value",
     r"global name 'defaultdict'|defaultdict'>": "give a `defaultdict` one of `int`, `float`, "
     "`list`, `set`, `dict` or `Counter`, or use a plain dict and `get`",
+    r"only Python makes a `(\w+)`": "give `{0}` defaults in place of `__init__`, and no piles",
+    r"'groupby'": "count with a `Counter`, or gather with a `defaultdict(list)`",
+    r"(?:no operation|>>>) \w+\(.*(?:Keys|Items|Values)Of\[": "put `set(...)` round the view",
+    r"(?:no operation |>>> |name '|attribute ')heap": "keep a list, and take `min` of it",
     r"global name '(\w+)': .*<class 'type'>": "`{0}` is a class that only Python can make; derive "
     "your own from `eh.Record` or `NamedTuple`, and write a loop for a library's",
-    r"only Python makes a `(\w+)`": "give `{0}` defaults in place of `__init__`, and no piles",
-    r"global name '(heap\w+)'|attribute '(heap\w+)'": "keep a list, and take `min` of it",
     r"Untyped global name '(\w+)'": "`{0}` is not a number, enum, list, tuple, dict, set, NumPy "
     "array or plain function; keep data in those, or in the rules",
     "passes 64 bits": "compiled numbers stop at 2**63; use a smaller one, or a set for a mask",

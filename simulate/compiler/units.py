@@ -154,7 +154,7 @@ class Build:
             self._attempts.pop()
 
     def _is_owned(self, returns: Any) -> bool:
-        return isinstance(returns, types.Generator) and generators.holds_lists(
+        return isinstance(returns, types.Generator) and generators.must_be_owned(
             self._target, returns
         )
 
@@ -228,7 +228,7 @@ class Build:
             return generators.owned(memory, unit.symbol, call()) if is_owned else call()
 
         return Operation(
-            OwnedGenerator(unit.symbol, returns.yield_type) if is_owned else returns, emit
+            OwnedGenerator(unit.symbol, generators.item_in(returns)) if is_owned else returns, emit
         )
 
     def _assumed_of(self, unit: Unit, kinds: Kinds) -> Any:

@@ -207,7 +207,7 @@ class _Reader:
         match node:
             case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
                 self.names["the value"] = self.value(value)
-                for target in getattr(node, "targets", None) or [node.target]:
+                for target in getattr(node, "targets", None) or [node.target]:  # type: ignore[union-attr]
                     self.assign(target, value, ())
                 del self.names["the value"]
             case ast.AugAssign(target, _, value):
@@ -377,7 +377,7 @@ class _Reader:
                 if name in self.survey.methods and not self.survey.shapes[name, 0]:
                     return self.helper(self.survey.methods[name], [holders])
                 return NOTHING.union(
-                    *(self.inside(one, (name, 0)) for one in [*_places(holders)] or [None])
+                    *(self.inside(one, (name, 0)) for one in [*_places(holders)] or [None])  # type: ignore[list-item]
                 )
             case ast.Subscript(items, index):
                 whole, _ = self.value(items), self.value(index)

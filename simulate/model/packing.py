@@ -132,18 +132,35 @@ def packed_selections(items: Sequence[int], fewest: int, most: int, slot: Slot) 
             return codes
 
 
+def _hash_of(move: Move) -> int:
+    key = move.target + (move.card << 32) + (move.kind << 48)
+    return scramble(wrapping(key, move.amount, 1 << 31))
+
+
+def _may_repeat(moves: Moves, kinds: int) -> bool:
+    """A Bloom filter of three words, which spares a short list the hash table."""
+    first = second = third = 0
+    for move in moves:
+        if kinds >> move.kind + 0 & 1:
+            key = _hash_of(move)
+            bits = 1 << (key & 63), 1 << (key >> 6 & 63), 1 << (key >> 12 & 63)
+            if bool(first & bits[0]) & bool(second & bits[1]) & bool(third & bits[2]):
+                return True
+            first, second, third = first | bits[0], second | bits[1], third | bits[2]
+    return False
+
+
 def drop_repeats(moves: Moves, kinds: int) -> None:
     """Keep only the first of equal moves, among the kinds that have a bit in `kinds`."""
+    if not _may_repeat(moves, kinds):
+        return
     size = 16
     while size < 2 * len(moves):
         size *= 2
     table, kept = [-1] * size, 0
     for move in moves:
         if kinds >> move.kind + 0 & 1:
-            key = wrapping(
-                move.target + (move.card << 32) + (move.kind << 48), move.amount, 1 << 31
-            )
-            at = scramble(key) & size - 1
+            at = _hash_of(move) & size - 1
             while table[at] >= 0 and moves[table[at]] != move:
                 at = at + 1 & size - 1
             if table[at] >= 0:

@@ -182,7 +182,7 @@ def _default_item(name: str, default: Any, key: Any, above: Any) -> Any:
 
 def _by_item(rules: Mapping[str, Rule], changes: Mapping[str, Any], seats: int) -> dict[str, Any]:
     """Changes with `coins=3,4` as `coins[0]=3` and `coins[1]=4`. One value serves every item."""
-    found = {}
+    found: dict[str, Any] = {}
     for name, value in changes.items():
         items = [rule for rule in rules.values() if rule.whole == name]
         if not items or isinstance(value, Mapping):

@@ -8,6 +8,7 @@ from typing import Any
 from simulate.compiler import CannotCompile, compiled
 from simulate.compiler.native import Draft
 from simulate.errors import is_shipped
+from simulate.model.aliases import refuse_aliases
 from simulate.model.game import Game
 from simulate.model.moves import Moves
 from simulate.model.strategy import Bot, Strategy
@@ -84,6 +85,7 @@ class Program:
                 self.choosers[strategy] = None
             elif strategy.function:
                 entry, shapes = entry_point(game, strategy), entry_shapes(game, strategy)
+                refuse_aliases([strategy.function], shapes[:1])
                 self.choosers[strategy] = self._compile(
                     f"the strategy {strategy.name}", entry, shapes, 30
                 )

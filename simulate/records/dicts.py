@@ -128,7 +128,7 @@ class DictMethods(Keys):
         self._put_all(other)
         return self
 
-    def __reversed__(self) -> Iterator[Any]:
+    def __reversed__(self) -> Any:
         return reversed(list(self))
 
     def __repr__(self) -> str:
@@ -231,7 +231,7 @@ class CounterMethods(DictMethods):
             self[key] <= count for key, count in other.items()
         )
 
-    def __lt__(self, other: Any) -> bool:
+    def __lt__(self, other: Any) -> Any:
         return self <= other and self != other
 
     def __ge__(self, other: Any) -> bool:
@@ -239,7 +239,7 @@ class CounterMethods(DictMethods):
             self[key] >= count for key, count in other.items()
         )
 
-    def __gt__(self, other: Any) -> bool:
+    def __gt__(self, other: Any) -> Any:
         return self >= other and self != other
 
 
@@ -249,6 +249,11 @@ class HasFactory:
 
 class ExactDict:
     """Marks what is a plain `dict` in Python, which a set reads in a way of its own."""
+
+    if TYPE_CHECKING:
+
+        def __len__(self) -> int: ...
+        def __contains__(self, key: object) -> bool: ...
 
 
 COUNTERS = (Counter, CounterMethods)
@@ -326,6 +331,13 @@ class DictField(DictMethods, Record):
             self._drop(slot)
         elif self._missing != COUNTS and not isinstance(self, CounterMethods):
             raise KeyError(key)
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        if key not in self:
+            return default
+        if isinstance(default, list) and isinstance(self, ExactDict):
+            return list(self[key])  # A constant's list, in the type of the default.
+        return self[key]
 
     def _take(self, key: Any) -> Any:
         value = detached(self[key])

@@ -5,8 +5,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from simulate.records.declare import List, T
-from simulate.records.loops import LikeList
+from simulate.records.declare import Array, List, T
 from simulate.records.raw import detached, resize
 
 
@@ -22,7 +21,7 @@ def is_augmented_assignment() -> bool:
 
 _AUGMENTED = {
     step.arg
-    for step in dis.get_instructions("x += y; x -= y; x |= y; x &= y")
+    for step in dis.get_instructions(compile("x += y; x -= y; x |= y; x &= y", "", "exec"))
     if step.opname == "BINARY_OP"
 }
 
@@ -80,16 +79,14 @@ class ListField(List[T]):
         return list(self)
 
     def __add__(self, other: Any) -> Any:
-        if not isinstance(other, list | LikeList):
-            return NotImplemented
-        return list(self) + list(other)
+        return [*self, *other] if isinstance(other, list | Array) else NotImplemented
 
     def __radd__(self, other: Any) -> Any:
         if not isinstance(other, list) or is_augmented_assignment():
             return NotImplemented
         return other + list(self)
 
-    def __iadd__(self, items: Iterable[T]) -> "ListField[T]":
+    def __iadd__(self, items: Any) -> Any:
         self.extend(items)
         return self
 

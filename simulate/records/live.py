@@ -163,7 +163,7 @@ def has_own_init(cls: Any) -> bool:
     return cls.__init__ is not object.__init__ and not is_dataclass(cls)
 
 
-Record.__new__ = staticmethod(_construct)  # type: ignore[assignment, method-assign]
+Record.__new__ = staticmethod(_construct)  # type: ignore[method-assign]
 
 
 def _copy_of(record: Any, memo: object = None) -> Any:
@@ -171,19 +171,6 @@ def _copy_of(record: Any, memo: object = None) -> Any:
     block.rows, copy = record._block.rows, block.part(record._shape, block.start)
     copy_record(record, copy)
     return copy
-
-
-def as_python(value: Any) -> Any:
-    """A field's value with each list, dict and set as a plain one, and each record as a dict."""
-    if isinstance(value, Mapping):
-        return {key: as_python(item) for key, item in value.items()}
-    if isinstance(value, Array):
-        return [as_python(item) for item in value]
-    if isinstance(value, Record) and not isinstance(value, Slots):
-        if isinstance(shape := value._shape, Keyed):  # type: ignore[attr-defined]
-            return set(value)  # type: ignore[call-overload]
-        return {name: as_python(getattr(value, name)) for name in shape.fields}
-    return value
 
 
 def set_fields(record: Any, /, **values: object) -> None:
@@ -223,7 +210,7 @@ def write(shape: Shape, block: Block, address: int, value: Any) -> None:
     if isinstance(shape, Number):
         CTYPES[shape.code].from_address(address).value = _checked(shape, value)
         if isinstance(value, Component) and not block.rows:
-            block.rows = value._block.rows  # It is a record that a game has just made.
+            block.rows = value._block.rows  # It is a record that a game has just made.  # type: ignore[attr-defined]
     elif isinstance(shape, Maybe):
         ctypes.memset(address, 0, shape.size)
         if value is not None:

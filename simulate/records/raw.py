@@ -68,7 +68,7 @@ def detached(value: T) -> T:
     if hasattr(held, "_detached"):
         held = held._detached()
     elif isinstance(held, Mapping):
-        held = held.copy()
+        held = held.copy()  # type: ignore[attr-defined]
         for key, item in held.items():
             held[key] = detached(item)
     elif type(held) is tuple:

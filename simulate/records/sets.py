@@ -15,7 +15,7 @@ from simulate.records.lists import is_augmented_assignment
 class SetQueries(Keys):
     """What reads a set, whether a field or one that compiled code makes within a function."""
 
-    def issubset(self, other: Iterable[Any]) -> bool:
+    def issubset(self, other: Iterable[Any]) -> Any:
         return self <= set(other)
 
     def issuperset(self, other: Iterable[Any]) -> bool:

@@ -221,7 +221,7 @@ def shape_of(annotation: Any, context: Context = Context()) -> Any:
 @cache
 def cells_of(table: type[Component]) -> Struct:
     """How the cells of one row are laid out."""
-    cells: Struct = _struct(table, Context(frozen=True))
+    cells: Struct = _struct(table, Context(frozen=True))  # type: ignore[arg-type]
     return cells
 
 

@@ -303,7 +303,9 @@ class _Writer(dict):
         lines = []
         for _ in range(count):
             forms = [one for one in _forms(STATEMENTS) if ">" not in one.split("|") or indent < 3]
-            for part in self.luck.choice(forms).replace(" | ", " ¦ ").split("|"):
+            for part in (
+                self.luck.choice(forms).replace(" | ", " ¦ ").replace(" |= ", " ¦= ").split("|")
+            ):
                 if part == ">":
                     lines += self.block(self.luck.randint(1, 2), indent + 1)
                     continue

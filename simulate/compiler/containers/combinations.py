@@ -145,9 +145,21 @@ def chain_of(count: int) -> Any:
     return _made(f"def start({', '.join(names)}):{loops}")
 
 
+def chain_of_all(iterables: Iterable[Any]) -> Iterator[Any]:
+    for items in iterables:
+        yield from items
+
+
+def accumulate(iterable: Iterable[Any]) -> Iterator[Any]:
+    total = 0
+    for item in iterable:
+        total = total + item
+        yield total
+
+
 def pairwise(iterable: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
     has_begun = False
     for item in iterable:
         if has_begun:
-            yield before, item  # noqa: F821
+            yield before, item  # type: ignore[has-type]  # noqa: F821
         before, has_begun = item, True  # noqa: F841

@@ -30,7 +30,7 @@ def special_call(
         return (
             _replaced(callee.this, kinds, names) if callee.function.__name__ == "_replace" else None
         )
-    cls = callee.function if isinstance(callee, FunctionKind) else None
+    cls: Any = callee.function if isinstance(callee, FunctionKind) else None
     return construction(cls, kinds, list(names)) if is_record_class(cls) else None
 
 

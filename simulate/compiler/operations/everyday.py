@@ -13,7 +13,7 @@ from numba import types
 from simulate.compiler.operations import lists
 from simulate.compiler.operations.fields import bound
 from simulate.compiler.operations.joins import is_tuple
-from simulate.compiler.operations.kinds import is_list
+from simulate.compiler.operations.kinds import is_list, is_real
 from simulate.compiler.operations.memory import Memory
 from simulate.compiler.operations.registry import Operation, operation
 from simulate.compiler.rewriting import blocks, generators
@@ -47,7 +47,14 @@ def _sum(items: Iterable[float], start: float = 0) -> float:
 def _plain_sum(items: Iterable[float], start: float = 0) -> float:
     total = start
     for item in items:
-        total += item
+        total = total + item
+    return total
+
+
+def _product(items: Iterable[float]) -> float:
+    total: float = 1
+    for item in items:
+        total *= item
     return total
 
 
@@ -107,6 +114,7 @@ OF_ITEMS = {
     all: _all,
     any: _any,
     sum: _sum,
+    math.prod: _product,
     min: _least,
     max: _greatest,
     sorted: _sorted,
@@ -121,7 +129,8 @@ def of_items(key: Any, kind: Any, *others: Any) -> Any:
     if len(others) > (key is sum):
         return None
     # NumPy's floats are not Python's own, so `sum` takes no care over them.
-    return _plain_sum if key is sum and isinstance(kind, types.Array) else OF_ITEMS[key]
+    is_plain = isinstance(kind, types.Array) or not all(map(is_real, others))
+    return _plain_sum if key is sum and is_plain else OF_ITEMS[key]
 
 
 def _backwards(numbers: range) -> range:

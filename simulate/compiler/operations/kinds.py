@@ -255,7 +255,7 @@ class ViewType(Local):
     @property
     def item_type(self) -> Any:
         key, value = entry_of(self.inner)
-        return {KeysOf: key, ValuesOf: value, ItemsOf: types.Tuple((key, value))}[self.cls]
+        return {KeysOf: key, ValuesOf: value, ItemsOf: types.Tuple((key, value))}[self.cls]  # type: ignore[index]
 
 
 class TupleType(Local):

@@ -35,8 +35,8 @@ def _of_few(memory: Memory, kind: TupleType, length: Any, items: list[Any]) -> A
 def cast_tuple(memory: Memory, value: Any, given: Any, wanted: Any) -> Any:
     """One tuple as another, whose type holds it."""
     if isinstance(wanted, types.BaseTuple):
-        items = map(memory.widened, _parts(memory, value), given, wanted)
-        return memory.context.make_tuple(memory.builder, wanted, list(items))
+        items = list(map(memory.widened, _parts(memory, value), given, wanted))
+        return memory.context.make_tuple(memory.builder, wanted, items)
     if isinstance(given, types.BaseTuple):
         length, kinds, items = I64(len(given)), given, _parts(memory, value)
     else:

@@ -12,9 +12,7 @@ from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.errors import ConstantInferenceError, TypingError
 from numba.core.inline_closurecall import callee_ir_validator, inline_closure_call
 
-from simulate.compiler.constants import as_constant
 from simulate.compiler.reach import is_ours
-from simulate.compiler.rewriting import library
 
 MOST_INLINED = 1000
 
@@ -27,11 +25,12 @@ def whole_slice(items: object) -> None:
     """Stands in compiled code for `items[:]`."""
 
 
-def prepare(body: Any) -> None:
+def prepare(body: Any, as_constant: Any, library: Any) -> None:
+    """`as_constant` gives a global a form that has a type. `library` is `compiler.library`."""
     _inline_inner_functions(body)
     _drop_messages(body)
     body._definitions = ir_utils.build_definitions(body.blocks)
-    _resolve_globals(body)
+    _resolve_globals(body, as_constant, library)
     body._definitions = ir_utils.build_definitions(body.blocks)
     _rewrite_operators(body)
     _check_variables(body)
@@ -138,7 +137,7 @@ def _drop_messages(body: Any) -> None:
             block.body = [ir.StaticRaise(Exception, (), block.terminator.loc)]
 
 
-def _resolve_globals(body: Any) -> None:
+def _resolve_globals(body: Any, as_constant: Any, library: Any) -> None:
     for step in _assignments(body):
         if _is(step.value, "getattr"):
             owner = _constant_in(body, step.value.value)
@@ -148,7 +147,7 @@ def _resolve_globals(body: Any) -> None:
                 body._definitions[step.target.name] = [
                     one.value for one in _assignments(body) if one.target.name == step.target.name
                 ]
-    _name_library_calls(body)
+    _name_library_calls(body, library)
     as_lists = [
         _definition(body, one) for step in _assignments(body) for one in _as_lists(step.value)
     ]
@@ -184,7 +183,7 @@ def _meaning(body: Any, variable: Any) -> Any:
     return _constant_in(body, variable)
 
 
-def _name_library_calls(body: Any) -> None:
+def _name_library_calls(body: Any, library: Any) -> None:
     """Put our own in place of calls that make an empty container, and of those of `itertools`."""
     for block in body.blocks.values():
         for step in list(block.find_insts(ir.Assign)):

@@ -6,18 +6,19 @@ The engine's own functions also have each `isinstance` of a parameter settled.
 import ast
 import dis
 import itertools
+import operator
 from collections.abc import Sequence
 from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from simulate.compiler.containers.combinations import product_of_all, zip_of_all
+from simulate.compiler.containers.combinations import chain_of_all, product_of_all, zip_of_all
 from simulate.compiler.definitions import codes_in, definition_of, redefined
 
 # Python's operations that need the rewriting, or the names that may.
 OPERATIONS = {"UNPACK_EX", "LIST_EXTEND", "SET_UPDATE", "SET_ADD", "MAP_ADD", "DICT_UPDATE"}
 OPERATIONS |= {"CALL_FUNCTION_EX", "GET_YIELD_FROM_ITER"}
-NAMES = {"map", "filter", "fromkeys", "isinstance"}
+NAMES = {"map", "filter", "fromkeys", "isinstance", "from_iterable", "itemgetter", "attrgetter"}
 
 
 def updated(container: Any, more: Any) -> Any:
@@ -45,9 +46,9 @@ def from_keys(keys: Any, value: Any) -> Any:
     """Stands in compiled code for `dict.fromkeys`."""
 
 
-HELPERS = {"_updated": updated, "_at_least": at_least, "_from_keys": from_keys}
+HELPERS: dict[str, Any] = {"_updated": updated, "_at_least": at_least, "_from_keys": from_keys}
 HELPERS |= {"_zip_of_all": zip_of_all, "_product_of_all": product_of_all}
-HELPERS |= {"_of_one_length": of_one_length}
+HELPERS |= {"_of_one_length": of_one_length, "_chain_of_all": chain_of_all}
 HELPERS |= {"_dict": dict, "_set": set, "_list": list, "_tuple": tuple}
 
 
@@ -108,7 +109,7 @@ def _runs(items: list[ast.expr]) -> list[Any]:
     return [
         run
         for is_starred, group in groups
-        for run in ([one.value for one in group] if is_starred else [list(group)])  # type: ignore[attr-defined]
+        for run in ([one.value for one in group] if is_starred else [list(group)])
     ]
 
 
@@ -162,7 +163,7 @@ class _Rewriter(ast.NodeTransformer):
         )
         for part in parts:
             whole = ast.BinOp(whole, ast.Add(), part)
-        return whole  # type: ignore[no-any-return]
+        return whole
 
     visit_Tuple = visit_List
 
@@ -208,6 +209,16 @@ class _Rewriter(ast.NodeTransformer):
                 tests = [result] * (meant is filter)
                 loop = ast.comprehension(ast.Name("_each", ast.Store()), items, tests, 0)  # type: ignore[arg-type]
                 return ast.GeneratorExp(each if tests else result, [loop])
+            case [ast.Constant(int() | str() as key)] if meant in (
+                operator.itemgetter,
+                operator.attrgetter,
+            ):
+                part = f"[{key!r}]" if meant is operator.itemgetter else f".{key}"
+                return _parsed(f"lambda _each: _each{part}")
+            case [items] if meant == itertools.chain.from_iterable:
+                return _call("_chain_of_all", items)
+            case [ast.Starred(items)] if meant is itertools.chain:
+                return _call("_chain_of_all", _call("_list", items))
             case [keys, *value] if meant == dict.fromkeys:
                 return _call("_from_keys", keys, *(value or [ast.Constant(None)]))
         return node
@@ -218,11 +229,11 @@ class _Rewriter(ast.NodeTransformer):
             return node
         name = f"_item_{node.lineno}"
         body: list[ast.stmt] = [ast.Expr(ast.Yield(ast.Name(name, ast.Load())))]
-        return self.visit(
+        return self.visit(  # type: ignore[no-any-return]
             ast.copy_location(
                 ast.For(ast.Name(name, ast.Store()), node.value.value, body, []), node
             )
-        )  # type: ignore[no-any-return]
+        )
 
     def visit_For(self, node: ast.For) -> ast.AST:
         if _has_star(node.target):
@@ -237,7 +248,7 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if len(node.targets) != 1 or not _has_star(node.targets[0]):
             return node
-        targets, name = node.targets[0].elts, f"_items_{node.lineno}"  # type: ignore[attr-defined]
+        targets, name = node.targets[0].elts, f"_items_{node.lineno}"
         source = _call("_at_least", node.value, ast.Constant(len(targets) - 1))
         steps, has_passed = [ast.Assign([ast.Name(name, ast.Store())], source)], False
         for place, target in enumerate(targets):

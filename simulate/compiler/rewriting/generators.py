@@ -1,7 +1,8 @@
 """Generator expressions and `key=` functions, which Numba lacks, rewritten as loops and lists.
 
 `any`, `all`, `sum`, `min`, `max`, `sorted` and `next` become a small function with a loop. A
-generator that is used up at once in another way becomes a list comprehension.
+generator that is used up at once in another way becomes a list comprehension, and one that is
+looped over, passed on or returned becomes a generator function.
 """
 
 import ast
@@ -144,8 +145,40 @@ class _Rewriter(ast.NodeTransformer):
             node.value = self._used_up(node.value)
         return node
 
+    def visit_For(self, node: ast.For) -> ast.AST:
+        self.generic_visit(node)
+        names = (one for line in node.body for one in ast.walk(line) if isinstance(one, ast.Name))
+        stored = {one.id for one in names if isinstance(one.ctx, ast.Store)}
+        if not _free_in(node.iter) & (stored | _free_in(node.target)):
+            node.iter = self._as_function(node.iter)
+        return node
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        self.generic_visit(node)
+        node.iter = self._as_function(node.iter)
+        return node
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        self.generic_visit(node)
+        node.value = node.value and self._as_function(node.value)
+        return node
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
+        if (new := self._of_built_in(node)) is node and getattr(node.func, "attr", "") != "append":
+            node.args = list(map(self._as_function, node.args))
+        return new
+
+    def _as_function(self, items: Any) -> Any:
+        """The variables that it reads are passed by value, so must not change while it lasts."""
+        if not isinstance(items, ast.GeneratorExp) or _named_in(items):
+            return items
+        first, items.generators[0].iter = items.generators[0].iter, ast.Name("_first", ast.Load())
+        return self._as_loop(
+            ("pass", "yield {0}", "pass"), items, [items.elt], {"first": first}, items
+        )
+
+    def _of_built_in(self, node: ast.Call) -> ast.AST:
         match node:
             case ast.Call(ast.Name(name) | ast.Attribute(_, name), [items, *_]) if (
                 name in READING_ALL

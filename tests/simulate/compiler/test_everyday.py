@@ -56,6 +56,7 @@ CASES = {
         say(s, counts[Suit(s.n)] + s.chance.choice(Suit))""",
     "constants": """
         say_all(s, STEPS[s.n % 3] + PRICES)
+        say_all(s, STEPS.get(s.n, []))
         say_all(s, RAGGED[s.n % 3])
         say_all(s, ODD - {s.n})
         say(s, ACTIONS[s.suit](s.n) + ((s.n, 1) in {(1, 1), (2, 1)}))""",
@@ -82,6 +83,12 @@ CASES = {
         say(s, len(set(combinations_with_replacement(s.queue, s.n % 3))))
         say_all(s, [row[0] - row[-1] for row in permutations(s.code)])
         say_all(s, [x * y for x, y in product(Suit, range(2))])""",
+    "generator expressions are passed on": """
+        say_all(s, (s.chance.roll(6) + die for die in s.dice))
+        for die in filter(None, map(half, s.dice)):
+            say(s, die)
+        say_all(s, chain.from_iterable(worker.tools for worker in s.crew))
+        say(s, math.prod(sum([s.dice[:1], [2]], [])))""",
     "stars": """
         first, *rest = s.n, *s.dice
         say_all(s, [first, *map(abs, rest)])

@@ -56,4 +56,5 @@ def our_form(function: Any, given: list[Any], names: list[str]) -> Any:
         return combinations.product_of(count, repeat) if is_fixed else combinations.product
     if function is itertools.chain:
         return given and combinations.chain_of(len(given))
-    return function is itertools.pairwise and combinations.pairwise
+    is_simple = function in (itertools.pairwise, itertools.accumulate) and len(given) == 1
+    return is_simple and getattr(combinations, function.__name__)
