@@ -35,11 +35,11 @@ PLAYED = (
 EDITED = "computer.chips + computer.smiths - computer.worms"
 
 
-def release_folder() -> Path:
+def release_folder(commit: str = COMMIT) -> Path:
     """The release's files. Python that is started there imports them."""
-    folder = cache_folder() / f"release-{COMMIT}"
+    folder = cache_folder() / f"release-{commit}"
     if not folder.is_dir():
-        packed = subprocess.check_output(["git", "archive", COMMIT], cwd=CHECKOUT)
+        packed = subprocess.check_output(["git", "archive", commit], cwd=CHECKOUT)
         draft = folder.with_suffix(f".{os.getpid()}")
         with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
             archive.extractall(draft, filter="data")
@@ -47,13 +47,13 @@ def release_folder() -> Path:
     return folder
 
 
-def speeds(game: str, player: str, games: int) -> tuple[float, float]:
+def speeds(game: str, player: str, games: int, commit: str = COMMIT) -> tuple[float, float]:
     """The best games a second of processor time, here and in the release, which take turns."""
     command = [sys.executable, "-c", PLAYER, game, player, str(games)]
-    pipe = subprocess.PIPE
+    pipe, release = subprocess.PIPE, release_folder(commit)
     with (
         subprocess.Popen(command, cwd=CHECKOUT, stdin=pipe, stdout=pipe, bufsize=0) as ours,
-        subprocess.Popen(command, cwd=release_folder(), stdin=pipe, stdout=pipe, bufsize=0) as old,
+        subprocess.Popen(command, cwd=release, stdin=pipe, stdout=pipe, bufsize=0) as old,
     ):
         rounds = [(_round(ours), _round(old)) for _ in range(ROUNDS)]
     return max(one for one, _ in rounds), max(one for _, one in rounds)

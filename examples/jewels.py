@@ -10,7 +10,7 @@ After each turn, one patron whose wishes the player's cards meet comes to stay. 
 15 points, the round is finished. The most points win, and then the fewest cards.
 """
 
-from collections import Counter
+from collections.abc import Iterator
 from enum import IntEnum, auto
 from itertools import combinations
 from typing import Annotated
@@ -53,6 +53,9 @@ class End(IntEnum):
     STUCK = auto()
 
 
+TAKE_THREE = {gems: Kind.TAKE(gems) for gems in combinations(Gem, 3)}
+
+
 class Rules(eh.GameRules):
     goal: int = eh.stated(15, "Points that bring the last round", 1, 50)
     gems: int = eh.stated(lambda rules: (4, 5, 7)[rules.seats - 2], "Gems of each colour", 1, 20)
@@ -84,7 +87,7 @@ class Player(eh.Record):
 
     def lacks(self, card: Card) -> int:
         """The gems that this player is short of, which gold must make up."""
-        return sum(max(0, n - self.discounts[gem] - self.gems[gem]) for gem, n in card.cost.items())
+        return sum(max(0, card.cost[gem] - self.discounts[gem] - self.gems[gem]) for gem in Gem)
 
 
 class State(eh.Table):
@@ -111,7 +114,8 @@ async def play(state: State, rules: Rules) -> None:
             fill_rows(state, rules)
             if not state.begin_turn(seat):
                 return
-            move = await state.choose(me, options(state, rules, me))
+            or_pass = Kind.PASS if is_stuck(state, rules, me) else None
+            move = await state.choose(me, options(state, rules, me), or_pass)
             passes += move.kind == Kind.PASS
             act(state, rules, me, move)
             while me.held > rules.most_gems:
@@ -129,30 +133,38 @@ def fill_rows(state: State, rules: Rules) -> None:
             state.draw(deck, row)
 
 
-def options(state: State, rules: Rules, me: Player) -> list[eh.Move]:
-    colours = [gem for gem in Gem if state.bank[gem]]
-    moves = [Kind.TAKE(gems) for gems in combinations(colours, 3)]
-    if 0 < len(colours) < 3:
-        moves.append(Kind.TAKE(colours))
-    for gem in colours:
+def options(state: State, rules: Rules, me: Player) -> Iterator[eh.Move]:
+    for (first, second, third), move in TAKE_THREE.items():
+        if state.bank[first] and state.bank[second] and state.bank[third]:
+            yield move
+    if 0 < sum(state.bank[gem] > 0 for gem in Gem) < 3:
+        yield Kind.TAKE([gem for gem in Gem if state.bank[gem]])
+    for gem in Gem:
         if state.bank[gem] >= 4:
-            moves.append(Kind.TAKE((gem, gem)))
-    for pile in (*state.rows, me.reserved):
+            yield Kind.TAKE((gem, gem))
+    for pile in (state.rows[0], state.rows[1], state.rows[2], me.reserved):
         for card in pile:
             if me.lacks(rules.cards[card]) <= me.gold:
-                moves.append(Kind.BUY(card))
+                yield Kind.BUY(card)
     if len(me.reserved) < rules.most_reserved:
-        moves += [Kind.RESERVE(card) for row in state.rows for card in row]
-        moves += [Kind.RESERVE_UNSEEN(row) for row, deck in enumerate(state.decks) if deck]
-    return moves or [Kind.PASS()]
+        for row in state.rows:
+            for card in row:
+                yield Kind.RESERVE(card)
+        for number, deck in enumerate(state.decks):
+            if deck:
+                yield Kind.RESERVE_UNSEEN(number)
+
+
+def is_stuck(state: State, rules: Rules, me: Player) -> bool:
+    return not any(state.bank.values()) and not list(options(state, rules, me))
 
 
 def act(state: State, rules: Rules, me: Player, move: eh.Move) -> None:
     match move.kind:
         case Kind.TAKE:
-            for gem, count in Counter(move.gems).items():
-                state.bank[gem] -= count
-                me.gems[gem] += count
+            for gem in move.gems:
+                state.bank[gem] -= 1
+                me.gems[gem] += 1
         case Kind.BUY:
             buy(state, rules.cards[move.card], me)
             state.play_card(pile_with(state, me, move.card), move.card, me.bought)

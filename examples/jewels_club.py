@@ -5,7 +5,7 @@ from jewels import Card, Gem, Kind, Player, Rules, State
 import evenhand as eh
 
 # Tuned in matches against itself. A discount is worth less as the end nears.
-DISCOUNT, DEMAND, PATRON, SPENDING, DELAY, SECOND_AIM, GOLD = 1.0, 0.03, 0.5, 0.1, 0.6, 0.3, 0.8
+DISCOUNT, DEMAND, PATRON, SPENDING, DELAY, SECOND_AIM, GOLD = 1.1, 0.03, 0.4, 0.2, 0.54, 0.3, 0.45
 
 
 def worth(view: State, rules: Rules, me: Player, card: Card) -> float:
@@ -63,4 +63,6 @@ def club(view: State, moves: eh.Moves, rng: eh.Stream, rules: Rules) -> int:
             me.gems[move.gem] -= 1
             values[index] = 1 + prospects([], me.gold)
             me.gems[move.gem] += 1
+    if me.held == rules.most_gems:  # Two full hands could swap the same gems for ever.
+        values = [value + 0.3 * rng.random() for value in values]
     return values.index(max(values))
