@@ -41,6 +41,11 @@ from simulate.records.shapes import (
 
 LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "scipy"}
 Chain = tuple[str, ...]
+# What `_parts` describes by itself.
+_TOLD_IN_FULL = (
+    *(tuple, list, dict, set, frozenset, int, float, str, CodeType, FunctionType, ModuleType),
+    *(Shape, Enum, np.ndarray, np.generic),
+)
 
 
 def is_ours(thing: object) -> bool:
@@ -202,8 +207,9 @@ def _parts(thing: Any) -> Iterator[object]:
         yield from [type(thing)] if hasattr(thing, "_fields") else []  # For its methods.
         yield from thing
     elif isinstance(thing, set | frozenset):
-        is_text = any(isinstance(one, str) for one in thing)  # Its order changes with each process.
-        yield repr(sorted(map(repr, thing))) if is_text else (sys.getsizeof(thing), *thing)
+        # The order of anything but numbers changes with each process.
+        is_ordered = all(map(_is_numbers, thing))
+        yield (sys.getsizeof(thing), *thing) if is_ordered else repr(sorted(map(repr, thing)))
     elif isinstance(thing, Record) and (shape := thing._shape).is_copyable:
         yield from (shape, ctypes.string_at(thing._at, shape.size))
     elif is_dataclass(thing) and _is_authors(type(thing)):
@@ -218,7 +224,16 @@ def _parts(thing: Any) -> Iterator[object]:
     elif is_ours(getattr(thing, "py_func", None)):
         yield thing.py_func
     else:
-        yield f"{getattr(thing, '__module__', '')}.{getattr(thing, '__name__', '')}"
+        module = str(getattr(thing, "__module__", ""))
+        # A game's file runs as a module that is named for its path, which must not count.
+        is_named_for_path = module.startswith("_evenhand_file_")
+        yield f"{'' if is_named_for_path else module}.{getattr(thing, '__name__', '')}"
+
+
+def _is_numbers(thing: object) -> bool:
+    if isinstance(thing, tuple | frozenset):
+        return all(map(_is_numbers, thing))
+    return isinstance(thing, int | float)
 
 
 def _held_by(thing: Any) -> list[object]:
@@ -231,9 +246,7 @@ def _held_by(thing: Any) -> list[object]:
             for name, member in members
             if name in constants or isinstance(member, FunctionType | property)
         ]
-    if isinstance(thing, FunctionType | ModuleType | Shape | Enum | np.ndarray | np.generic):
-        return []
-    if isinstance(thing, tuple | list | dict | set | frozenset | int | float | str | CodeType):
+    if thing is None or isinstance(thing, _TOLD_IN_FULL):
         return []
     if isinstance(thing, MethodType):
         return [thing.__self__, thing.__func__]
