@@ -26,7 +26,7 @@ from simulate.model.strategy import Bot
 from simulate.model.streams import deal_key
 from strategies.catalog import bot_for, own_strategies, strategies_of
 from strategies.learning import LEARNED
-from strategies.learning.training import may_have_to_bluff
+from strategies.learning.lessons import may_have_to_bluff
 from strategies.planner import PLANNER
 from strategies.search import Search
 

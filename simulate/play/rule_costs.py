@@ -17,7 +17,7 @@ from simulate.model.variant import Variant
 from simulate.play.setup import new_moves, new_referee
 from simulate.records.raw import scaled, scramble
 
-LINE_NANOSECONDS, BYTE_NANOSECONDS, CARD_NANOSECONDS = 0.4, 0.03, 1.0
+LINE_NANOSECONDS, BYTE_NANOSECONDS, CARD_NANOSECONDS = 0.7, 0.03, 1.0
 MOST_MOVES, MOST_LINES = 200, 200_000
 # What these files do in Python is a single instruction when compiled.
 UNCOUNTED = (str(Path(records.__file__).parent), sys.prefix, sys.base_prefix, "<frozen")

@@ -7,9 +7,9 @@ from simulate.model.strategy import Bot
 from simulate.play.rule_costs import RuleCosts
 from strategies.learning.practice import Round
 
-USUAL_EFFORT = 150e9
+USUAL_EFFORT = 130e9
 # For each of these.
-TRIED_MOVE, READER, DECISION, TERM, UPDATED_ROW, GAME = 500, 5, 3000, 25, 40, 500
+TRIED_MOVE, READER, DECISION, TERM, UPDATED_ROW, GAME = 700, 5, 2500, 35, 40, 500
 
 
 def effort_of(

@@ -21,9 +21,10 @@ from simulate.records.vectors import (
     dot,
     keep_where_positive,
     move_totals,
+    sum_rows,
 )
 from strategies.learning.inputs import FIRST_HEAD, LEAD_SLOPE, SECOND_LAYER
-from strategies.learning.network import Decision, Judgement, Layers, Mind, forget
+from strategies.learning.network import Decision, Judgement, Layers, Mind, Option, activate, forget
 from strategies.standings import BySeat
 
 UNITS = 2.0**18  # To a gradient of 1.
@@ -49,6 +50,9 @@ class Learner(Mind):
     policy_lambda: float
     entropy_bonus: float
     revival: float
+    kl_weight: float
+    anchor: Shared[Vector]  # An earlier policy, which this one is kept near.
+    anchor_layers: Layers
     long_game: float  # In decisions. A longer game counts for no more than one of this length.
     weight: float  # Of the game in hand.
     final_leads: Shared[float]  # By game and seat.
@@ -57,6 +61,7 @@ class Learner(Mind):
     touched: Shared[bool]
     slopes: Vector  # Of the layer in hand.
     second_slopes: Vector
+    leaked: Vector
     after_slopes: Vector
     # For counting the work that has been done.
     all_terms: int
@@ -68,6 +73,7 @@ class Optimiser(Record):
 
     thread: int
     rate: float
+    row_rates: Shared[float]  # Each multiplies the rate.
     learners: Shared[Ref[Learner]]
     weights: Shared[Vector]
     means: Shared[Vector]
@@ -106,9 +112,9 @@ def _teach_policy(learner: Learner, decision: Decision, surprise: float) -> None
     """`surprise` is how much better the game went on than the critic expected after the move."""
     options = learner.options[decision.first_option : decision.stop_option]
     expected, chosen = decision.expected[0], options[decision.chosen]
-    mean_score, is_blind = 0.0, True
+    _set_pulls(learner, decision, options)
+    is_blind = True
     for option in options:
-        mean_score += option.chance * option.score
         is_blind &= math.isnan(option.value) or option.value == decision.after.values[0]
     # Where the critic cannot tell the moves apart, as in a sealed choice, only the game can.
     extra = surprise * (1.0 if is_blind else learner.policy_lambda)
@@ -117,14 +123,14 @@ def _teach_policy(learner: Learner, decision: Decision, surprise: float) -> None
     extra = IMITATION_WEIGHT if learner.is_imitating else 0.0 if decision.is_stray else extra
     # The gradient of an unlikely move all but vanishes, so it could never come back into favour.
     sampled = options[decision.sampled]
-    revival = sampled.value - expected - learner.entropy_bonus * (sampled.score - mean_score)
+    revival = sampled.value - expected - sampled.pull
     is_settled = learner.is_imitating or (sampled.score < LOWEST_SCORE and revival < 0)
     revival *= 0.0 if is_settled else learner.revival
 
     learner.slopes.fill(0.0)
     for index, option in enumerate(options):
         advantage = option.value - expected if option.is_likely else 0.0
-        advantage -= learner.entropy_bonus * (option.score - mean_score)
+        advantage -= option.pull
         slope = option.chance * advantage + extra * ((index == decision.chosen) - option.chance)
         slope += revival * ((index == decision.sampled) - option.chance)
         slope *= POLICY_WEIGHT * learner.weight
@@ -134,6 +140,25 @@ def _teach_policy(learner: Learner, decision: Decision, surprise: float) -> None
                     _add_output(learner, decision.policy, 0, term.row, slope * term.value)
     _go_back(learner, decision.policy, 0)
     _add_inputs(learner, decision.before, 0, learner.slopes)
+
+
+def _set_pulls(learner: Learner, decision: Decision, options: Array[Option]) -> None:
+    """The slopes of the entropy bonus, and of the KL penalty for straying from the anchor."""
+    layers, before, mean = learner.anchor_layers, decision.before, 0.0
+    if learner.kl_weight:
+        sum_rows(layers.first, learner.anchor, learner.terms[before.first_term : before.stop_term])
+        activate(learner, layers, learner.anchor)
+    for option in options:
+        option.pull = learner.entropy_bonus * option.score
+        if learner.kl_weight:
+            terms = learner.terms[option.first_term : option.stop_term]
+            sum_rows(learner.move_vector, learner.anchor, terms)
+            option.pull += learner.kl_weight * (
+                option.score - dot(layers.both, learner.move_vector)
+            )
+        mean += option.chance * option.pull
+    for option in options:
+        option.pull -= mean
 
 
 def _teach_critic(learner: Learner, decision: Decision, chair: Chair) -> None:
@@ -181,6 +206,8 @@ def _go_back(learner: Learner, layers: Layers, table_at: int) -> None:
     """Turn the slopes of the last layer into those of the first layer's sum."""
     weights = learner.network.critic if table_at else learner.network.policy
     slopes, second_slopes = learner.slopes, learner.second_slopes
+    learner.leaked.fill(0.0)
+    add_scaled(learner.leaked, slopes, learner.network.leak)
     second_slopes.fill(0.0)
     add_scaled(second_slopes, slopes, 1.0)
     keep_where_positive(second_slopes, layers.second)
@@ -193,7 +220,9 @@ def _go_back(learner: Learner, layers: Layers, table_at: int) -> None:
         add_truncated(learner.gradient[table_at + row], second_slopes, value * UNITS)
         learner.touched[table_at + row] = True
         slopes[unit] += dot(weights[row], second_slopes)
+    add_scaled(slopes, learner.leaked, -1.0)
     keep_where_positive(slopes, layers.first)
+    add_scaled(slopes, learner.leaked, 1.0)
     slopes[0] = 0.0
 
 
@@ -223,5 +252,6 @@ def update(optimiser: Optimiser) -> int:
                 own.touched[row] = False
                 optimiser.all_rows += 1
                 mean, square = optimiser.means[row], optimiser.squares[row]
-                adam_step(weights[row], mean, square, own.gradient[row], optimiser.rate)
+                rate = optimiser.rate * optimiser.row_rates[row]
+                adam_step(weights[row], mean, square, own.gradient[row], rate)
     return 0

@@ -19,6 +19,7 @@ BIAS, LEAD, LEAD_SLOPE, SECOND_LAYER = range(4)
 FIRST_HEAD = SECOND_LAYER + WIDTH
 MOST_COPIES = 5  # That a tally tells apart.
 STARTING_WEIGHT = 0.05
+STARTING_TRUST = 2.0  # The policy's weight on the critic's judgement of a move.
 MOVE = "move "  # Starts the path of an input that scores moves, as in "move BUY.card".
 COLUMN_OF = " by "  # Comes before the name of a column of the deck, as in "market by cost".
 
@@ -91,6 +92,11 @@ class Inputs:
         return slice(self.starts[0], self.starts[sum(not of_move(one) for one in self.each)])
 
     @property
+    def has_critic(self) -> bool:
+        """Whether the policy asks the critic about each move."""
+        return any(one.form == Form.VALUE for one in self.each)
+
+    @property
     def rows(self) -> int:
         return self.starts[-1] + self.view_rows.stop
 
@@ -129,7 +135,7 @@ def starting_weights(inputs: Inputs, seed: int) -> Weights:
         network[LEAD_SLOPE] = network[FIRST_HEAD : inputs.starts[0]] = 0
     critic[LEAD_SLOPE, 0] = 1
     for one, part in inputs.blocks(policy).values():
-        part[:, 0] += one.form == Form.VALUE
+        part[:, 0] += STARTING_TRUST * (one.form == Form.VALUE)
     return weights
 
 

@@ -3,11 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from simulate.model.piles import EVERYONE
 from simulate.model.strategy import Bot
+from simulate.model.variant import Variant
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.settings import SETTINGS
 
-FEWEST_ADAPTING_GAMES = 1000  # Or a quarter of the first training's, if that is fewer.
+# Or a quarter of the first training's, if that is fewer. The second is for a set number of games.
+FEWEST_ADAPTING_GAMES = (2500, 10_000)
 
 Goal = Literal["win", "score"]
 
@@ -30,6 +33,14 @@ class Lesson:
 
     def adapting(self, player: LearnedPlayer) -> "Lesson":
         """The short lesson that fits this lesson's player to another variant."""
-        fewest = min(player.games / 4, FEWEST_ADAPTING_GAMES)
+        fewest = min(player.games / 4, FEWEST_ADAPTING_GAMES[bool(self.games)])
         games = max(1, player.games * SETTINGS.adapting_share, fewest)
         return replace(self, games=int(games), start=player, teacher=None)
+
+
+def may_have_to_bluff(variant: Variant) -> bool:
+    """Whether a seat has rivals, and may know something that they do not."""
+    layout, game = variant.layout, variant.game
+    private = (place.seen_by not in (0, EVERYONE) for place in (*layout.piles, *layout.secrets))
+    has_secrets = bool(game.hide) or game.state.HAS_SEALED or any(private)
+    return has_secrets and len(set(variant.sides)) > 1

@@ -15,7 +15,7 @@ VALUE_SCALE = 32.0  # An untrained player's inverse temperature, on the critic's
 
 def choose(referee: Referee, mind: Mind, view: Table, moves: Moves, rng: Stream) -> int:
     mind.seat, mind.luck = view.to_move, rng.random()
-    if mind.network.tries_moves:
+    if mind.network.tries_moves or mind.lead_scale.factor:
         referee.deal_afresh(view, referee.dealt, rng)
         mind.standings.measure(referee, referee.dealt, False)
         note_leads(referee, mind, referee.dealt)

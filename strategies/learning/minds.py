@@ -39,7 +39,7 @@ def routine(function: Callable[..., int], *records: type) -> Routine:
     return compiled(function, [shape_of(record) for record in records])
 
 
-def new_network(variant: Variant, inputs: Inputs, weights: Weights, for_score: bool) -> Any:
+def new_network(variant: Variant, inputs: Inputs, weights: Weights, **fields: object) -> Any:
     """It uses the weights where they lie, so it follows their training."""
     game, seats = variant.game, variant.seats
     by_seat = [cells_of(variant, seat) for seat in range(seats)]
@@ -84,7 +84,6 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, for_score: b
         cards=len(variant.rows),
         tries_moves=bool(forms & {Form.GAIN, Form.VALUE}) or not forms,
         has_critic=Form.VALUE in forms or not forms,
-        for_score=for_score,
         policy=policy,
         critic=critic,
         view_readers=_table(itertools.chain(*of_seats)),
@@ -92,6 +91,7 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, for_score: b
         move_readers=list(itertools.chain(*of_kinds)),
         kind_starts=np.cumsum([0, *map(len, of_kinds)]),
         columns=np.array(columns),
+        **fields,
     )
 
 

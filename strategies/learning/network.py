@@ -40,6 +40,7 @@ class Network(Frozen):
     tries_moves: bool
     has_critic: bool  # Whether the policy asks it about each move.
     for_score: bool  # Values are then scores, and otherwise run from a loss at -1 to a win at 1.
+    leak: float  # The slope of the first layer below zero, without which its units can die.
     policy: Shared[Vector]
     critic: Shared[Vector]
     view_readers: Shared[Reader]  # By the seat that looks.
@@ -74,6 +75,7 @@ class Option(Record):
     score: float  # The logarithm of its chance, less that of the likeliest move.
     chance: float
     value: float  # In training, if it was tried on the real state. Otherwise NaN.
+    pull: float  # In training, what regularisation takes from its value.
     is_likely: bool  # Enough to be tried there always.
 
 
@@ -177,7 +179,7 @@ def decide(mind: Mind, view: Table, moves: Moves) -> int:
     network, decision = mind.network, mind.decision
     layers, before = decision.policy, decision.before
     sum_rows(layers.first, network.policy, mind.terms[before.first_term : before.stop_term])
-    _activate(mind, layers, network.policy)
+    activate(mind, layers, network.policy)
     decision.first_option = mind.option_count
     decision.stop_option = mind.option_count = mind.option_count + len(moves)
     options, starts = (
@@ -207,19 +209,20 @@ def _view_readers(mind: Mind) -> Array[Reader]:
     return mind.network.view_readers[mind.seat * each : (mind.seat + 1) * each]
 
 
-def _activate(mind: Mind, layers: Layers, weights: Array[Array[float]]) -> None:
+def activate(mind: Mind, layers: Layers, weights: Array[Array[float]]) -> None:
     """From the sum in `layers.first`. The second layer is a residual one."""
     first, units, active = layers.first, mind.units, 0
-    keep_where_positive(first, first)
     first[0] = 1.0  # A bias for all that follows.
+    layers.both.fill(0.0)
+    add_scaled(layers.both, first, mind.network.leak)
+    keep_where_positive(first, first)
     for unit in range(WIDTH):
         units[active] = Term(SECOND_LAYER + unit, first[unit])
         active += first[unit] > 0
     sum_rows(layers.second, weights, units[0:active])
     layers.second[0] = 0.0
     keep_where_positive(layers.second, layers.second)
-    layers.both.fill(0.0)
-    add_scaled(layers.both, first, 1.0)
+    add_scaled(layers.both, first, 1 - mind.network.leak)
     add_scaled(layers.both, layers.second, 1.0)
 
 
@@ -227,7 +230,7 @@ def _set_values(mind: Mind, judgement: Judgement) -> None:
     """A seat's value rises in a straight line with its lead, so an untrained critic is greedy."""
     network, layers = mind.network, judgement.layers
     add_scaled(layers.first, mind.critic_sum, 1.0)
-    _activate(mind, layers, network.critic)
+    activate(mind, layers, network.critic)
     slope, judgement.is_final = dot(layers.both, network.critic[LEAD_SLOPE]), False
     for seat in range(network.seats):
         judgement.leads[seat] = mind.leads[seat]

@@ -21,6 +21,7 @@ from strategies.learning.cells import fields_of
 from strategies.learning.inputs import Inputs, Weights, carried_over, starting_weights
 from strategies.learning.lookahead import choose, judge_view
 from strategies.learning.minds import new_mind, new_network
+from strategies.learning.settings import SETTINGS
 from strategies.learning.survey import card_names
 
 CARELESSNESS = 2.0  # The temperature that is added at a skill of one half.
@@ -53,18 +54,21 @@ class LearnedPlayer:
     for_score: bool = False
     lead_scale: Scale = NO_SCALE
     score_scale: Scale = NO_SCALE
+    leak: float = 0.0
 
     @classmethod
     def untrained(cls, variant: Variant) -> "LearnedPlayer":
         game, inputs = variant.game, Inputs(variant.seats, card_names(variant))
         fields, kinds = fields_of(game, variant.seats), tuple(kind.name for kind in game.kinds)
         weights = starting_weights(inputs, 0)
-        return cls(game.name, fields, kinds, variant_digest(variant), inputs, weights)
+        return cls(
+            game.name, fields, kinds, variant_digest(variant), inputs, weights, leak=SETTINGS.leak
+        )
 
     @cached_property
     def digest(self) -> str:
         each = [(one.path, *map(float, one[1:])) for one in self.inputs.each]
-        scales = (self.for_score, *self.lead_scale, *self.score_scale)
+        scales = (self.for_score, self.leak, *self.lead_scale, *self.score_scale)
         about = repr((self.inputs.cards, each, self.sharpness, scales)).encode()
         return hashlib.sha256(about + self.weights.tobytes()).hexdigest()[:16]
 
@@ -73,6 +77,11 @@ class LearnedPlayer:
 
     def with_inputs(self, inputs: Inputs) -> "LearnedPlayer":
         return replace(self, inputs=inputs, weights=carried_over(self.weights, self.inputs, inputs))
+
+    def network(self, variant: Variant) -> Any:
+        return new_network(
+            variant, self.inputs, self.weights, for_score=self.for_score, leak=self.leak
+        )
 
     def workspace(self, variant: Variant, skill: float = 1.0) -> Any:
         """Less skill is a higher temperature, at which small errors are still the commonest."""
@@ -117,7 +126,7 @@ def _network(player: LearnedPlayer, variant: Variant) -> Any:
         raise player.refusal(variant.game, variant.seats, "that was learned")
     if (cards := card_names(variant)) != player.inputs.cards:
         player = player.with_inputs(replace(player.inputs, cards=cards))
-    return new_network(variant, player.inputs, player.weights, player.for_score)
+    return player.network(variant)
 
 
 class Adviser:

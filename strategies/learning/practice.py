@@ -25,9 +25,19 @@ from simulate.records.routine import Routine
 from simulate.records.shapes import shape_of
 from strategies.learning import LEARNED
 from strategies.learning.gradients import Chair, Learner, Optimiser, learn, update
-from strategies.learning.inputs import Inputs, Weights, aligned_rows
-from strategies.learning.minds import new_mind, new_network, room_for, routine
+from strategies.learning.inputs import (
+    BIAS,
+    FIRST_HEAD,
+    LEAD,
+    SECOND_LAYER,
+    Inputs,
+    Weights,
+    aligned_rows,
+)
+from strategies.learning.lessons import may_have_to_bluff
+from strategies.learning.minds import new_mind, room_for, routine
 from strategies.learning.player import LearnedPlayer
+from strategies.learning.settings import SETTINGS
 from strategies.learning.survey import Survey
 from strategies.learning.watching import LEARNING
 
@@ -99,7 +109,7 @@ class Practice:
         """Inputs that fit what this player meets."""
         survey, mind = Survey(self.variant), replace(player, sharpness=1).workspace(self.variant)
         look, judge, looks = mind.look, mind.judge, count()
-        to_skip = 0
+        to_skip = games = 0
 
         # Python is slow, so it is only asked about a few of the moves that are tried.
         def judge_and_note(_: Any, view: Any, after: Any) -> int:
@@ -124,12 +134,16 @@ class Practice:
         columns = Columns.empty(self.variant, first_game, min(most_games, SURVEY_GAMES))
 
         def play() -> None:
-            for row in range(len(columns)):
-                if not survey.is_full:
-                    worker.play(columns, row, row + 1)
+            nonlocal games
+            while games < len(columns) and not survey.is_full:
+                worker.play(columns, games, games + 1)
+                games += 1
 
         self.host.run([play])
-        return survey.inputs(player.inputs)
+        if player.inputs.each:
+            return survey.inputs(player.inputs, player.inputs.has_critic)
+        is_short = next(looks) <= SETTINGS.short_game * games * self.variant.seats
+        return survey.inputs(player.inputs, not (is_short and may_have_to_bluff(self.variant)))
 
     def results(
         self, player: LearnedPlayer, rival: LearnedPlayer, first_game: int, games: int
@@ -155,6 +169,15 @@ def _merits(variant: Variant, columns: Columns) -> NDArray[np.float64]:
     return -columns.arrays["score"] if variant.lower_is_better else columns.arrays["score"]
 
 
+def _row_rates(inputs: Inputs) -> Any:
+    """A step in a row of a later layer moves the output 64 times over, so it must be smaller."""
+    rates = np.full(inputs.rows, SETTINGS.output_rate)
+    for network in inputs.networks(rates):
+        network[inputs.view_rows] = network[[BIAS, LEAD]] = 1.0
+        network[SECOND_LAYER:FIRST_HEAD] = SETTINGS.hidden_rate
+    return rates
+
+
 class Learners:
     """The threads that train one set of weights, in place. With a teacher, they watch it play."""
 
@@ -167,7 +190,7 @@ class Learners:
     ) -> None:
         self._practice, variant, host = practice, practice.variant, practice.host
         self.teacher = teacher
-        network = new_network(variant, player.inputs, player.weights, player.for_score)
+        network = player.network(variant)
         self.readers = len(network.view_readers) // variant.seats
         threads = host.threads(practice.match(teacher or player.bot(variant.game)), LEARNING)
         self._learners = [new_learner(variant, network) for _ in range(threads)]
@@ -179,6 +202,7 @@ class Learners:
             set_fields(worker.notes, learner=learner)
             learner.is_imitating = teacher is not None
         arrays = {"weights": player.weights, "means": averages[0], "squares": averages[1]}
+        arrays["row_rates"] = _row_rates(player.inputs)
         self._optimisers = [
             new(shape_of(Optimiser), thread=thread, **arrays) for thread in range(threads)
         ]

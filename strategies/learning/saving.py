@@ -1,8 +1,6 @@
 """A player, or a training under way, as the bytes of a NumPy archive. Nothing is pickled."""
 
 import json
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -21,7 +19,7 @@ from strategies.learning.training import Standing, Training
 FILE_NAME = "player.npz"
 FORMAT_VERSION = 2
 PLAYERS = ("player", "earlier", "sound")
-SINCE_VERSION_2 = ("for_score", "lead_scale", "score_scale")
+SINCE_VERSION_2 = ("for_score", "lead_scale", "score_scale", "leak")
 SUMS = ("means", "squares", "average", "anchor")
 
 
@@ -95,7 +93,8 @@ def _player(about: dict[str, Any], weights: Any) -> LearnedPlayer:
         int(about["games"]),
         bool(about["still_improving"]),
         bool(about.get("for_score")),
-        *(Scale(*map(float, about.get(name, ()))) for name in SINCE_VERSION_2[1:]),
+        *(Scale(*map(float, about.get(name, ()))) for name in ("lead_scale", "score_scale")),
+        leak=float(about.get("leak", 0)),
     )
 
 
@@ -133,5 +132,5 @@ def _opened(content: bytes, name: str) -> Iterator[tuple[Any, Any]]:
             yield about, arrays
     except InputError:
         raise
-    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # NumPy, zipfile and zlib each have many ways to fail on a damaged file.
         raise InputError(f"{name} is damaged, or is not a learned player.") from None

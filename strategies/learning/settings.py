@@ -11,23 +11,32 @@ Schedule = tuple[float, float]
 @dataclass(frozen=True)
 class Settings:
     learning_rate: Schedule = (0.002, 0.0001)
-    entropy_bonus: Schedule = (0.02, 0.003)
+    hidden_rate: float = 0.5
+    output_rate: float = 0.5
+    """These two multiply the learning rate, which is that of the first layer."""
+    entropy_bonus: Schedule = (0.02, 0.002)
     reward_shaping: Schedule = (0.5, 0.0)
     """The share of the reward that is the final lead, and not the win."""
     random_moves: Schedule = (1.0, 0.1)
     """In a game, so that the critic also meets the positions that good play avoids."""
-    td_lambda: float = 0.7
-    policy_lambda: float = 0.25
+    leak: float = 0.15
+    """The slope of the first layer's leaky ReLUs."""
+    td_lambda: float = 0.75
+    policy_lambda: float = 0.6
     """The weight of how the game really went on, beside the critic's judgement of a move."""
-    revival: float = 0.3
+    revival: float = 0.1
     """The weight in the policy gradient of one move picked evenly, beside those of the policy."""
-    batch_decisions: int = 1000
-    batch_games: tuple[int, int] = (16, 1024)
+    batch_decisions: int = 600
+    batch_games: tuple[int, int] = (8, 1024)
     """The fewest and the most."""
     fewest_steps: int = 1000
     """A training with fewer steps than this has smaller batches, and then a higher rate."""
-    lookahead_steps: int = 200
-    """In a game of bluff, the steps after which the weights are pulled half-way back."""
+    short_game: int = 12
+    """Choices a seat. In a game of bluff with no more, the player tries no moves on imagined deals,
+    which there say little, and it is kept near an earlier policy, so that self-play settles."""
+    kl_weight: float = 0.2
+    anchor_steps: int = 120
+    """The penalty for straying from that policy, and the steps after which it is renewed."""
     imitation: float = 0.1
     """The share of training that copies the game's own bot, if it has one."""
     averaging: float = 0.4
@@ -38,7 +47,7 @@ class Settings:
     """A fall in the win rate that is neither noise nor a cycle. Training then goes back."""
     plateau: float = 0.004
     """A smaller gain from doubling the games, found twice, ends the training early."""
-    adapting_share: float = 1 / 32
+    adapting_share: float = 1 / 16
     """Of the first training's games, to adapt to other rules."""
     adapting_heat: float = 0.7
     """Where on the schedules adapting starts."""

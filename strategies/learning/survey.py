@@ -64,11 +64,11 @@ class Survey:
         if moves is not None and len(self._moves) < MOST_BYTES:
             self._moves += moves._block.bytes[HEAD : HEAD + len(moves) * MOVE_TYPE.itemsize]
 
-    def inputs(self, old: Inputs) -> Inputs:
+    def inputs(self, old: Inputs, tries_moves: bool) -> Inputs:
         """The old inputs, widened or refined to fit the samples, and any that they lacked."""
         found = {one[:2]: one for one in old.each}
         forms = {one.path: one.form for one in old.each if one.form in (Form.BITS, Form.CARD)}
-        for one in (*self._of_views(forms), *self._of_moves()):
+        for one in (*self._of_views(forms), *self._of_moves(tries_moves)):
             found[one[:2]] = _merged(found[one[:2]], one) if one[:2] in found else one
         return Inputs(
             old.seats, card_names(self.variant), tuple(sorted(found.values(), key=of_move))
@@ -166,13 +166,12 @@ class Survey:
             if may_be_seat:
                 yield Input(path, Form.SEAT, seats, low)
 
-    def _of_moves(self) -> Iterator[Input]:
+    def _of_moves(self, tries_moves: bool) -> Iterator[Input]:
         variant, moves = self.variant, np.frombuffer(self._moves, MOVE_TYPE)
         for kind in variant.game.kinds:
             path, own = f"{MOVE}{kind.name}", moves[moves["kind"] == kind]
             yield Input(path, Form.KIND)
-            yield Input(path, Form.VALUE, 2)
-            yield Input(path, Form.GAIN)
+            yield from [Input(path, Form.VALUE, 2), Input(path, Form.GAIN)] * tries_moves
             if things_of(kind):
                 different = [Move(*move) for move in np.unique(own).tolist()]
                 for thing in things_of(kind):

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate.model.goals import Goal
-from simulate.model.piles import EVERYONE
 from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
 from simulate.play.rule_costs import RuleCosts, costs_of
@@ -21,7 +20,7 @@ from simulate.records.vectors import SQUARE_RATE
 from strategies.card_names import with_cards_found
 from strategies.learning.effort import USUAL_EFFORT, effort_of
 from strategies.learning.inputs import Weights, aligned_rows, carried_over, starting_weights
-from strategies.learning.lessons import Lesson
+from strategies.learning.lessons import Lesson, may_have_to_bluff
 from strategies.learning.player import LearnedPlayer, Scale, variant_digest
 from strategies.learning.practice import Host, Learners, Practice, Round
 from strategies.learning.settings import SETTINGS, Schedule
@@ -55,7 +54,7 @@ class Standing:
     caution: float = 1.0  # Multiplies the rate.
     averaged: int = 0  # Rounds.
     win_rate: float = 0.0
-    anchored_at: int = 0  # The steps at which the weights were last pulled back.
+    anchored_at: int = 0  # The steps at which `anchor` was last renewed.
 
 
 class Gain(NamedTuple):
@@ -120,7 +119,7 @@ class Training:
                 averages = (self.means, self.squares)
                 learners = Learners(self._practice, self.player, averages, self._teacher())
             self._play_round(learners)
-            self._pull_back()
+            self._move_anchor()
             self._guard()
             is_due = standing.next_check <= min(self.share_done, 0.5)
             is_check = is_due and not self.lesson.start and standing.steps >= 4
@@ -141,6 +140,8 @@ class Training:
         if lesson.rival or not may_have_to_bluff(self._practice.variant):
             return sharp
         plain = replace(sharp, sharpness=1.0)
+        if not sharp.inputs.has_critic:  # A short game of bluff, in which mixing is everything.
+            return plain
         choices = (replace(sharp, sharpness=sharpness) for sharpness in SETTINGS.sharpness)
         return next((one for one in choices if not self._is_too_sharp(one, plain)), plain)
 
@@ -148,18 +149,15 @@ class Training:
         return self._own_bot if self.share_done < SETTINGS.imitation else None
 
     def _is_too_sharp(self, sharp: LearnedPlayer, plain: LearnedPlayer) -> bool:
-        """Unless it surely gains by being sharp, and more than a rival who learns its ways does."""
+        """Whether a rival who learns its ways surely gains more than it gains by being sharp."""
         variant, games = self._practice.variant, self.standing.games // 32
-        gain = self._gain(sharp, plain, max(self._test_games(), min(self.standing.games, 4000)))
-        if gain.mean <= gain.error:
-            return True
-        if games < SETTINGS.batch_games[0]:
+        if games < 4 * SETTINGS.batch_games[0]:
             return False
         reply = replace(self.lesson.adapting(plain), games=games, rival=sharp.bot(variant.game))
         exploiter = Training(variant, reply, self._practice.host)
         list(exploiter.rounds())
-        loss = self._gain(exploiter.snapshot(), sharp)
-        return loss.mean - gain.mean > math.hypot(loss.error, gain.error)
+        loss, gain = self._gain(exploiter.snapshot(), sharp), self._gain(sharp, plain)
+        return loss.mean - gain.mean > 2 * math.hypot(loss.error, gain.error)
 
     def _play_round(self, learners: Learners) -> None:
         standing, lesson = self.standing, self.lesson
@@ -194,6 +192,8 @@ class Training:
             policy_lambda=SETTINGS.policy_lambda,
             entropy_bonus=last_bonus * (first_bonus / last_bonus) ** heat,
             revival=SETTINGS.revival,
+            anchor=self.anchor,
+            kl_weight=SETTINGS.kl_weight * self._may_cycle(learners),
             stray_chance=now(SETTINGS.random_moves) / max(standing.decisions_a_game, 20),
             long_game=2 * standing.decisions_a_game,
         )
@@ -221,29 +221,28 @@ class Training:
         copy = self.player.with_inputs(self.player.inputs)
         return replace(copy, sharpness=SETTINGS.sharpness[0])
 
-    def _pull_back(self) -> None:
-        """Now and then, go half-way back to the last such point (Lookahead), which damps cycles."""
-        standing = self.standing
-        is_due = standing.steps - standing.anchored_at >= SETTINGS.lookahead_steps
-        if is_due and may_have_to_bluff(self._practice.variant):
-            standing.anchored_at = standing.steps
-            self.anchor += (self.player.weights - self.anchor) / 2
-            self.player.weights[:] = self.anchor
+    def _may_cycle(self, learners: Learners) -> bool:
+        """Whether this is self-play in a short game of bluff."""
+        return not (self.player.inputs.has_critic or self.lesson.rival or learners.teacher)
+
+    def _move_anchor(self) -> None:
+        """Self-play cycles in a game of bluff, unless each policy is kept near an earlier one."""
+        if self.standing.steps >= self.standing.anchored_at + SETTINGS.anchor_steps:
+            self.standing.anchored_at = self.standing.steps
+            self.anchor[:] = self.player.weights
 
     def _guard(self) -> None:
         """Now and then, undo a collapse: go back to the last sound player, at a lower rate."""
         standing = self.standing
         wait = max(15 * FEWEST_TEST_GAMES, self.expected_games / GUARDS)
         is_last = self.share_done >= 1 and standing.guarded_at
-        if standing.games - standing.guarded_at < wait and not is_last:
+        # In a short game of bluff, a sharp player can lose badly to any earlier one.
+        is_due = standing.games - standing.guarded_at >= wait or is_last
+        if not (is_due and self.player.inputs.has_critic):
             return
         standing.guarded_at, now = standing.games, self._present()
         gain = self._gain(now, self.sound, FEWEST_TEST_GAMES // 2)
-        # Where moves must be mixed, a sharp player can lose badly to any earlier one.
-        if (
-            gain.mean + 2 * gain.error > -SETTINGS.collapse
-            or self._practice.variant.game.state.HAS_SEALED
-        ):
+        if gain.mean + 2 * gain.error > -SETTINGS.collapse:
             self.sound = now
             return
         self.player.weights[:] = self.sound.with_inputs(self.player.inputs).weights
@@ -290,9 +289,18 @@ class Training:
     def _gain(self, new: LearnedPlayer, old: LearnedPlayer, games: int = 0) -> Gain:
         """How much better `new` does than `old` in its place, in wins or in like units of score."""
         first, games = 2 * UNSEEN_GAMES + self.standing.games, games or self._test_games()
-        ahead, behind = (self._practice.results(one, old, first, games) for one in (new, old))
+        ahead = self._practice.results(new, old, first, games)
+        # Among rivals who change seats, a player's share against itself is known.
+        variant = self._practice.variant
+        is_even = len(set(variant.sides)) == variant.seats > 1 and not variant.layout.side_label
+        if is_even and not (new.for_score or self.lesson.rival):
+            behind = np.full_like(ahead, 1 / variant.seats)
+        else:
+            behind = self._practice.results(old, old, first, games)
         gains = (ahead - behind) * (new.score_scale.factor * SPREADS / 2 if new.for_score else 1)
-        return Gain(float(gains.mean()), float(np.std(gains)) / math.sqrt(len(gains)), ahead.mean())
+        return Gain(
+            float(gains.mean()), float(np.std(gains)) / math.sqrt(len(gains)), float(ahead.mean())
+        )
 
 
 def _rescaled(scale: Scale, numbers: NDArray[np.float64], share: float) -> Scale:
@@ -304,11 +312,3 @@ def _rescaled(scale: Scale, numbers: NDArray[np.float64], share: float) -> Scale
     # As play improves it may always reach the same score, which must not blow the scale up.
     spread = max(math.sqrt(variance), 0.02 * abs(mean))
     return Scale(mean, 1 / (SPREADS * spread) if spread > 1e-12 else scale.factor)
-
-
-def may_have_to_bluff(variant: Variant) -> bool:
-    """Whether a seat has rivals, and may know something that they do not."""
-    layout, game = variant.layout, variant.game
-    private = (place.seen_by not in (0, EVERYONE) for place in (*layout.piles, *layout.secrets))
-    has_secrets = bool(game.hide) or game.state.HAS_SEALED or any(private)
-    return has_secrets and len(set(variant.sides)) > 1

@@ -14,9 +14,8 @@ from reports.review.evidence import Part, Players
 from reports.review.findings.players import leads
 from reports.stats.estimates import Estimate
 from strategies.catalog import quick_strategy, strategies_of
-from strategies.learning.lessons import Lesson
+from strategies.learning.lessons import Lesson, may_have_to_bluff
 from strategies.learning.player import LearnedPlayer
-from strategies.learning.training import may_have_to_bluff
 from strategies.look_ahead import LOOK_AHEAD
 from strategies.planner import PLANNER
 

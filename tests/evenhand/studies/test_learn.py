@@ -13,6 +13,8 @@ from evenhand.execution import training
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import make_plan
 from evenhand.studies.learn import study
+from strategies.learning import practice
+from strategies.learning.saving import player_from
 from strategies.learning.training import Training
 
 SAVED = Path(__file__).parents[2] / "saved" / "learn"
@@ -149,6 +151,25 @@ def test_a_saved_player_that_does_not_fit_is_refused_with_the_cause(few_games, t
             eh.run("kuhn", str(path))
 
 
+def test_a_player_with_any_byte_damaged_is_refused_or_is_whole():
+    whole = (SAVED / "player.npz").read_bytes()
+    digest, refused = player_from(whole, "it").digest, 0
+    for place in [*range(80), *range(len(whole) - 160, len(whole)), len(whole) // 2]:
+        damaged = whole[:place] + bytes([whole[place] ^ 0x49]) + whole[place + 1 :]
+        try:
+            assert player_from(damaged, "it").digest == digest
+        except eh.InputError:
+            refused += 1
+    assert refused > 50
+
+
+def test_a_training_that_has_levelled_off_can_be_saved(monkeypatch, few_games, tmp_path):
+    monkeypatch.setattr("strategies.learning.training.USUAL_EFFORT", 4e9)
+    result = eh.learn(DOORS, "random", out=tmp_path / "player", progress=False)
+    assert not eh.load(tmp_path / "player").to_dict()["still_improving"]
+    assert result._player.games > 0
+
+
 def test_learned_is_trained_once_even_if_the_cache_is_then_damaged(trainings, tmp_path):
     def scores():
         return list(eh.run("kuhn", "learned:games=2000", games=200, seed=1).seats.score)
@@ -202,7 +223,7 @@ def test_learned_adapts_to_each_variant_with_few_games_unless_it_is_ready(traini
     assert wins == pytest.approx([1, 1, 0, 1], abs=0.05)
     assert [(lesson.games, bool(lesson.start)) for lesson in trainings] == [
         (32000, False),
-        (1000, True),
+        (8000, True),
     ]
 
 
@@ -231,6 +252,7 @@ def test_a_collapse_in_training_is_undone(monkeypatch):
 
 @pytest.mark.parametrize(("safe_up_to", "sharpness"), [(4, 4), (2, 2), (1, 1)])
 def test_it_mixes_its_moves_no_more_than_it_must(monkeypatch, few_games, safe_up_to, sharpness):
+    monkeypatch.setattr(practice, "SETTINGS", replace(practice.SETTINGS, short_game=0))
     monkeypatch.setattr(Training, "_is_too_sharp", lambda _, one, __: one.sharpness > safe_up_to)
     result = eh.learn(**KUHN)
     assert result._player.sharpness == sharpness

@@ -16,7 +16,6 @@ from simulate.records.live import set_fields
 from strategies.learning import gradients, practice, watching
 from strategies.learning.inputs import FIRST_HEAD, LEAD_SLOPE, MOST_COPIES, SECOND_LAYER, Form
 from strategies.learning.lookahead import choose, judge_move, judge_view
-from strategies.learning.minds import new_network
 from strategies.learning.player import Adviser
 from strategies.learning.survey import card_names
 
@@ -220,7 +219,7 @@ def test_a_view_read_by_its_changes_is_judged_as_one_read_whole(medley):
 
 def test_the_gradient_agrees_with_finite_differences(medley):
     player, variant = medley
-    network = new_network(variant, player.inputs, player.weights, False)
+    network = player.network(variant)
     learner, rng = practice.new_learner(variant, network), variant.new_state().chance
     settings = {"entropy_bonus": 0.3, "td_lambda": 0.7, "policy_lambda": 0.25, "revival": 0.2}
     set_fields(learner, long_game=99, lead_scale=(0.0, 0.2), **settings)
@@ -238,11 +237,12 @@ def test_the_gradient_agrees_with_finite_differences(medley):
         return sum(weights[term.row] * term.value for term in terms)
 
     def last_layer(weights, *judgements):
-        first = np.maximum(total(weights, *judgements), 0)
-        first[0] = 1
+        sums = total(weights, *judgements)
+        sums[0] = 1
+        first = np.maximum(sums, 0)
         second = np.maximum(first @ weights[SECOND_LAYER:FIRST_HEAD], 0)
         second[0] = 0
-        return first + second
+        return first + player.leak * np.minimum(sums, 0) + second
 
     def options_of(decision):
         return learner.options[decision.first_option : decision.stop_option]
