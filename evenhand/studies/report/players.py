@@ -35,8 +35,8 @@ def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
     evidence, given = reviewer.evidence, reviewer.plan.match.names[0]
     reviewer.budget.take_as_trained([reviewer.plan])  # The user's own choice is not charged.
     learned = _trained(reviewer, seed=2 * bool(learners(reviewer.plan)), is_second=not picks)
-    names = [quick_strategy(reviewer.plan.game), *_fixed_players(reviewer) * picks, learned]
-    names = list(dict.fromkeys([given, *filter(None, names)]))
+    others = [quick_strategy(reviewer.plan.game), *_fixed_players(reviewer) * picks, learned]
+    names = list(dict.fromkeys([given, *filter(None, others)]))
     contest = _Contest(reviewer, work / max(len(names) - 1, 1), learned, picks)
     best = strongest(contest, names, learned, may_have_to_bluff(reviewer.plan.variant))
     if picks:
