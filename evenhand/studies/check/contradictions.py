@@ -4,6 +4,7 @@ A clue is a value of a number that the seat sees, such as a hint. For each clue 
 real games show which values the secret can have. Fresh deals must keep to those.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -21,9 +22,9 @@ from simulate.records.shapes import Number, RowNumber
 from simulate.values import plain
 
 # If real and imagined deals are alike, the odds are under 1 in 10 million that something given
-# is imagined in this many games, and is real in none.
-GAMES_AS_PROOF = 22
-GAMES_TO_SUSPECT = 4  # In each round of games, for more to be played.
+# is imagined in this many games, and is real in none. Fewer do where a game counts by its share.
+GAMES_AS_PROOF, SHARES_AS_PROOF = 22, 17
+GAMES_TO_SUSPECT = 3  # In each round of games, for more to be played.
 MOST_SLOTS, MOST_SCALARS, MOST_CLUES, MOST_VALUES, CLUE_VALUES, BITS = 13, 64, 2000, 128, 12, 16
 ABSENT = -(1 << 62)  # The value of a slot that a pile does not have.
 Read = Callable[[np.ndarray], np.ndarray]  # From a row of bytes for each state, a value for each.
@@ -36,6 +37,7 @@ class Secret(NamedTuple):
     place: Place
     read: Read
     say: Callable[[int], str]
+    viewers: Read  # A bit for each seat that sees it.
 
 
 class Clue(NamedTuple):
@@ -71,17 +73,27 @@ class Suspect(NamedTuple):
         for row in np.flatnonzero(self.clue.holds(real.tables) & (values != ABSENT)):
             self.real.setdefault(int(values[row]), set()).add(real.positions[row].index)
         values = self.secret.read(imagined.tables)
-        for row in np.flatnonzero(self.clue.is_seen(imagined) & (values != ABSENT)):
+        for row in np.flatnonzero(self.is_at_stake(imagined) & (values != ABSENT)):
             self.imagined.setdefault(int(values[row]), []).append(imagined.positions[row])
+
+    def is_at_stake(self, sample: Sample) -> np.ndarray:
+        """Whether the seat to move in each state sees the clue, and has to imagine the secret."""
+        is_unseen = self.secret.viewers(sample.tables) >> sample.movers & 1 == 0
+        found: np.ndarray = self.clue.is_seen(sample) & is_unseen
+        return found
 
     @property
     def strays(self) -> dict[int, list[Position]]:
         return {value: where for value, where in self.imagined.items() if value not in self.real}
 
     @property
-    def games(self) -> int:
-        """Those in which it was imagined with such a value."""
-        return len({position.index for where in self.strays.values() for position in where})
+    def games(self) -> float:
+        """Those in which it was imagined with such a value, each by its share of such deals.
+
+        A real secret may keep one value for a whole game, so a game must count for no more than 1.
+        """
+        deals = Counter(position.index for where in self.imagined.values() for position in where)
+        return sum(1 / deals[one.index] for where in self.strays.values() for one in where)
 
     @property
     def rare(self) -> int:
@@ -148,14 +160,15 @@ def _secrets(variant: Variant, real: Sample) -> Iterator[Secret]:
     for place, pile in zip(variant.layout.piles, variant.piles(empty), strict=True):
         if place.seen_by != EVERYONE:
             for slot in range(min(MOST_SLOTS, variant.room) if place.owner != NOBODY else 1):
-                read = partial(_card_in, place.offset, place.offset + pile._storage, slot)
-                yield Secret(f"`{place.path}[{slot}]`", place, read, name)
+                at = place.offset + pile._storage
+                read = partial(_in_slot, place.offset, at, slot)
+                viewers = partial(_in_slot, place.offset, at + 2 * pile._room, slot)
+                yield Secret(f"`{place.path}[{slot}]`", place, read, name, viewers)
     fields: dict[str, list[Scalar]] = {}
     for place in variant.layout.hidden_values:
         for scalar in _whole_scalars(place):
-            yield Secret(
-                f"`{scalar.path}`", place, scalar.read, partial(_say, variant, scalar.shape)
-            )
+            say, viewers = partial(_say, variant, scalar.shape), partial(_always, place.seen_by)
+            yield Secret(f"`{scalar.path}`", place, scalar.read, say, viewers)
             fields.setdefault(general(place.path), []).append(scalar)
     for place in variant.layout.hidden_values:
         scalars = fields.pop(general(place.path), [])
@@ -164,10 +177,15 @@ def _secrets(variant: Variant, real: Sample) -> Iterator[Secret]:
             words = (
                 f"the count of {_say(variant, scalars[0].shape, value)} in `{general(place.path)}`"
             )
-            yield Secret(words, place, partial(_count, scalars, value), str)
+            yield Secret(words, place, partial(_count, scalars, value), str, partial(_always, 0))
 
 
-def _card_in(size_at: int, cards_at: int, slot: int, tables: np.ndarray) -> np.ndarray:
+def _always(value: int, tables: np.ndarray) -> np.ndarray:
+    return np.full(len(tables), value)
+
+
+def _in_slot(size_at: int, cards_at: int, slot: int, tables: np.ndarray) -> np.ndarray:
+    """A slot's card or, from where a pile keeps those, its viewers."""
     sizes = tables[:, size_at : size_at + 4].copy().view(np.int32)[:, 0]
     cards = tables[:, cards_at + 2 * slot :][:, :2].copy().view(np.uint16)[:, 0]
     return np.where(slot < sizes, cards.astype(int), ABSENT)

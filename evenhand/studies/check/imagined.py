@@ -12,6 +12,7 @@ from evenhand.plans.plan import bots_for
 from evenhand.studies.check.contradictions import (
     GAMES_AS_PROOF,
     GAMES_TO_SUSPECT,
+    SHARES_AS_PROOF,
     Sample,
     Suspect,
     suspects,
@@ -27,7 +28,7 @@ from simulate.play.program import Watcher
 
 GAMES, MOVES = 120, 150_000
 POSITIONS, POSITIONS_FOR_PILES = 12, 2  # Of each game.
-MORE_ROUNDS = 4  # Of as many real games, before a secret is said to contradict a clue.
+MORE_ROUNDS = 6  # Of as many games, at most, before a secret is said to contradict a clue.
 MOST_DEALS = 400  # In each of those rounds.
 MOST_SAID = 6
 MOST_NAMES_FOR_PAIRS = 30
@@ -83,15 +84,16 @@ def _compare_with_clues(
             return
         real = _as_sample(played, _sample_games(played, moves, rounds * GAMES))
         # Fresh deals are slow in Python, so they are made only where a suspect's clue is seen.
-        rows = np.flatnonzero(np.any([one.clue.is_seen(real) for one in left], 0))[:MOST_DEALS]
+        rows = np.flatnonzero(np.any([one.is_at_stake(real) for one in left], 0))[:MOST_DEALS]
         positions = [real.positions[row] for row in rows]
         dealt = [fresh_deal(played, played.state_at(one)) for one in positions]
         tables = _as_rows(played, [bytes(world._block.bytes) for world in dealt])
         for suspect in left:
             suspect.learn(real, Sample(tables, positions, real.movers[rows]))
-    for suspect in left:
-        if suspect.games >= GAMES_AS_PROOF + 4 * suspect.rare:
-            _report(played, suspect)
+        for suspect in left:
+            if suspect.games >= SHARES_AS_PROOF + 3 * suspect.rare:
+                _report(played, suspect)
+                left = [one for one in left if one.secret.place != suspect.secret.place]
 
 
 def _as_rows(played: PlayedGames, tables: list[bytes]) -> np.ndarray:
@@ -117,7 +119,7 @@ def _report(played: PlayedGames, suspect: Suspect) -> None:
     what = (
         f"A fresh deal has {value} for {secret.words}{clue.words and ' while '}{clue.words}, but "
         f"real games {f'only ever have {known}' if known else 'never have that'}"
-        f"{' then' * bool(clue.words)}. It was so in {suspect.games} games, so players would "
+        f"{' then' * bool(clue.words)}. It was so in {suspect.games:.0f} games, so players would "
         "plan for deals that cannot be. "
     )
     if secret.place in played.variant.layout.piles:

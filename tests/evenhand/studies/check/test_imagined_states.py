@@ -1,5 +1,6 @@
 """`check` fails fresh deals that go against what a seat has seen, and passes those that do not."""
 
+import re
 from enum import IntEnum
 from typing import Annotated
 
@@ -80,7 +81,7 @@ def redeal_until_it_fits(state, rules, seat, rng):
 
 def test_imagined_hands_that_contradict_the_hints_fail_in_the_games_own_words():
     detail = hints(False)
-    assert "`seats[0].hand[0]` while `seats[0].hinted` is" in detail
+    assert re.search(r"`seats\[(.)\].hand\[0\]` while `seats\[\1\].hinted` is (red|blue)", detail)
     assert "`state.tell`" in detail
     assert "_pools" not in detail
 
@@ -88,6 +89,18 @@ def test_imagined_hands_that_contradict_the_hints_fail_in_the_games_own_words():
 @pytest.mark.parametrize("way", [{"tells": True}, {"tells": False, "guess": redeal_until_it_fits}])
 def test_imagined_hands_that_fit_the_hints_pass(way):
     assert hints(**way) == ""
+
+
+def test_a_card_that_lies_still_all_game_is_not_blamed_for_the_values_that_it_missed(monkeypatch):
+    async def play(state, rules):
+        state.seats[0].hinted = Colour.RED if state.chance.below(2) else Colour.BLUE
+        for turn in range(12):
+            await state.choose(turn % 2, Kind.HINT, Kind.PASS)
+        state.finish(End.DONE)
+
+    monkeypatch.setattr("evenhand.studies.check.contradictions.GAMES_TO_SUSPECT", 1)
+    deck = [{"name": f"Card {number}", "colour": "red"} for number in range(16)]
+    assert failure(state=Hints, rules=Rules, play=play, deck=deck) == ""
 
 
 class Suspect(eh.Record):
