@@ -122,6 +122,7 @@ def main(count, first=0, compile_every=250):
     counts = Counter()
     for seed, verdict in verdicts(range(first, first + count), compile_every):
         counts[verdict.partition(":")[0].partition(" in ")[0]] += 1
+        gc.collect()
         gc.freeze()  # Each game's layouts stay cached, and need not be searched again.
         if not verdict.startswith("same") and verdict != "compiled":
             print(f"Game {seed}: {verdict}", flush=True)
