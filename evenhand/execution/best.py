@@ -24,9 +24,10 @@ from simulate.compiler.cache import cache_folder
 from simulate.model.game import Game
 from simulate.model.strategy import Bot
 from simulate.model.streams import deal_key
-from strategies.catalog import bot_for, own_strategies, strategies_of
+from strategies.catalog import RANDOM, bot_for, own_strategies, strategies_of
 from strategies.learning import LEARNED
-from strategies.learning.lessons import may_have_to_bluff
+from strategies.learning.player import LearnedPlayer
+from strategies.look_ahead import LOOK_AHEAD
 from strategies.planner import PLANNER
 from strategies.search import Search
 
@@ -45,6 +46,9 @@ class Contest(Protocol):
     def is_fast(self, name: str) -> bool:
         """Whether a whole study can rest on this player."""
 
+    def ready(self, name: str) -> Bot:
+        """The player, trained if it has to be."""
+
     def lead(self, name: str, best: str) -> Estimate | None:
         """How much better than `best` it does. None if they cannot be matched."""
 
@@ -55,20 +59,30 @@ def fixed_players(game: Game) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def strongest(contest: Contest, names: Sequence[str], learned: str | None, bluffs: bool) -> str:
-    """Set each candidate against the best so far. It has to be surely better, but for `learned`.
+def strongest(contest: Contest, names: Sequence[str]) -> str:
+    """Set each candidate against the best so far, which it must surely beat.
 
-    That one adapts to changes of the rules, and mixes its moves where others can be read, so it
-    takes over if it is ahead at all, and in a game with `bluffs` unless it is surely worse.
+    To be ahead is enough against a general player, which nobody wrote for this game. One that has
+    to mix its moves only holds its own against players who can be read, so it need only do that.
     """
     best = names[0]
     for name in names[1:]:
         lead = contest.lead(name, best)
         if lead is None or not contest.is_fast(name):
             continue
-        if (lead.high if bluffs else lead.value) >= 0 if name == learned else lead.low > 0:
+        is_better = (lead.value if is_general(contest.ready(best)) else lead.low) > 0
+        if is_better or (mixes(contest.ready(name)) and lead.high >= 0):
             best = name
     return best
+
+
+def is_general(bot: Bot) -> bool:
+    return bot.strategy in (RANDOM, LOOK_AHEAD, PLANNER)
+
+
+def mixes(bot: Bot) -> bool:
+    """Whether it has learned that a rival could exploit a fixed choice of moves."""
+    return isinstance(bot.knowledge, LearnedPlayer) and bot.knowledge.sharpness == 1
 
 
 @dataclass(frozen=True)
@@ -129,8 +143,7 @@ class _Matches:
         # As Python, it would learn next to nothing, and a search would take hours.
         is_compiled = self._runner.program(self._table("random")).is_compiled
         learned = f"learned{self._settings}".replace(",", ":", 1) if is_compiled else None
-        bluffs = may_have_to_bluff(self._plan.variant)
-        best = strongest(self, [*names, *filter(None, [learned])], learned, bluffs)
+        best = strongest(self, [*names, *filter(None, [learned])])
         gain = None
         if is_compiled and (search := self._search_on(best, best == learned, known["search"])):
             gain = self.lead(search, best)
@@ -148,9 +161,7 @@ class _Matches:
     def _search_on(self, best: str, is_learned: bool, search: object) -> str | None:
         """The search that builds on the best player, with as many playouts as are quick enough."""
         if is_learned and isinstance(search, Search):
-            player = self._runner.ready(self._table(best)).entrants[0].knowledge
-            # A search would take the mixing out of its moves.
-            if may_have_to_bluff(self._plan.variant) and getattr(player, "sharpness", 1) == 1:
+            if mixes(self.ready(best)):  # A search would take the mixing out of its moves.
                 return None
             name = f"search:follow={LEARNED.name}{self._settings},playouts={{}}"
         elif "playouts" in self._bot("search").strategy.parameters:
@@ -177,6 +188,9 @@ class _Matches:
         if best == "random" and not self._runner.program(plan).is_compiled:
             return cannot_tell("plays at random, since the game does not compile", has_progress)
         return ""
+
+    def ready(self, name: str) -> Bot:
+        return self._runner.ready(self._table(name)).entrants[0]
 
     def is_fast(self, name: str) -> bool:
         """A game that is slow in itself may always have a player that costs a few times more."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, takewhile
 
-from evenhand.execution.best import fixed_players, strongest
+from evenhand.execution.best import fixed_players, is_general, strongest
 from evenhand.execution.training import learners
 from evenhand.plans.plan import Plan
 from evenhand.studies.report.budget import USUAL_TRAINING
@@ -13,11 +13,10 @@ from evenhand.studies.report.reviewer import Reviewer, learned_name, on_fresh_de
 from reports.review.evidence import Part, Players
 from reports.review.findings.players import leads
 from reports.stats.estimates import Estimate
+from simulate.model.strategy import Bot
 from strategies.catalog import quick_strategy, strategies_of
-from strategies.learning.lessons import Lesson, may_have_to_bluff
+from strategies.learning.lessons import Lesson
 from strategies.learning.player import LearnedPlayer
-from strategies.look_ahead import LOOK_AHEAD
-from strategies.planner import PLANNER
 
 FIRST_TRAINING, SECOND_TRAINING = 0.39, 0.1  # Shares of the review's work.
 FULL_EFFORT_GAMES = 5000  # With fewer games in a measurement, training is cut in step.
@@ -38,7 +37,7 @@ def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
     others = [quick_strategy(reviewer.plan.game), *_fixed_players(reviewer) * picks, learned]
     names = list(dict.fromkeys([given, *filter(None, others)]))
     contest = _Contest(reviewer, work / max(len(names) - 1, 1), learned, picks)
-    best = strongest(contest, names, learned, may_have_to_bluff(reviewer.plan.variant))
+    best = strongest(contest, names)
     if picks:
         reviewer.plan = reviewer.with_players(best)
         evidence.setting = replace(reviewer.plan.setting, command=evidence.setting.command)
@@ -92,8 +91,7 @@ def _is_fast(reviewer: Reviewer, name: str) -> bool:
 
 
 def _is_general(reviewer: Reviewer, name: str) -> bool:
-    strategy = reviewer.with_players(name).entrants[0].strategy
-    return name == "random" or strategy in (LOOK_AHEAD, PLANNER)
+    return is_general(reviewer.with_players(name).entrants[0])
 
 
 @dataclass
@@ -108,6 +106,9 @@ class _Contest:
 
     def is_fast(self, name: str) -> bool:
         return self.picks and _is_fast(self.reviewer, name)
+
+    def ready(self, name: str) -> Bot:
+        return self.reviewer.runner.ready(self.reviewer.with_players(name)).entrants[0]
 
     def lead(self, name: str, best: str) -> Estimate | None:
         reviewer = self.reviewer

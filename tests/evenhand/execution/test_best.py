@@ -7,7 +7,10 @@ from toys import RACE, race, runner, walker
 
 import evenhand as eh
 from evenhand.execution import best, training
+from evenhand.plans.plan import make_plan
 from reports.stats.estimates import Estimate
+from strategies.catalog import bot_for
+from strategies.learning.player import LearnedPlayer
 
 AS_PYTHON = {"seed": 1, "interpreted": True, "progress": False}
 
@@ -78,26 +81,33 @@ def test_the_environment_can_name_another_default(monkeypatch):
 
 
 class Scripted:
-    def __init__(self, leads, slow=()):
+    def __init__(self, leads, slow, sharpness):
         self.leads, self.slow = leads, slow
+        plan = make_plan(RACE, "random")
+        player = replace(LearnedPlayer.untrained(plan.variant), sharpness=sharpness)
+        self.bots = {name: bot_for(RACE, name) for name in ("walker", "planner")}
+        self.bots["learned"] = player.bot(RACE)
 
     def is_fast(self, name):
         return name not in self.slow
+
+    def ready(self, name):
+        return self.bots[name]
 
     def lead(self, name, best):
         return Estimate(self.leads[name], self.leads[name] - 0.03, self.leads[name] + 0.03)
 
 
 @pytest.mark.parametrize(
-    ("leads", "slow", "bluffs", "picked"),
+    ("leads", "slow", "sharpness", "picked"),
     [
-        ({"planner": 0.02, "learned": -0.01}, (), False, "own"),
-        ({"planner": 0.04, "learned": -0.01}, (), False, "planner"),
-        ({"planner": 0.04, "learned": -0.01}, ("planner",), False, "own"),
-        ({"planner": 0.04, "learned": 0.01}, (), False, "learned"),
-        ({"planner": 0.04, "learned": -0.01}, (), True, "learned"),
-        ({"planner": 0.04, "learned": -0.04}, (), True, "planner"),
+        ({"planner": 0.02, "learned": 0.02}, (), 4, "walker"),
+        ({"planner": 0.04, "learned": -0.01}, (), 4, "planner"),
+        ({"planner": 0.04, "learned": -0.01}, ("planner",), 4, "walker"),
+        ({"planner": 0.04, "learned": 0.01}, (), 4, "learned"),
+        ({"planner": 0.02, "learned": -0.01}, (), 1, "learned"),
+        ({"planner": 0.04, "learned": -0.04}, (), 1, "planner"),
     ],
 )
-def test_a_candidate_must_earn_its_place(leads, slow, bluffs, picked):
-    assert best.strongest(Scripted(leads, slow), ["own", *leads], "learned", bluffs) == picked
+def test_a_candidate_must_earn_its_place(leads, slow, sharpness, picked):
+    assert best.strongest(Scripted(leads, slow, sharpness), ["walker", *leads]) == picked
