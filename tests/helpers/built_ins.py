@@ -14,10 +14,14 @@ RUNNER = Runner(1, False)
 
 
 def players_of(name):
-    """The game's strategies, those that search with very few playouts."""
+    """The game's strategies, those that search with very few playouts.
+
+    `planner` is left out, as it is too slow as Python for every game and table size.
+    """
     return [
         f"{strategy.name}:playouts=3" if "playouts" in strategy.parameters else strategy.name
         for strategy in strategies_of(GAMES[name]).values()
+        if strategy.name != "planner"
     ]
 
 

@@ -18,6 +18,7 @@ from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
 from simulate.model.lists import Lists
 from simulate.values import Between, checked
+from strategies.planner import PLANNER
 
 MOST_GAMES = 1_000_000  # Their rows are kept.
 
@@ -54,6 +55,9 @@ def check(
         games = None if games is None else checked("games", games, int, Between(1, MOST_GAMES))
         tables, notes = _table_sizes(plan)
         lineups = [plan.entrants]
+        if not players and plan.entrants[0].strategy is PLANNER:
+            # Some games are played as Python too, where a planner would take minutes.
+            lineups = [bots_for(plan.game, "greedy")]
         if not players and plan.entrants[0].name != "random":
             lineups.insert(0, bots_for(plan.game, "random"))
         sizes = [table.variant.seats for table in tables]
