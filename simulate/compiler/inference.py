@@ -173,7 +173,7 @@ class Inference:
             if self.inferer.faults or _real(self._errors):
                 return False  # A guess would only add errors that are not the author's.
             for part in own:
-                part.learned = types.int64  # Nothing is ever put in.
+                part.learned = part.guess
         self._wanted.update({name: settled(kind) for name, kind in self._wanted.items()})
         return before != self._wanted
 

@@ -71,6 +71,7 @@ class State(eh.Table):
     last: int | None
     at: tuple[int, int]
     path: tuple[int, ...]
+    grid: Annotated[list[list[int]], 3, 4]
     crew: Annotated[list[Worker], 8]
     said: Annotated[eh.List[float], 400]
 

@@ -34,6 +34,7 @@ class Unknown(Keyed):
     def __init__(self, number: int) -> None:
         self.number = number
         self.learned: Any = None
+        self.guess: Any = types.int64  # If nothing is ever put in.
         super().__init__(f"unknown{number}", number)
 
     @classmethod
@@ -157,7 +158,7 @@ def expect(shape: Any, kind: Any) -> None:
     """Let an empty container that is stored in a field learn its type from the field's."""
     shape = shape.target if isinstance(shape, shapes.PerRow) else shape
     if isinstance(kind, Unknown):
-        kind.learn(type_of(shape))
+        kind.guess = type_of(shape)
     elif isinstance(shape, shapes.Maybe):
         expect(shape.item, getattr(kind, "type", kind))
     elif isinstance(shape, shapes.Items | shapes.Keyed) and isinstance(kind, Local | types.List):

@@ -49,6 +49,11 @@ CASES = {
         last.tools.append(1)
         s.crew.insert(0, last)
         s.crew[-1] = hired(s.n)""",
+    "a list of lists is assigned": """
+        s.grid = []
+        s.grid = [[n for n in (half(v) for v in s.code) if n is not None] for _ in range(2)]
+        s.grid = [[s.n] * 2 for _ in s.grid]
+        s.crew, s.owed = [], {}""",
     "enums": """
         counts = [0] * (len(Suit) + 1)
         for place, suit in enumerate(Suit):
