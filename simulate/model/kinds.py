@@ -88,7 +88,11 @@ def _thing(name: str, hint: Any) -> Thing:
     allowed = (NamesCard,) if name == "card" else (int, NamesSeat)
     is_field = name in FIELDS and of in allowed and not is_list
     if (hasattr(Move, name) and not is_field) or keyword.iskeyword(name) or name.startswith("_"):
-        raise InputError(f"Every move has a `{name}` of its own already: give this another name.")
+        other = "copies" if name == "count" else f"{name.strip('_')}_chosen"
+        raise InputError(
+            f"`names({name}=...)` cannot be used, as every move has a `{name}` of its own. "
+            f"Give it another name, such as `{other}`."
+        )
     return Thing(name, of, is_list)
 
 

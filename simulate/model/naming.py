@@ -99,7 +99,14 @@ def move_words(
 ) -> str:
     """A move as "claim Alder-Moor", leaving out what lies in the fields `without`."""
     told = [one for one in named_by(variant, move, zeros) if one.thing.fields.isdisjoint(without)]
-    return " ".join([plain(variant.game.kinds(move.kind)), *map(phrase, told)])
+    # Two things of one sort, such as what is given and what is taken, need their names.
+    sorts = Counter(one.thing.of for one in told if one.words and one.thing.of not in (int, bool))
+    phrases = (
+        f"{one.thing.name.replace('_', ' ')} " * (sorts[one.thing.of] > 1 and bool(one.words))
+        + phrase(one)
+        for one in told
+    )
+    return " ".join([plain(variant.game.kinds(move.kind)), *phrases])
 
 
 def option_name(variant: Variant, move: Move) -> str:

@@ -69,7 +69,7 @@ def differing(one: Facts, other: Facts) -> list[str]:
 
 def is_engines(path: str) -> bool:
     """Whether it is book-keeping that a game never names, such as a random stream's position."""
-    return path.rpartition(".")[2].startswith("_")
+    return any(part.startswith("_") for part in path.removeprefix(f"{PAUSED}.").split("."))
 
 
 def authors(facts: Facts) -> Facts:

@@ -114,7 +114,9 @@ def rules_matter(all_played: Sequence[PlayedGames]) -> None:
         if name not in (*never, CUT_OFF) and (
             where := [str(size) for size in sizes if name in idle[size]]
         ):
-            first.warn(f"The rule {name} changed nothing with {listed(where)} seats.")
+            first.warn(
+                f"The rule {name} changed nothing with {listed(where)} seats, in {games} in all."
+            )
     read = _names_read(first.game)
     for name in [name for name in never if name in read]:
         never.remove(name)
