@@ -111,9 +111,9 @@ def _within(path: str, cell: Cell, viewer: Viewer) -> Iterator[tuple[str, Cell]]
             yield f"{path}.left[{_key_of(name)}]", stack
     elif isinstance(shape, PerRow):
         # With no variant at hand, one row stands for all.
-        start, item = per_row[cell.offset].offset if per_row else 0, shape.target.item
+        start, each = per_row[cell.offset].offset if per_row else 0, shape.target.item
         for place, name in enumerate(row_names.get(shape.target.table, [""])):
-            row = cell._replace(offset=start + place * item.size, shape=item)
+            row = cell._replace(offset=start + place * each.size, shape=each)
             yield from _within(f"{path}[{_key_of(name)}]", row, viewer)
     elif isinstance(shape, Struct):
         for name, inner, at, marks in shape.members:

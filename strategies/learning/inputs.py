@@ -98,7 +98,7 @@ class Inputs:
 
     @property
     def rows(self) -> int:
-        return self.starts[-1] + self.view_rows.stop
+        return self.starts[-1] + int(self.view_rows.stop)
 
     def networks(self, weights: Weights) -> tuple[Weights, Weights]:
         """The policy's rows and the critic's."""

@@ -49,7 +49,8 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, **fields: ob
     columns: list[float] = []
     for one, row in zip(inputs.each, inputs.starts, strict=False):
         path, _, column = one.path.partition(COLUMN_OF)
-        reader, table = _reader(one, row) | {"column": len(columns)}, NamesCard
+        reader = _reader(one, row) | {"column": len(columns)}
+        table: type = NamesCard
         kind, _, name = path.removeprefix(MOVE).partition(".")
         if of_move(one) and name:
             things = {thing.name: thing for thing in things_of(game.kinds[kind]) or PLAIN_THINGS}

@@ -86,7 +86,7 @@ class LearnedPlayer:
     def workspace(self, variant: Variant, skill: float = 1.0) -> Any:
         """Less skill is a higher temperature, at which small errors are still the commonest."""
         sharpness = skill / (skill / self.sharpness + CARELESSNESS * (1 - skill))
-        scales = {"lead_scale": self.lead_scale, "score_scale": self.score_scale}
+        scales: dict[str, Any] = {"lead_scale": self.lead_scale, "score_scale": self.score_scale}
         return new_mind(_network(self, variant), sharpness=sharpness, **scales)
 
     def refusal(self, game: Game, seats: int | None, name: str) -> InputError:

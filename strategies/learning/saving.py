@@ -93,8 +93,9 @@ def _player(about: dict[str, Any], weights: Any) -> LearnedPlayer:
         int(about["games"]),
         bool(about["still_improving"]),
         bool(about.get("for_score")),
-        *(Scale(*map(float, about.get(name, ()))) for name in ("lead_scale", "score_scale")),
-        leak=float(about.get("leak", 0)),
+        Scale(*map(float, about.get("lead_scale", ()))),
+        Scale(*map(float, about.get("score_scale", ()))),
+        float(about.get("leak", 0)),
     )
 
 

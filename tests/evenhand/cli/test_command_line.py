@@ -73,7 +73,8 @@ def test_a_run_is_saved_and_may_be_typed_again(typed, tmp_path):
 
 def test_games_and_rules_list_what_there_is(typed):
     games = {game["name"]: game for game in json.loads(typed("games", "--json")[1])["games"]}
-    assert set(games["pig"]["strategies"]) == {"random", "greedy", "search", "learned", "hold"}
+    general = {"random", "greedy", "planner", "search", "learned", "best"}
+    assert set(games["pig"]["strategies"]) == general | {"hold"}
     rules = {
         rule["name"]: rule for rule in json.loads(typed("rules", "protege", "--json")[1])["rules"]
     }

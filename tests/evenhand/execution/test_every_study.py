@@ -120,7 +120,7 @@ def test_a_checkpoint_of_the_first_release_gives_its_seed_to_the_same_command(tm
 def test_every_study_says_once_that_the_general_greedy_may_be_weak(study, options):
     result = study(LIBRARY, **QUICK | options)
     (note,) = [note for note in result.to_dict()["notes"] if "may be weak" in note]
-    assert "-p learned" in note
+    assert "-p best" in note
     assert "may be weak" in " ".join(repr(result).split())
 
 
