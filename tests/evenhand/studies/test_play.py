@@ -47,7 +47,10 @@ def test_a_whole_game_can_be_played(name, typing):
     typed = "".join(f"{chooser.choice([1, 2, 3, 5, 8])}\n" for _ in range(5000))
     told, shown = typing(GAMES[name], typed, rules=SHORT.get(name), interpreted=True)
     assert told["over"]
-    assert len(re.findall(r"^(?:You|Seat \d+): ", shown, re.M)) >= len(told["moves"]) > 1
+    # Of a choice that stays secret, not even who made it is told.
+    secret = ("help", "sabotage") if name == "traitors" else ()
+    open_moves = [move for move in told["moves"] if move["kind"] not in secret or not move["seat"]]
+    assert len(re.findall(r"^(?:You|Seat \d+): ", shown, re.M)) >= len(open_moves) > 1
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -56,7 +59,8 @@ def test_what_is_shown_does_not_depend_on_what_the_seat_cannot_see(name, capsys,
         make_plan(GAMES[name], "random", seed=2, rules=SHORT.get(name)),
         random.Random(2),
     )
-    sitting = Sitting(Runner(1, False, interpreted=True), plan, 1, None)
+    seat = min(1, plan.variant.seats - 1)
+    sitting = Sitting(Runner(1, False, interpreted=True), plan, seat, None)
     state, referee, looks = sitting.state, sitting.worker.referee, 0
     rng = new(plan.game.shape(Stream))
 
@@ -68,7 +72,7 @@ def test_what_is_shown_does_not_depend_on_what_the_seat_cannot_see(name, capsys,
     while looks < 2 and not state.over:
         if sitting.is_your_move and len(sitting.made) >= 6 * looks:
             real, looks = screen(), looks + 1
-            referee.deal_afresh(Sight(plan.variant, 1).view_of(state), state, rng)
+            referee.deal_afresh(Sight(plan.variant, seat).view_of(state), state, rng)
             assert screen() == real
         sitting.make(chooser.choice(sitting.moves()))
     assert looks
