@@ -29,7 +29,7 @@ from strategies.learning.survey import card_names
 ROUNDS = 256  # Of a training. Its settings change, and it can be saved, between rounds.
 FIRST_CHECK = 1 / 128  # The share of training after which the first check comes. Each doubles it.
 GUARDS = 24  # Tests for a collapse, in a training.
-FEWEST_TEST_GAMES = 200
+FEWEST_TEST_GAMES, MOST_TEST_GAMES = 200, 40_000
 TEST_SHARE = 0.04  # Games in a test match, to each game of training so far.
 CLEAR = 0.01  # A test with a larger standard error cannot show a plateau.
 RARE_WINS = 0.05  # With fewer, there is too little to learn from wins alone.
@@ -140,8 +140,6 @@ class Training:
         if lesson.rival or not may_have_to_bluff(self._practice.variant):
             return sharp
         plain = replace(sharp, sharpness=1.0)
-        if not sharp.inputs.has_critic:  # A short game of bluff, in which mixing is everything.
-            return plain
         choices = (replace(sharp, sharpness=sharpness) for sharpness in SETTINGS.sharpness)
         return next((one for one in choices if not self._is_too_sharp(one, plain)), plain)
 
@@ -149,15 +147,24 @@ class Training:
         return self._own_bot if self.share_done < SETTINGS.imitation else None
 
     def _is_too_sharp(self, sharp: LearnedPlayer, plain: LearnedPlayer) -> bool:
-        """Whether a rival who learns its ways surely gains more than it gains by being sharp."""
+        """Whether a rival who learns its ways gains more than it gains by being sharp.
+
+        In a long game that has to be sure. In a short game of bluff, the gain has to be.
+        """
         variant, games = self._practice.variant, self.standing.games // 32
+        is_short = not sharp.inputs.has_critic
         if games < 4 * SETTINGS.batch_games[0]:
-            return False
+            return is_short
+        matches = min(2 * self.standing.games, MOST_TEST_GAMES) if is_short else 0
+        gain = self._gain(sharp, plain, matches)
+        if is_short and gain.mean <= 3 * gain.error:
+            return True
         reply = replace(self.lesson.adapting(plain), games=games, rival=sharp.bot(variant.game))
         exploiter = Training(variant, reply, self._practice.host)
         list(exploiter.rounds())
-        loss, gain = self._gain(exploiter.snapshot(), sharp), self._gain(sharp, plain)
-        return loss.mean - gain.mean > 2 * math.hypot(loss.error, gain.error)
+        loss = self._gain(exploiter.snapshot(), sharp, matches)
+        doubt = 0 if is_short else 2 * math.hypot(loss.error, gain.error)
+        return loss.mean > gain.mean + doubt
 
     def _play_round(self, learners: Learners) -> None:
         standing, lesson = self.standing, self.lesson

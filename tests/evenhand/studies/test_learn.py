@@ -13,7 +13,6 @@ from evenhand.execution import training
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import make_plan
 from evenhand.studies.learn import study
-from strategies.learning import practice
 from strategies.learning.saving import player_from
 from strategies.learning.training import Training
 
@@ -252,7 +251,6 @@ def test_a_collapse_in_training_is_undone(monkeypatch):
 
 @pytest.mark.parametrize(("safe_up_to", "sharpness"), [(4, 4), (2, 2), (1, 1)])
 def test_it_mixes_its_moves_no_more_than_it_must(monkeypatch, few_games, safe_up_to, sharpness):
-    monkeypatch.setattr(practice, "SETTINGS", replace(practice.SETTINGS, short_game=0))
     monkeypatch.setattr(Training, "_is_too_sharp", lambda _, one, __: one.sharpness > safe_up_to)
     result = eh.learn(**KUHN)
     assert result._player.sharpness == sharpness
