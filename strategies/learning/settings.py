@@ -29,8 +29,8 @@ class Settings:
     batch_decisions: int = 600
     batch_games: tuple[int, int] = (8, 1024)
     """The fewest and the most."""
-    fewest_steps: int = 1000
-    """A training with fewer steps than this has smaller batches, and then a higher rate."""
+    fewest_steps: tuple[int, int] = (2500, 1000)
+    """Batches shrink to give the first number of steps. With under the second, the rate rises."""
     short_game: int = 12
     """Choices a seat. In a game of bluff with no more, the player tries no moves on imagined deals,
     which there say little, and it is kept near an earlier policy, so that self-play settles."""

@@ -170,7 +170,7 @@ class Training:
         standing, lesson = self.standing, self.lesson
         expected, (fewest, most) = self.expected_games, SETTINGS.batch_games
         step = SETTINGS.batch_decisions / standing.decisions_a_game
-        step = int(max(fewest, min(step, expected / SETTINGS.fewest_steps, most)))
+        step = int(max(fewest, min(step, expected / SETTINGS.fewest_steps[0], most)))
         games = step * max(1, min(expected // (ROUNDS * step), 64))
         games = min(games, lesson.games - standing.games) if lesson.games else games
         heat = min(1.0, 2 * (1 - self.share_done)) * (SETTINGS.adapting_heat if lesson.start else 1)
@@ -178,7 +178,7 @@ class Training:
         def now(schedule: Schedule) -> float:
             return schedule[1] + heat * (schedule[0] - schedule[1])
 
-        haste = min(math.sqrt(SETTINGS.fewest_steps * step / max(step, expected)), 4.0)
+        haste = min(math.sqrt(SETTINGS.fewest_steps[1] * step / max(step, expected)), 4.0)
         rate = now(SETTINGS.learning_rate) * standing.caution * max(1.0, haste)
         counts = range(standing.steps, standing.steps + math.ceil(games / step))
         # Adam's correction for averages that start at zero. It also keeps the first step from
