@@ -1,11 +1,14 @@
 """Runs the benchmarks that are named, or all, and exits with 1 if a target is missed."""
 
+import os
 import pkgutil
 import sys
 from importlib import import_module
 
 import benchmarks
 
+# A topic that measures the strongest player names it. The rest time the engine.
+os.environ["EVENHAND_PLAYER"] = "greedy random"
 topics = [one.name for one in pkgutil.iter_modules(benchmarks.__path__)]
 topics = [topic for topic in topics if topic not in ("__main__", "timing")]
 if strangers := set(sys.argv[1:]) - set(topics):

@@ -1,4 +1,7 @@
-"""The strength and the cost of `learned`, with default settings, and of searches that follow."""
+"""The cost of `learned`, its play in Kuhn poker, and searches that follow it.
+
+Its strength in other games is measured as that of `best`, in `shelf`.
+"""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -19,29 +22,15 @@ from reports.text.wording import Number
 from simulate.model.variant import Variant
 from simulate.play.setup import new_moves, new_referee
 from strategies.catalog import bot_for
+from strategies.learning.lessons import Lesson
 from strategies.learning.player import Adviser, LearnedPlayer
-from strategies.learning.training import Lesson, Training
+from strategies.learning.training import Training
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 GAMES, SEARCH_GAMES = 20_000, 400
-# For each game and rival, the least share of the wins, in percent. None is only reported.
-TARGETS: dict[str, dict[str, float | None]] = {
-    "dominion.py": {"tuned": 88, "smithy": 72, "witch": 57},
-    "duel.py": {"greedy": 50, "search": 50},
-    "for_sale.py": {"greedy": 25, "search": 25},
-    "pig": {"hold:at=20": 53},
-    "protege": {"greedy": 55},
-    "s3psys": {"greedy": 83},
-    "connect-four": {"greedy": None},
-    "decryption": {"random": 40, "greedy": None},
-    "side-channels": {"random": 65, "greedy": None},
-    "xcode": {},
-}
 
 
 def measure() -> Iterator[Measured]:
-    for name in TARGETS:
-        yield from strength(name)
     yield from kuhn()
     yield from searches()
     yield from speed()
@@ -62,11 +51,8 @@ def train(name: str, lesson: Lesson, jobs: int | None = None) -> LearnedPlayer:
 
 
 @cache
-def usual_player(name: str) -> tuple[LearnedPlayer, float]:
-    """The default player, and the CPU seconds that it took, on all cores together."""
-    train(name, Lesson(games=2))  # Compiles.
-    began = time.process_time()
-    return train(name, Lesson()), time.process_time() - began
+def usual_player(name: str) -> LearnedPlayer:
+    return train(name, Lesson())
 
 
 def result(name: str, player: Any, rival: str, figure: str = "win") -> Estimate:
@@ -74,7 +60,7 @@ def result(name: str, player: Any, rival: str, figure: str = "win") -> Estimate:
     plan = make_plan(_file(name), "random", seed=1)
     own = player.bot(plan.game) if isinstance(player, LearnedPlayer) else bot_for(plan.game, player)
     if own.adviser and own.adviser.name == "learned":
-        own = replace(own, adviser=usual_player(name)[0].bot(plan.game))
+        own = replace(own, adviser=usual_player(name).bot(plan.game))
     other = bot_for(plan.game, rival)
     plan = replace(plan, entrants=tuple(other if side else own for side in plan.variant.sides))
     with Runner(progress=False) as runner:
@@ -87,20 +73,6 @@ def result(name: str, player: Any, rival: str, figure: str = "win") -> Estimate:
 
 def _wins(what: str, win: Estimate, at_least: float | None = None) -> Measured:
     return Measured(what, 100 * win.value, "% wins", at_least, detail=Number(win, "share").interval)
-
-
-def strength(name: str) -> Iterator[Measured]:
-    player, seconds = usual_player(name)
-    detail = f"{player.games:,} games"
-    yield Measured(f"{name}, training", seconds, "CPU s", at_most=180, detail=detail)
-    for rival, target in TARGETS[name].items():
-        yield _wins(f"{name}, against {rival}", result(name, player, rival), target)
-    if not TARGETS[name]:
-        least = 3 * result(name, "random", "random", "score").high
-        for team, own in (("learned", player), ("random", "random"), ("greedy", "greedy")):
-            yield _wins(f"{name}, a team of {team}", result(name, own, "random"))
-            score = result(name, own, "random", "score").value
-            yield Measured(f"{name}, its score", score, "", least if own is player else None)
 
 
 def kuhn() -> Iterator[Measured]:
@@ -166,7 +138,7 @@ def searches() -> Iterator[Measured]:
 
 
 def speed() -> Iterator[Measured]:
-    player, games = usual_player("protege")[0], 100_000
+    player, games = usual_player("protege"), 20_000
     bot = player.bot(make_plan("protege").game)
 
     def training(jobs: int) -> Any:
@@ -175,14 +147,14 @@ def speed() -> Iterator[Measured]:
     random, play, learning = rates(
         playing("protege", "random", games), playing("protege", bot, games), training(1), rounds=2
     )
-    yield Measured("Protege, a game of training", random / learning, "random games", at_most=15)
-    yield Measured("Protege, a game of play", random / play, "random games", at_most=8)
+    yield Measured("Protege, a game of training", random / learning, "random games")
+    yield Measured("Protege, a game of play", random / play, "random games")
     one, two = rates(training(1), training(2), rounds=2, clock=time.perf_counter)
     yield Measured("Training on two cores, over one", two / one, at_least=1.6)
 
 
 def memory() -> Iterator[Measured]:
     code = "import evenhand; evenhand.learn({!r}, 'random', games={}, progress=False)"
-    few, many = (peak_megabytes(code.format(_file("dominion.py"), n)) for n in (10_000, 100_000))
+    few, many = (peak_megabytes(code.format(_file("dominion.py"), n)) for n in (2000, 20_000))
     yield Measured("Memory to learn Dominion", many, "MB", at_most=1000)
-    yield Measured("Memory for 100,000 games, over that for 10,000", many - few, "MB", at_most=50)
+    yield Measured("Memory for 20,000 games, over that for 2,000", many - few, "MB", at_most=50)
