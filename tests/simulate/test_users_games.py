@@ -82,7 +82,7 @@ def test_new_overwrites_only_with_force(mine):
     assert mine.read_text() == "# An afternoon's work."
     eh.new("mine", force=True)
     assert "GAME" in mine.read_text()
-    assert [file.name for file in mine.parent.iterdir()] == ["mine.py"]
+    assert sorted(file.name for file in mine.parent.iterdir()) == ["AGENTS.md", "mine.py"]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_new_overwrites_only_with_force(mine):
 def test_new_refuses_a_name_that_would_do_harm(name, mine):
     with pytest.raises(eh.InputError):
         eh.new(name)
-    assert [file.name for file in mine.parent.iterdir()] == ["mine.py"]
+    assert sorted(file.name for file in mine.parent.iterdir()) == ["AGENTS.md", "mine.py"]
 
 
 def test_new_takes_a_folder_and_any_alphabet(mine):

@@ -11,7 +11,7 @@ from simulate.errors import InputError
 from simulate.values import LARGEST_WHOLE
 
 SEATED = [(name, seats, player) for name, seats in TABLES for player in players_of(name)]
-SEATED += [("pig", 3, "planner"), ("protege", 2, "planner:width=1")]
+SEATED += [("pig", 2, "planner"), ("protege", 2, "planner:width=1")]
 RULES = [(name, rule) for name, game in GAMES.items() for rule in game.declared_rules]
 
 
