@@ -126,7 +126,8 @@ class Writer:
             for name, value in self._kept[block].items()
             if coroutine.changed[block] & {identity // 2 for identity in value.identities}
         }
-        body = self._written([_Simplifier(self.frame).visit(line) for line in block.body])
+        simplifier = _Simplifier(self.frame, coroutine.doubtful)
+        body = self._written([simplifier.visit(line) for line in block.body])
         first: Body = []
         if wait:
             first = self._returned(wait, site) if site.callee else self.asker.answered(wait, site)
@@ -258,8 +259,8 @@ class Writer:
 class _Simplifier(ast.NodeTransformer):
     """Says what the compiler could not work out, now that it sees only one block at a time."""
 
-    def __init__(self, frame: Frame) -> None:
-        self._frame = frame
+    def __init__(self, frame: Frame, doubtful: Collection[str]) -> None:
+        self._frame, self._doubtful = frame, doubtful
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         """What follows `if rival is not None` does not compile where `rival` is always None."""
@@ -267,7 +268,8 @@ class _Simplifier(ast.NodeTransformer):
             case ast.Compare(
                 ast.Name() as name, [ast.Is() | ast.IsNot() as test], [ast.Constant(None)]
             ):
-                if is_none(found_in(name)):
+                # A local that may have no value must still be read, so that it raises.
+                if is_none(found_in(name)) and name.id not in self._doubtful:
                     return expression(str(isinstance(test, ast.Is)), node)
         return self.generic_visit(node)
 

@@ -271,6 +271,9 @@ def test_all_that_cannot_be_kept_is_told_at_once(written):
 
 FAILING = {
     "if me.coins:\n    best = 1\nawait ask(state, 0)\nme.coins = best  # Here.": "UnboundLocal",
+    "if me.coins:\n    best = None\nawait ask(state, 0)\nme.coins = best is None  # Here.": (
+        "UnboundLocal"
+    ),
     "cards = [0] * 257\nawait ask(state, 0)  # Here.\nme.coins = cards[0]": "more than the 256",
     "moves = [Kind.BID] * 3000\nawait state.choose(0, moves)  # Here.": "over 2048 options",
     "await state.pick(rival, Kind.PLAY, rival.hand)  # Here.": "has no options",
