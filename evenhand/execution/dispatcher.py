@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any, Self, TypeVar
 
@@ -199,15 +199,31 @@ class Dispatcher:
             return (work(self, *call) for call in calls)
         return self._away(self._cluster, work, calls)
 
-    def each_in_a_thread(self, work: Callable[..., T], calls: Iterable[Arguments]) -> Iterator[T]:
-        """As `each`, on this machine: for many short calls that play compiled code."""
+    def each_at_once(
+        self, work: Callable[..., T], calls: Sequence[Arguments], is_compiled: bool
+    ) -> Iterator[T]:
+        """As `each`, for long calls. Without a cluster, this machine's cores share them."""
+        if self._scheduler is None and self.jobs > 1:
+            if is_compiled:
+                return self.each_in_a_thread(work, calls)
+            if not self._interpreted and all(_can_be_sent(first) for first, *_ in calls):
+                return self._away(Processes(self.jobs), work, calls)
+        return self.each(work, calls)
 
-        def attempt(call: Arguments) -> tuple[T, int]:
+    def each_in_a_thread(self, work: Callable[..., T], calls: Sequence[Arguments]) -> Iterator[T]:
+        """As `each`, on this machine, for calls that play compiled code.
+
+        Each call has one core, but the last few share the cores that would be left idle.
+        """
+        last = len(calls) % self.jobs
+
+        def attempt(number: int, call: Arguments) -> tuple[T, int]:
             alone = copy.copy(self)  # It shares the programs, and the flag that stops play.
-            alone._jobs, alone.progress = 1, Progress(False)
+            alone._jobs = 1 if number < len(calls) - last else self.jobs // last
+            alone.progress = Progress(False)
             return work(alone, *call), alone.progress.done
 
-        attempts = [partial(attempt, call) for call in calls]
+        attempts = [partial(attempt, *numbered) for numbered in enumerate(calls)]
         for result, games in in_threads(attempts, self.jobs, self.progress.refresh):
             self.progress.advance(games)
             yield result
@@ -247,9 +263,9 @@ def _packed(thing: object) -> bytes:
     return pack(thing)
 
 
-def _can_be_sent(plan: Plan) -> bool:
+def _can_be_sent(thing: object) -> bool:
     try:
-        return bool(_packed(plan))
+        return bool(_packed(thing))
     except InputError:
         return False
 

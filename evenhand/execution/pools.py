@@ -34,6 +34,25 @@ class Processes:
         self.slots = slots
 
     def results(self, calls: Iterable[Call]) -> Generator[Any, None, None]:
+        """A lost worker takes the pool with it, so another is started for the work that is left."""
+        left, failed_with = deque(calls), None
+        while left:
+            results = self._results(list(left))
+            try:
+                for result in results:
+                    left.popleft()
+                    yield result
+            except BrokenExecutor as error:
+                if failed_with == len(left):
+                    raise WorkerLost(
+                        "A worker process was killed or crashed, twice over. It may have run out "
+                        "of memory, or a strategy may have ended it. Fewer --jobs need less memory."
+                    ) from error
+                failed_with = len(left)
+            finally:
+                results.close()
+
+    def _results(self, calls: Iterable[Call]) -> Generator[Any, None, None]:
         from joblib import Parallel, delayed
 
         parallel = Parallel(
@@ -44,15 +63,9 @@ class Processes:
             initializer=_serve,
             initargs=(os.getpid(),),
         )
-        try:
-            with _ctrl_c_blocked():
-                results = parallel(delayed(work)(*arguments) for work, arguments in calls)
-            yield from results
-        except BrokenExecutor as error:
-            raise WorkerLost(
-                "A worker process was killed or crashed. It may have run out of memory, or a "
-                "strategy may have ended it. Fewer --jobs need less memory."
-            ) from error
+        with _ctrl_c_blocked():
+            results = parallel(delayed(work)(*arguments) for work, arguments in calls)
+        yield from results
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from evenhand.execution.repeats import by_training, pooled
 from evenhand.execution.tables import Tables, tables_of
 from evenhand.execution.tasks import Batch, MakesRecorder, Task, rows_of, tally
 from evenhand.execution.totals import Rows, Total
-from evenhand.execution.training import trained
+from evenhand.execution.training import MOST_HELD, learners, train_together, trained
 from evenhand.plans.plan import TRAININGS, Plan
 from evenhand.plans.varying import identity
 from evenhand.storage.checkpoint import Checkpoint
@@ -38,6 +38,7 @@ SMALLEST_BATCH = 16
 MOST_BATCHES_A_CALL = 4  # Of those that are handed to a thread or to a cluster's worker.
 STEP_SECONDS = 1.0
 SHORT_SECONDS = 0.25
+TRAININGS_A_CORE = 8  # In one go, so that few cores wait for the last.
 TRAINED_FURTHER = (
     f"Players who learn are trained further for each set of rules that is compared, {TRAININGS} "
     "times over, and the intervals count the luck of that training."
@@ -102,6 +103,25 @@ class Runner(Dispatcher):
 
     def _play(self, sums: Sequence[Total[T]]) -> Iterator[T]:
         self.progress.expect_at_least(sum(len(one.left) * one.task.rotations for one in sums))
+        for group in self._trained_together(sums):
+            train_together((plan for one in group if one.left for plan in one.task.plans), self)
+            yield from self._play_trained(group)
+
+    def _trained_together(self, sums: Sequence[Total[T]]) -> Iterator[Sequence[Total[T]]]:
+        """The tasks in groups, whose learned players fit in memory and keep every core busy."""
+        start = players = 0
+        for stop, one in enumerate(sums, 1):
+            players += sum(bool(one.left and learners(plan)) for plan in one.task.plans)
+            if stop == len(sums) or (players and players >= self._trainings_at_once):
+                yield sums[start:stop]
+                start, players = stop, 0
+
+    @property
+    def _trainings_at_once(self) -> int:
+        cores = self.jobs if self._scheduler is None else self._cluster.slots
+        return max(MOST_HELD, TRAININGS_A_CORE * cores)
+
+    def _play_trained(self, sums: Sequence[Total[T]]) -> Iterator[T]:
         if self._scheduler is not None:
             batches, slots = sum(len(one.steps(1)) for one in sums), self._cluster.slots
             # Too few batches are played one by one, with each one's rows shared out.

@@ -1,12 +1,15 @@
-"""Giving a plan's learned bots their weights: from the user's cache, by training or by adapting."""
+"""Giving a plan's learned bots their weights: from the user's cache, by training or by adapting.
+
+Each training is a `TrainingTask`. Its player is the same on any cores, or on a cluster's worker.
+"""
 
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from dataclasses import dataclass, fields, replace
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -18,7 +21,7 @@ from evenhand.execution.dispatcher import Dispatcher
 from evenhand.execution.threads import in_threads
 from evenhand.plans.plan import Plan
 from simulate.compiler.cache import cache_folder
-from simulate.errors import InputError
+from simulate.errors import InputError, PlayError
 from simulate.model.game import Game
 from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
@@ -33,11 +36,34 @@ from strategies.learning.lessons import Lesson
 from strategies.learning.player import LearnedPlayer, variant_digest
 from strategies.learning.saving import player_bytes, player_from
 from strategies.learning.training import Training
+from strategies.learning.watching import LEARNING
 
 MOST_CACHED_BYTES = 1 << 29
-MOST_HELD = 32  # Players that a study keeps in memory.
+MOST_HELD = 32  # Players that a study keeps in memory, unless more were trained together.
 _RANDOM = Bot("random", RANDOM)
 _held: WeakKeyDictionary[Dispatcher, dict[object, LearnedPlayer]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingTask:
+    """Any lesson on any variant: all that another core or machine needs to make the player."""
+
+    variant: Variant
+    lesson: Lesson
+
+    @cached_property
+    def key(self) -> object:
+        """Equal for the tasks of one study that give the same player."""
+        variant = self.variant
+        return variant.game, variant_digest(variant), _lists_dealt(variant), self.lesson
+
+    @property
+    def plan(self) -> Plan:
+        """One that has all the bots who take part, by which their code is found."""
+        others = [bot for bot in (self.lesson.rival, self.lesson.teacher) if bot]
+        return Plan(
+            self.variant.game, self.variant.game.name, (Bot("learned", LEARNED), *others), 0
+        )
 
 
 @dataclass(frozen=True)
@@ -91,13 +117,28 @@ def trained(plan: Plan, dispatcher: Dispatcher) -> Plan:
             return replace(bot, adviser=adviser)
         if not isinstance(bot.strategy, Learned) or bot.knowledge:
             return bot
-        lesson = usual_lesson(plan, dispatcher, *map(bot.setting, ("games", "seed", "effort")))
-        return replace(bot, knowledge=player_for(plan, lesson, dispatcher))
+        task = _last_task(plan, _lesson_of(bot, plan, dispatcher), dispatcher)
+        return replace(bot, knowledge=player_of(task, dispatcher))
 
     entrants = tuple(map(taught, plan.entrants))
     ready = replace(plan, entrants=entrants)
     vars(ready)["match"] = replace(plan.match, bots=tuple(map(taught, plan.match.bots)))
     return ready
+
+
+def train_together(plans: Iterable[Plan], dispatcher: Dispatcher) -> None:
+    """Train all the players that these plans need at once, so that `trained` finds them."""
+    lessons = [
+        (plan, _lesson_of(bot, plan, dispatcher)) for plan in plans for bot in learners(plan)
+    ]
+    # A fault is left for `trained` to meet again, where the study can say which plan it was in.
+    with suppress(InputError, PlayError):
+        train_all(firsts := [_first_task(*pair) for pair in lessons], dispatcher)
+        train_all(firsts + [_last_task(*pair, dispatcher) for pair in lessons], dispatcher)
+
+
+def _lesson_of(bot: Bot, plan: Plan, dispatcher: Dispatcher) -> Lesson:
+    return usual_lesson(plan, dispatcher, *map(bot.setting, ("games", "seed", "effort")))
 
 
 def usual_lesson(
@@ -128,18 +169,25 @@ def _check_fit(plan: Plan, player: LearnedPlayer, name: str, dispatcher: Dispatc
         dispatcher.notify([f"{notice} and plays as it was saved. -p learned would adapt to these."])
 
 
-def player_for(plan: Plan, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
-    """Where a plan with several trainings is not shared among them, it has the first if any."""
-    player = _cached(plan, as_given(plan).variant, lesson, dispatcher)
+def _first_task(plan: Plan, lesson: Lesson) -> TrainingTask:
+    return TrainingTask(as_given(plan).variant, lesson)
+
+
+def _last_task(plan: Plan, lesson: Lesson, dispatcher: Dispatcher) -> TrainingTask:
+    """The task that gives this plan's player: the first training, or one that adapts its player.
+
+    Where a plan with several trainings is not shared among them, it has the first if any.
+    """
+    player = player_of(task := _first_task(plan, lesson), dispatcher)
     is_as_given = player.variant_digest == variant_digest(plan.variant)
     if plan.trainings == range(0) or (is_as_given and len(plan.trainings or ()) != 1):
-        return player
+        return task
     further = lesson.adapting(player)
     if plan.trainings:
         # By the study's seed too, so that another seed repeats the whole of a comparison.
         seeds = np.random.SeedSequence([lesson.seed, plan.seed, plan.trainings[0]])
         further = replace(further, seed=int(seeds.generate_state(1)[0]))
-    return _cached(plan, plan.variant, further, dispatcher)
+    return TrainingTask(plan.variant, further)
 
 
 def as_given(plan: Plan) -> Plan:
@@ -162,30 +210,61 @@ def _seated(plan: Plan, seats: int) -> Plan:
     return plan
 
 
-def _cached(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
+def player_of(task: TrainingTask, dispatcher: Dispatcher) -> LearnedPlayer:
+    """From memory or the cache, or else trained now on all of this machine's cores."""
+    train_all([task], dispatcher)
+    return _held[dispatcher][task.key]
+
+
+def train_all(tasks: Sequence[TrainingTask], dispatcher: Dispatcher) -> None:
+    """Hold each task's player in memory. Those not in the cache are trained side by side."""
     held = _held.setdefault(dispatcher, {})
-    key = (variant.game, variant_digest(variant), _lists_dealt(variant), lesson)
-    if key not in held:
-        path = cache_path(variant, lesson, dispatcher)
+    wanted = {task.key: task for task in tasks}
+    held |= {key: held.pop(key) for key in wanted if key in held}  # The most recent come last.
+    new = {key: task for key, task in wanted.items() if key not in held}
+    if not new:
+        return
+    for key in list(held)[: max(len(held) + len(new) - max(MOST_HELD, len(wanted)), 0)]:
+        del held[key]
+    missing: dict[TrainingTask, Path] = {}
+    for key, task in new.items():
+        path = cache_path(task.variant, task.lesson, dispatcher)
         try:
             held[key] = player_from(read_kept(path), path.name)
         except InputError:
-            held[key] = _train(plan, variant, lesson, dispatcher)
-            keep(path, player_bytes(held[key]))
-    held[key] = held.pop(key)
-    if len(held) > MOST_HELD:
-        del held[next(iter(held))]
-    return held[key]
+            missing[task] = path
+    if not missing:
+        return
+    afresh = [task.variant.game.name for task in missing if not task.lesson.start]
+    if afresh:
+        dispatcher.progress.say(f"Learning {afresh[0]}. This is only needed once.")
+    with dispatcher.progress.lent("Learning" if afresh else "Adapting"):
+        if len(missing) == 1:
+            players: Iterable[LearnedPlayer] = [_train(*missing, dispatcher)]
+        else:
+            dispatcher.progress.expect(sum(task.lesson.games for task in missing))
+            is_compiled = all(dispatcher.program(one.plan, LEARNING).is_compiled for one in missing)
+            files = dispatcher.each_at_once(_train_away, [(one,) for one in missing], is_compiled)
+            players = (player_from(file, "A player that was just trained") for file in files)
+        # Each is kept as it comes, so a study that is broken off does not train it again.
+        for (task, path), player in zip(missing.items(), players, strict=True):
+            held[task.key] = player
+            keep(path, player_bytes(player))
 
 
-def _train(plan: Plan, variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> LearnedPlayer:
-    if not lesson.start:
-        dispatcher.progress.say(f"Learning {variant.game.name}. This is only needed once.")
-    training = Training(variant, lesson, Host(dispatcher, plan))
-    with dispatcher.progress.lent("Adapting" if lesson.start else "Learning"):
-        for _ in training.rounds():
-            show_progress(dispatcher, training)
-        return training.finish()
+def _train(task: TrainingTask, dispatcher: Dispatcher) -> LearnedPlayer:
+    training = Training(task.variant, task.lesson, Host(dispatcher, task.plan))
+    for _ in training.rounds():
+        show_progress(dispatcher, training)
+    return training.finish()
+
+
+def _train_away(dispatcher: Dispatcher, task: TrainingTask) -> bytes:
+    """As its file, since a pickle would not keep the weights aligned in memory."""
+    with dispatcher.progress.lent(""):
+        player = _train(task, dispatcher)
+    dispatcher.progress.done += player.games
+    return player_bytes(player)
 
 
 def show_progress(dispatcher: Dispatcher, training: Training) -> None:
@@ -196,23 +275,25 @@ def show_progress(dispatcher: Dispatcher, training: Training) -> None:
 
 def cache_path(variant: Variant, lesson: Lesson, dispatcher: Dispatcher) -> Path:
     """Named by all that decides the player."""
-    game = variant.game
-    code = code_digest(game, [Bot("learned", LEARNED), *filter(None, [lesson.teacher])])
+    game, parts = variant.game, {one.name: getattr(lesson, one.name) for one in fields(lesson)}
+    bots = [part for part in parts.values() if isinstance(part, Bot)]
+    code = code_digest(game, [Bot("learned", LEARNED), *bots])
     # Games that run as Python are given fewer games of training.
-    effort = lesson.games or (lesson.effort, dispatcher._interpreted)
-    start = lesson.start and lesson.start.digest
-    dealt = _lists_dealt(variant)
-    about = (
-        game.name,
-        code,
-        method_digest(),
-        variant_digest(variant),
-        effort,
-        lesson.seed,
-        lesson.goal,
-    )
-    name = hashlib.sha256(repr((*about, game.move_cost, start, dealt)).encode()).hexdigest()[:32]
+    parts["effort"] = None if lesson.games else (lesson.effort, dispatcher._interpreted)
+    taught = {name: _described(part) for name, part in parts.items()}
+    played = (game.name, game.move_cost, variant_digest(variant), _lists_dealt(variant))
+    name = hashlib.sha256(repr((played, code, method_digest(), taught)).encode()).hexdigest()[:32]
     return cache_folder() / "learned" / f"{name}.npz"
+
+
+def _described(part: object) -> object:
+    """A part of a lesson as plain data. `code_digest` covers a bot's code and weights."""
+    if isinstance(part, Bot):
+        return [
+            (*map(bot.setting, bot.strategy.parameters), bot.mistakes, bot.skill, bot.habit)
+            for bot in with_advisers([part])
+        ]
+    return part.digest if isinstance(part, LearnedPlayer) else part
 
 
 @cache

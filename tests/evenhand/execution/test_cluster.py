@@ -19,6 +19,9 @@ from typer.testing import CliRunner
 
 import evenhand as eh
 from evenhand.cli import app
+from evenhand.execution import training
+from evenhand.plans.plan import TRAININGS
+from strategies.learning.saving import read_player
 
 GAMES = Path(eh.__file__).parent.parent / "simulate" / "games"
 
@@ -35,6 +38,20 @@ def dask(folder, *arguments):
 
 def worker(folder, address):
     return dask(folder, "worker", address, "--nthreads", "1", "--no-nanny")
+
+
+@contextmanager
+def dying_worker(client, folder):
+    """One more worker, which dies with the first task that it is given."""
+    others = set(client.nthreads())
+    with worker(folder, client.scheduler.address) as victim:
+        client.wait_for_workers(len(others) + 1, 120)
+        client.run(
+            lambda dask_worker: setattr(dask_worker, "execute", lambda *_, **__: os._exit(1)),
+            workers=list(set(client.nthreads()) - others),
+        )
+        yield
+        assert victim.poll() == 1
 
 
 @pytest.fixture(scope="module")
@@ -88,18 +105,25 @@ def test_sweep_tune_and_compare_give_the_same_results_as_here(cluster, own_files
         assert away.to_dict() == study(*own_files, seed=1, **options | {"out": None}).to_dict()
 
 
-def test_a_learned_player_is_trained_here_and_sent_with_the_work(cluster):
-    def sweep(**where):
+def test_players_adapt_there_to_the_same_weights_though_a_worker_dies(
+    cluster, monkeypatch, tmp_path
+):
+    client, _ = cluster
+    here, train = [], training._train
+
+    def sweep(cache, **where):
+        monkeypatch.setattr(training, "cache_folder", lambda: tmp_path / cache)
         options = {"vary": {"ante": [1, 2]}, "games": 200, "seed": 1}
-        return eh.sweep("kuhn", "learned:games=300", **options, **where).to_dict()
+        found = eh.sweep("kuhn", "learned:games=300", **options, **where).to_dict()
+        files = (tmp_path / cache).rglob("*.npz")
+        return found, {file.name: read_player(file).digest for file in files}
 
-    def forbid_training():
-        import evenhand.execution.training
-
-        evenhand.execution.training.player_for = None
-
-    cluster[0].run(forbid_training)
-    assert sweep(scheduler=cluster[0]) == sweep()
+    monkeypatch.setattr(training, "_train", lambda *a: here.append(a[0].lesson) or train(*a))
+    with dying_worker(client, tmp_path):
+        away = sweep("away", scheduler=client)
+    assert [lesson.start for lesson in here] == [None]
+    assert len(away[1]) == 1 + 2 * TRAININGS
+    assert away == sweep("here")
 
 
 def tasks_done(client):
@@ -169,15 +193,9 @@ def test_an_unreachable_scheduler_is_refused(monkeypatch):
 )
 def test_a_study_survives_a_worker_that_dies_with_its_task(cluster, name, tmp_path):
     client, _ = cluster
-    others, before = set(client.nthreads()), tasks_done(client)
-    with worker(tmp_path, client.scheduler.address) as victim, chdir(SAVED.parent.parent):
-        client.wait_for_workers(len(others) + 1, 120)
-        client.run(
-            lambda dask_worker: setattr(dask_worker, "execute", lambda *_, **__: os._exit(1)),
-            workers=list(set(client.nthreads()) - others),
-        )
+    before = tasks_done(client)
+    with dying_worker(client, tmp_path), chdir(SAVED.parent.parent):
         away = getattr(eh, study_of(name))(**STUDIES[name], seed=1, scheduler=client)
-        assert victim.poll() == 1
     assert tasks_done(client) > before
     assert away.to_dict() == played(name).to_dict()
 

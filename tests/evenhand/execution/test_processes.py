@@ -21,7 +21,9 @@ class Bold:
     def __call__(self, view, moves, rng):
         if os.getpid() != self.home and (self.here / "orders").exists():
             (self.here / f"{os.getpid()}.worker").touch()
-            if (self.here / "orders").read_text() == "die":
+            if (orders := (self.here / "orders").read_text()) == "die once":
+                (self.here / "orders").unlink()
+            if orders.startswith("die"):
                 os.kill(os.getpid(), 9)
             time.sleep(600)
         return len(moves) - 1 if view.turn_total > 7 else 0
@@ -63,6 +65,17 @@ def test_a_killed_worker_is_explained_and_the_finished_work_is_kept(folder, monk
         run(jobs=2, out="out")
     assert run(jobs=1, out="out").seats.equals(run(jobs=1).seats)
     assert "Going on from the work saved" in capsys.readouterr().err
+
+
+def test_the_work_of_a_worker_that_is_lost_once_is_done_again(folder, monkeypatch):
+    def run(jobs):
+        return eh.run("pig", "bot.py:Bold", games=100, rules={"goal": 10}, seed=1, jobs=jobs).seats
+
+    monkeypatch.setattr("evenhand.execution.chunks.TRIAL_SECONDS", 0)
+    monkeypatch.setattr("evenhand.execution.dispatcher.PROCESS_SECONDS", 0)
+    (folder / "orders").write_text("die once")
+    assert run(2).equals(run(1))
+    assert not (folder / "orders").exists()
 
 
 def is_running(file):

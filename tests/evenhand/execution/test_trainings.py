@@ -1,13 +1,18 @@
 """Figures that are compared come from equally trained players, trained several times over."""
 
+import threading
 from collections import Counter
 
 import pytest
 
 import evenhand as eh
 from evenhand.execution import training
-from evenhand.plans.plan import TRAININGS
+from evenhand.execution.runner import Runner
+from evenhand.plans.plan import TRAININGS, make_plan
+from strategies.catalog import bot_for
+from strategies.learning.lessons import Lesson
 from strategies.learning.player import variant_digest
+from strategies.learning.saving import read_player
 
 OPTIONS = {"game": "protege", "players": ["learned:games=200", "random"], "seed": 1, "games": 100}
 NEVER_MET = {"max_turns": 401}
@@ -25,13 +30,14 @@ def further(monkeypatch, tmp_path, request):
     begun, train = [], training._train
     is_real = "real" in request.fixturenames
 
-    def noting(plan, variant, lesson, dispatcher):
+    def noting(task, dispatcher):
+        variant, lesson = task.variant, task.lesson
         if not lesson.start:
             if variant.game not in FIRST_PLAYERS:
-                FIRST_PLAYERS[variant.game] = train(plan, variant, lesson, dispatcher)
+                FIRST_PLAYERS[variant.game] = train(task, dispatcher)
             return FIRST_PLAYERS[variant.game]
         begun.append((variant_digest(variant), lesson.seed, lesson.games))
-        return train(plan, variant, lesson, dispatcher) if is_real else lesson.start
+        return train(task, dispatcher) if is_real else lesson.start
 
     monkeypatch.setattr(training, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(training, "_train", noting)
@@ -77,22 +83,74 @@ def test_todays_point_of_a_sweep_is_trained_as_the_others_are(further):
 
 
 def test_a_broken_comparison_goes_on_to_the_same_result(further, monkeypatch, tmp_path):
-    whole = eh.compare(**OPTIONS, changes=NEVER_MET)
-    player_for, asked = training.player_for, []
+    options = OPTIONS | {"changes": NEVER_MET, "jobs": 1}
+    whole, train = eh.compare(**options), training._train
+    all_trainings = further.copy()
+    further.clear()
 
-    def breaking(plan, lesson, dispatcher):
-        asked.extend(plan.trainings if len(plan.trainings) == 1 else ())
-        if asked[-1:] == [3] and 4 not in asked and "broken" not in asked:
-            asked.append("broken")
+    def breaking(task, dispatcher):
+        if len(further) == 3:
             raise KeyboardInterrupt
-        return player_for(plan, lesson, dispatcher)
+        return train(task, dispatcher)
 
-    monkeypatch.setattr(training, "player_for", breaking)
+    monkeypatch.setattr(training, "cache_folder", lambda: tmp_path / "another cache")
+    monkeypatch.setattr(training, "_train", breaking)
     with pytest.raises(KeyboardInterrupt):
-        eh.compare(**OPTIONS, changes=NEVER_MET, jobs=1, out=tmp_path / "out")
-    resumed = eh.compare(**OPTIONS, changes=NEVER_MET, jobs=1, out=tmp_path / "out")
-    assert set(asked[asked.index("broken") + 1 :]) == {3, 4}
+        eh.compare(**options, out=tmp_path / "out")
+    monkeypatch.setattr(training, "_train", train)
+    resumed = eh.compare(**options, out=tmp_path / "out")
+    assert further == all_trainings
     assert resumed.to_dict() == whole.to_dict() == eh.load(tmp_path / "out").to_dict()
+
+
+def test_trainings_run_side_by_side_and_give_the_same_players(real, monkeypatch, tmp_path):
+    def players(jobs):
+        folder = tmp_path / str(jobs)
+        monkeypatch.setattr(training, "cache_folder", lambda: folder)
+        eh.sweep(**OPTIONS, vary={"max_turns": [401]}, jobs=jobs)
+        return {file.name: read_player(file).digest for file in folder.rglob("*.npz")}
+
+    one_by_one, train, cores = players(1), training._train, []
+    company = threading.Barrier(2, timeout=60)
+
+    def in_company(task, dispatcher):
+        cores.append(dispatcher.jobs)
+        if dispatcher.jobs == 1:
+            company.wait()
+        return train(task, dispatcher)
+
+    monkeypatch.setattr(training, "_train", in_company)
+    assert players(2) == one_by_one
+    assert len(set(one_by_one.values())) == 1 + TRAININGS
+    assert sorted(cores) == [1, 1, 1, 1, 2, 2]  # The first training, and the odd one out.
+
+
+def test_no_player_is_trained_twice_for_want_of_a_cache(further, monkeypatch):
+    monkeypatch.setattr(training, "keep", lambda path, content: None)
+    eh.sweep(**OPTIONS, vary={"max_turns": range(401, 409)}, jobs=2)
+    assert 8 * TRAININGS > training.MOST_HELD
+    assert_equally_trained(further, 8)
+
+
+def test_a_fault_in_training_names_its_own_point(further, monkeypatch):
+    train = training._train
+
+    def failing(task, dispatcher):
+        if task.variant.values["max_turns"] == 402:
+            raise eh.PlayError("It broke.")
+        return train(task, dispatcher)
+
+    monkeypatch.setattr(training, "_train", failing)
+    with pytest.raises(eh.PlayError, match="max_turns=402"):
+        eh.sweep(**OPTIONS, vary={"max_turns": [401, 402, 403]}, jobs=2)
+
+
+def test_each_rival_has_a_player_of_its_own_in_the_cache():
+    plan = make_plan("pig", "random")
+    names = ["random", "random:mistakes=0.5", "hold", "hold:at=5", "hold:skill=0.5"]
+    lessons = [Lesson(), *(Lesson(rival=bot_for(plan.game, name)) for name in names * 2)]
+    paths = {training.cache_path(plan.variant, lesson, Runner()) for lesson in lessons}
+    assert len(paths) == 1 + len(names)
 
 
 def test_tune_measures_its_winner_with_trainings_that_did_not_choose_it(further):

@@ -25,7 +25,7 @@ def trainings(monkeypatch, tmp_path):
     """The lessons that were begun for `learned`, which has an empty cache."""
     begun, train = [], training._train
     monkeypatch.setattr(training, "cache_folder", lambda: tmp_path / "cache")
-    monkeypatch.setattr(training, "_train", lambda *a: begun.append(a[2]) or train(*a))
+    monkeypatch.setattr(training, "_train", lambda *a: begun.append(a[0].lesson) or train(*a))
     monkeypatch.setattr(study, "STRENGTH_GAMES", 2000)
     return begun
 
