@@ -104,8 +104,14 @@ class Runner(Dispatcher):
     def _play(self, sums: Sequence[Total[T]]) -> Iterator[T]:
         self.progress.expect_at_least(sum(len(one.left) * one.task.rotations for one in sums))
         for group in self._trained_together(sums):
-            train_together((plan for one in group if one.left for plan in one.task.plans), self)
-            yield from self._play_trained(group)
+            parts = [group]
+            try:
+                train_together((plan for one in group if one.left for plan in one.task.plans), self)
+            except (InputError, PlayError):
+                # It is met again in its own task's turn, where the study can say which that is.
+                parts = [[one] for one in group]
+            for part in parts:
+                yield from self._play_trained(part)
 
     def _trained_together(self, sums: Sequence[Total[T]]) -> Iterator[Sequence[Total[T]]]:
         """The tasks in groups, whose learned players fit in memory and keep every core busy."""

@@ -21,7 +21,7 @@ from evenhand.execution.dispatcher import Dispatcher
 from evenhand.execution.threads import in_threads
 from evenhand.plans.plan import Plan
 from simulate.compiler.cache import cache_folder
-from simulate.errors import InputError, PlayError
+from simulate.errors import InputError
 from simulate.model.game import Game
 from simulate.model.strategy import Bot
 from simulate.model.variant import Variant
@@ -131,10 +131,8 @@ def train_together(plans: Iterable[Plan], dispatcher: Dispatcher) -> None:
     lessons = [
         (plan, _lesson_of(bot, plan, dispatcher)) for plan in plans for bot in learners(plan)
     ]
-    # A fault is left for `trained` to meet again, where the study can say which plan it was in.
-    with suppress(InputError, PlayError):
-        train_all(firsts := [_first_task(*pair) for pair in lessons], dispatcher)
-        train_all(firsts + [_last_task(*pair, dispatcher) for pair in lessons], dispatcher)
+    train_all(firsts := [_first_task(*pair) for pair in lessons], dispatcher)
+    train_all(firsts + [_last_task(*pair, dispatcher) for pair in lessons], dispatcher)
 
 
 def _lesson_of(bot: Bot, plan: Plan, dispatcher: Dispatcher) -> Lesson:
@@ -240,7 +238,7 @@ def train_all(tasks: Sequence[TrainingTask], dispatcher: Dispatcher) -> None:
         dispatcher.progress.say(f"Learning {afresh[0]}. This is only needed once.")
     with dispatcher.progress.lent("Learning" if afresh else "Adapting"):
         if len(missing) == 1:
-            players: Iterable[LearnedPlayer] = [_train(*missing, dispatcher)]
+            players: Iterable[LearnedPlayer] = [_train(task, dispatcher) for task in missing]
         else:
             dispatcher.progress.expect(sum(task.lesson.games for task in missing))
             is_compiled = all(dispatcher.program(one.plan, LEARNING).is_compiled for one in missing)

@@ -110,6 +110,12 @@ class Plan:
         """The same deals under more changes to the rules or the tables' cells."""
         return replace(self, changes={**self.changes, **changes})
 
+    def bringing(self, brings: Brings) -> Plan:
+        """The same deals with these lists for the seats. It is quick, as nothing is read again."""
+        plan = replace(self, brings=brings)
+        vars(plan)["match"] = replace(self.match, variant=self.variant.bringing(brings))
+        return plan
+
     def for_comparing(self) -> Plan:
         """The plan, with the same further trainings for it and for every plan made from it."""
         return replace(self, trainings=range(TRAININGS)) if self.trainings is None else self

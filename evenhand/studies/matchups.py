@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from typing import Any, Self
@@ -132,7 +131,7 @@ def play_matchups(
     plan, seatings = runner.ready(plan), [[plan]]
     if not dealt:
         seatings = [
-            [replace(plan, brings=[order[side] for side in sides]) for order in (pair, pair[::-1])]
+            [plan.bringing([order[side] for side in sides]) for order in (pair, pair[::-1])]
             for pair in combinations(names, 2)
         ]
     summarise = partial(_meetings, by=by, blocks=blocks)

@@ -1,7 +1,7 @@
 """Opens a file of any kind that holds sheets. Its content decides the kind, not its name."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
@@ -12,11 +12,12 @@ from simulate.decks.cards import chosen_sheets
 from simulate.decks.entries import format_of, read_entries
 from simulate.decks.foreign import refuse_foreign_bytes, refuse_foreign_text
 from simulate.decks.grid import CellGrid, Fit, regularity, split
-from simulate.decks.schema import Doubt
+from simulate.decks.schema import Deck, Doubt
 from simulate.errors import InputError, suggest
 
 MAX_TEXT_BYTES: Final = 8 << 20
 MAX_WORKBOOK_BYTES: Final = 64 << 20
+MOST_WAYS: Final = 32  # Of reading one file. A workbook has one for each of its tables.
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _USUAL_DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
@@ -30,6 +31,8 @@ class Snapshot:
 
     def __init__(self) -> None:
         self.files: dict[Path, bytes] = {}
+        self.tables: dict[str, list[tuple[object, Deck]]] = {}
+        """For each file, the last few ways in which it was read, and what each gave."""
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return Snapshot, ()  # Another machine is sent the rows, and needs no files.
@@ -44,6 +47,15 @@ class Snapshot:
 
 
 _snapshot = ContextVar[Snapshot | None]("snapshot", default=None)
+
+
+def read_once(path: str, how: object, read: Callable[[], Deck]) -> Deck:
+    """What `read` gives, unless the snapshot in use has read this file in the same way."""
+    tables = (_snapshot.get() or Snapshot()).tables
+    earlier = tables.get(path, [])
+    if (table := next((table for way, table in earlier if way == how), None)) is None:
+        tables[path] = [(how, table := read()), *earlier[: MOST_WAYS - 1]]
+    return table
 
 
 def sheet_names(sheet: Sheets) -> list[str]:

@@ -11,7 +11,7 @@ from simulate.decks.cards import Cards
 from simulate.decks.cells import key, section
 from simulate.decks.decklist import read_list
 from simulate.decks.entries import grid_of
-from simulate.decks.files import Sheets, read_grids, sheet_names
+from simulate.decks.files import Sheets, read_grids, read_once, sheet_names
 from simulate.decks.grid import CellGrid, as_text, check_size, split
 from simulate.decks.headings import SEARCHED_ROWS, best_row, needs, with_one_header
 from simulate.decks.rows import RowReader
@@ -38,10 +38,8 @@ def read_deck(
     as they stand, so their rows with a count of 0 keep their places.
     """
     if isinstance(source, str | os.PathLike):
-        grids = read_grids(source, sheet=sheet, fit=lambda rows: _fit(rows, schema))
-        if len(sheet_names(sheet)) > 1 and len(grids) > 1:
-            return _join(grids, os.fspath(source), schema, known)
-        return _read_one_of(grids, os.fspath(source), schema, known)
+        path, how = os.fspath(source), (schema, known, sheet_names(sheet))
+        return read_once(path, how, lambda: _read_file(path, schema, known, sheet))
     if names := sheet_names(sheet):
         raise InputError(f"The deck is not a workbook, so it has no sheet {names[0]!r} to pick.")
     if isinstance(source, Deck):
@@ -75,6 +73,13 @@ def read_counts(source: DeckSource, known: Deck, *, sheet: Sheets = None) -> Dec
         return replace(deck, rows=rows, spare=spare)
 
     return counts(read_deck(source, Schema((), closed=True), known=counts(known), sheet=sheet))
+
+
+def _read_file(path: str, schema: Schema, known: Deck | None, sheet: Sheets) -> Deck:
+    grids = read_grids(path, sheet=sheet, fit=lambda rows: _fit(rows, schema))
+    if len(sheet_names(sheet)) > 1 and len(grids) > 1:
+        return _join(grids, path, schema, known)
+    return _read_one_of(grids, path, schema, known)
 
 
 def has_sheet_for(path: str | os.PathLike[str], schema: Schema) -> bool:

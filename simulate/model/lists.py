@@ -1,5 +1,6 @@
 """Players' own decks: the lists that seats bring, from a game, a sheet, a file or Python."""
 
+import copy
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -178,24 +179,33 @@ class OwnDecks:
         in_play = list(lists) if is_added or not chosen else chosen
         if not in_play:
             raise InputError("This game has no lists of its own: give each seat's with --list.")
-        if brings is not None and (isinstance(brings, str) or len(brings) != seats):
-            raise InputError(f"Say which list each of the {seats} seats brings, or say it of none.")
-        self.choices: list[list[str]] = [
-            [_known(name, lists) for name in ([one] if isinstance(one, str) else one or in_play)]
-            for one in brings or [None] * seats
-        ]
-        """For each seat, the lists that it is dealt one of."""
+        self._seats, self._usual = seats, in_play
         cards = [str(row["name"]) for row in deck.rows]
         self.counts: dict[str, list[int]] = {
             name: [counts.get(card, 0) and recounted.get(card, counts[card]) for card in cards]
             for name, counts in lists.items()
         }
         """Each list's copies of each card. The game's own lists come first."""
+        self.choices = self._choices(brings)
+        """For each seat, the lists that it is dealt one of."""
         for name, row in self.counts.items():
             if not 0 < sum(row) <= MAX_CARDS:
                 raise InputError(
                     f"The list {name!r} has {sum(row):,} cards, and needs 1 to {MAX_CARDS:,}."
                 )
+
+    def bringing(self, brings: Brings | None) -> "OwnDecks":
+        """The same lists, dealt in another way."""
+        other = copy.copy(self)
+        other.choices = self._choices(brings)
+        return other
+
+    def _choices(self, brings: Brings | None) -> list[list[str]]:
+        seats = self._seats
+        if brings is not None and (isinstance(brings, str) or len(brings) != seats):
+            raise InputError(f"Say which list each of the {seats} seats brings, or say it of none.")
+        given = [[one] if isinstance(one, str) else one for one in brings or [None] * seats]
+        return [[_known(name, self.counts) for name in names or self._usual] for names in given]
 
     @property
     def in_play(self) -> dict[int, str]:

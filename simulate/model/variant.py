@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
@@ -80,6 +81,16 @@ class Variant:
         stocked, brought = sum(map(len, self.stocks)), max(map(sum, self.lists.values()), default=0)
         self.room = min(MOST_ROOM, stocked + sum(self.box) + self.seats * brought)
         self._lay_out()
+
+    def bringing(self, brings: Brings | None) -> Variant:
+        """The variant with these lists for its seats. It shares all else, so nothing is read."""
+        assert self.own_decks
+        other = object.__new__(Variant)
+        vars(other).update(vars(self), own_decks=(own_decks := self.own_decks.bringing(brings)))
+        label = self.layout.labels[self.list_label]._replace(values=own_decks.in_play)
+        other.layout = copy.copy(self.layout)
+        other.layout.labels = self.layout.labels | {label.name: label}
+        return other
 
     @property
     def tables(self) -> dict[str, Deck]:

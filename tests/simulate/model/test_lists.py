@@ -11,6 +11,9 @@ from library_game import BY_COLUMNS, CARDS, GAME
 from tabletop import Tabletop
 
 import evenhand as eh
+from evenhand.execution.runner import Runner
+from evenhand.plans.plan import make_plan
+from simulate.decks import reader
 from simulate.model.variant import Variant
 
 FAST, SLOW = {"Ghoul": 4, "Guard": 2}, {"Lich": 3, "Monk": 2, "Guard": 1}
@@ -97,3 +100,26 @@ def test_a_change_to_one_list_leaves_the_other_seats_order():
 def test_a_variant_with_lists_can_be_sent_to_another_machine():
     sent = pickle.loads(cloudpickle.dumps(Variant(GAME, lists={"mine": FAST})))
     assert sent.layout.labels["faction"].values == {0: "grave", 1: "sun", 2: "mine"}
+
+
+def test_seats_given_other_lists_play_as_in_a_variant_that_was_read_afresh():
+    plan, runner = make_plan(GAME, "random", seed=1), Runner(1, interpreted=True)
+    for brings in (["sun", "grave"], ["sun", "sun"], [None, "grave"]):
+        quick, afresh = plan.bringing(brings), replace(plan, brings=brings)
+        assert quick.setting == afresh.setting
+        assert runner.tables(quick, 8).seats.equals(runner.tables(afresh, 8).seats)
+    assert plan.variant.own_decks.choices == [["grave", "sun"]] * 2
+    assert len(plan.variant.layout.labels[plan.variant.list_label].values) == 2
+
+
+def test_a_study_parses_each_file_once_however_many_variants_it_makes(tmp_path, monkeypatch):
+    pd.DataFrame(CARDS).to_csv(tmp_path / "cards.csv", index=False)
+    (tmp_path / "fast.txt").write_text("4 Ghoul\n2 Guard\n")
+    parsed, parse = [], reader._read_file
+    monkeypatch.setattr(reader, "_read_file", lambda *a: parsed.append(a[0]) or parse(*a))
+    game = replace(GAME, deck=tmp_path / "cards.csv")
+    plan = make_plan(game, "random", lists=[tmp_path / "fast.txt"])
+    powers = [plan.changed({"Lich.power": power}).variant.rows[1]["power"] for power in (8, 9)]
+    assert powers == [8, 9]
+    assert plan.changed({}).variant.rows[1]["power"] == CARDS[1]["power"]
+    assert len(parsed) == 2
