@@ -4,7 +4,8 @@ import ctypes
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from simulate.values import Between, checked
 
@@ -18,6 +19,7 @@ listeners: list[Callable[[float], object]] = []
 _lock = threading.Lock()
 _thread: threading.Thread | None = None
 _patience = USUAL_PATIENCE
+_stops: list[None] = []  # One for each thread that has stopped the clock.
 
 
 def patience() -> float:
@@ -36,6 +38,15 @@ def start() -> None:
             _thread.start()
 
 
+@contextmanager
+def stopped() -> Iterator[None]:
+    _stops.append(None)
+    try:
+        yield
+    finally:
+        _stops.pop()
+
+
 def _set(seconds: float) -> None:
     # The deadline first, so that a loop which starts in between is not late at once.
     CELLS[DEADLINE].value = round(1000 * (seconds + _patience))
@@ -49,7 +60,7 @@ def _tick() -> None:
         time.sleep(TICK_SECONDS)
         # Waiting for a person, a debugger or a free core does not count, nor do other threads.
         was_busy, busy = busy, time.process_time()
-        seconds += min(busy - was_busy, time.monotonic() - began)
+        seconds += 0 if _stops else min(busy - was_busy, time.monotonic() - began)
         with _lock:
             _set(seconds)
         for listener in list(listeners):

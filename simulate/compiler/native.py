@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from simulate.compiler import clock
+from simulate.compiler import apart, clock
 from simulate.compiler.cache import (
     ObjectCode,
     fetch,
@@ -150,6 +150,9 @@ def load(built: ObjectCode, arity: int) -> Routine:
     engine = llvm().create_mcjit_compiler(llvm().parse_assembly(""), target_machine())
     for name, cell in clock.CELLS.items():
         llvm().add_symbol(name, ctypes.addressof(cell))
+    for symbol in (one for one in built.needs if one.startswith(apart.CELL)):
+        for name, address in apart.link_for(compiled, symbol).symbols.items():
+            llvm().add_symbol(name, address)
     clock.start()
     if not all(map(_is_linked, built.needs)):
         from simulate.compiler.operations.loading import load_basics

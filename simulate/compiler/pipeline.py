@@ -87,6 +87,9 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
             state.func_ir = _KeepsWalruses(state.func_id).interpret(state.bc)
             self._run(untyped_passes.FixupArgs)
             blocks.prepare(state.func_ir, as_constant, stand_ins)
+            if state.targetctx.is_trusted:
+                classes = [getattr(one, "cls", None) for one in state.args]
+                blocks.fix_class_constants(state.func_ir, classes)
             dead_branch_prune(
                 state.func_ir, [types.int64 if one is None else one for one in state.args]
             )

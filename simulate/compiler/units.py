@@ -19,6 +19,7 @@ from simulate.compiler import cache, generators, guards
 from simulate.compiler.contexts import Kinds, Target, Typing
 from simulate.compiler.inference import Faults
 from simulate.compiler.operations import records
+from simulate.compiler.operations.fields import call_apart
 from simulate.compiler.operations.joins import has_unknown, is_tuple
 from simulate.compiler.operations.kinds import EnumClassType, OwnedGenerator, RowType
 from simulate.compiler.operations.memory import Memory
@@ -31,6 +32,7 @@ from simulate.compiler.rewriting.displays import without_displays, without_state
 from simulate.compiler.rewriting.generators import without_generators
 from simulate.compiler.runtime import NEW_RECORD
 from simulate.errors import is_own_file
+from simulate.records.raw import APART
 from simulate.records.shapes import cells_of
 
 # The types that a stored function can be known to return.
@@ -206,6 +208,8 @@ class Build:
         return returns
 
     def _call(self, function: FunctionType, kinds: Kinds) -> Operation:
+        if function in APART:
+            return call_apart(function, kinds)
         if has_unknown(*kinds):
             return Operation(self._sketch(function, kinds), lambda *_: None)
         unit = self.unit(function, kinds)

@@ -12,6 +12,7 @@ from simulate.model.knowledge.told import WORD
 from simulate.model.streams import Stream
 from simulate.records.declare import Record, Shared
 from simulate.records.live import new
+from simulate.records.raw import compiled_apart
 from simulate.records.shapes import shape_of
 
 NONE = -1
@@ -45,6 +46,7 @@ class Matching(Record):
         is_ruled_out = self.ruled_out[slot * self.words + name // WORD] >> name % WORD & 1
         return self.zones[slot] & self.zones[card] != 0 and not is_ruled_out
 
+    @compiled_apart
     def solve(self, rng: Stream) -> None:
         """Fill `mates`. A card that cannot be in any open zone is always given a slot."""
         is_plain = self._is_plain()

@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
-from simulate.model.knowledge.memory import HEAD_BYTES
 from simulate.model.knowledge.pools import BOX, MIXED, NO_ROW, Pools
 from simulate.model.piles import EVERYONE, HIDDEN, Pile
 from simulate.model.table import Table
-from simulate.records.declare import Frozen, Record, Ref, Shared
+from simulate.records.declare import Frozen, Ref, Shared
 from simulate.records.raw import (
     clear_bytes,
     copy_bytes,
     copy_record,
+    copy_run,
     hide_cards,
-    never_inline,
     record_at,
 )
 
@@ -60,26 +59,11 @@ class Views(Frozen):
             for offset in self._piles:
                 pile = record_at(state, offset, self._pile)
                 if pile:
-                    _copy_run(state, to, offset + pile._storage, 2 * len(pile))
-                    _copy_run(state, to, offset + pile._storage + 2 * pile._room, 2 * len(pile))
+                    copy_run(state, to, offset + pile._storage, 2 * len(pile))
+                    copy_run(state, to, offset + pile._storage + 2 * pile._room, 2 * len(pile))
         to._log_at = 0
         if self.HAS_CARDS and state._pools._is_busy:
-            self._copy_knowledge(state, to, EVERYONE)
-
-    def _copy_knowledge(self, state: Table, to: Table, seats: int) -> None:
-        """Copy what has been told, and what these seats remember."""
-        never_inline()
-        known, told = state._pools, state._pools._told
-        _copy_run(told, to._pools._told, told._start, told.size())
-        to._pools._remembering &= seats & known._tracked
-        for seat in range(state.seat_count):
-            if to._pools._remembering >> seat & 1:
-                memory, copied = known.memory(seat), to._pools.memory(seat)
-                copy_bytes(memory, copied, HEAD_BYTES + 8 * memory.count)
-                for number, offset in enumerate(self._piles):
-                    size = len(record_at(state, offset, self._pile))
-                    _copy_run(memory, copied, memory.zones_at(number), 2 * size)
-        to._pools.tidy()
+            state._pools.copy_to(to._pools, EVERYONE)
 
     def _turn_up(self, state: Table) -> None:
         """Call when the rules have run on to a choice."""
@@ -114,7 +98,7 @@ class Views(Frozen):
             if state._pools._rows or self._has_own_pool(state, seat):
                 self._count_unseen(state, seat, view._pools)
             if state._pools._is_busy:
-                self._copy_knowledge(state, view, 1 << seat)
+                state._pools.copy_to(view._pools, 1 << seat)
         view._hide_locals(seat)
         self._hide(view, self.rules, seat)
 
@@ -163,7 +147,3 @@ class Views(Frozen):
             for slot, card in enumerate(pile._cards()):
                 if card < HIDDEN:
                     counts[card] += ~viewers[slot] >> seat & 1
-
-
-def _copy_run(source: Record, to: Record, offset: int, size: int) -> None:
-    copy_bytes(record_at(source, offset, source), record_at(to, offset, to), size)

@@ -12,6 +12,7 @@ WORD = 1 << 64
 LANES = 16
 TEXT_SEED, TEXT_FACTOR = 0x4BF29CE484222325, 0x100000001B3
 MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+APART: set[Any] = set()
 
 
 def shorts_at(record: Any, offset: int, length: int) -> MutableSequence[int]:
@@ -51,6 +52,11 @@ def copy_record(source: Any, to: Any) -> None:
 
 def copy_bytes(source: Any, to: Any, size: int) -> None:
     ctypes.memmove(to._at, source._at, size)
+
+
+def copy_run(source: Any, to: Any, offset: int, size: int) -> None:
+    """Copy the bytes that lie so far on from one record, to as far on from another."""
+    ctypes.memmove(to._at + offset, source._at + offset, size)
 
 
 def clear_bytes(record: Any, offset: int, size: int) -> None:
@@ -117,6 +123,16 @@ def whole(choice: T) -> T:
 
 def never_inline() -> None:
     """Keep the function that calls this out of its own callers, so that they stay small."""
+
+
+def compiled_apart(function: T) -> T:
+    """Compile this function once for all games, and not until a game first calls it.
+
+    It takes whole numbers, and records that are the same in every game. It returns a whole number
+    or nothing. Its annotations say which.
+    """
+    APART.add(function)
+    return function
 
 
 def is_raised(flag: Any) -> bool:

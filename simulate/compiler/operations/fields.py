@@ -10,6 +10,7 @@ from numba import typeof, types
 from numba.core import cgutils
 from numba.core.errors import TypingError
 
+from simulate.compiler import apart
 from simulate.compiler.operations.enums import is_member
 from simulate.compiler.operations.joins import expect
 from simulate.compiler.operations.kinds import (
@@ -116,6 +117,29 @@ def call_routine(memory: Memory, address: Any, *records: Any) -> Any:
     with builder.if_then(cgutils.is_not_null(builder, status), likely=False):
         builder.ret(status)
     return builder.load(result)
+
+
+def call_apart(function: FunctionType, kinds: tuple[Any, ...]) -> Operation:
+    """A call of a function that is `compiled_apart`, by the address in its cell."""
+
+    def emit(memory: Memory, *values: Any) -> Any:
+        builder, name = memory.builder, apart.name_of(function)
+        cell = builder.module.globals.get(apart.CELL + name)
+        cell = cell or ir.GlobalVariable(builder.module, cgutils.voidptr_t, apart.CELL + name)
+        with builder.if_then(cgutils.is_null(builder, builder.load(cell)), likely=False):
+            fill = ir.FunctionType(ir.VoidType(), [])
+            builder.call(
+                cgutils.get_or_insert_function(builder.module, fill, apart.FILL + name), []
+            )
+        arguments = [
+            value if isinstance(kind, RecordType) else memory.whole(kind, value)
+            for kind, value in zip(kinds, values, strict=True)
+        ]
+        answer = call_routine(memory, builder.load(cell), *arguments)
+        return None if result == types.none else answer
+
+    result = types.none if apart.returns_nothing(function) else types.int64
+    return Operation(result, emit)
 
 
 @operation(RoutineType)

@@ -75,6 +75,11 @@ def copy_bytes(memory: Memory, kinds: Any, source: Any, to: Any, size: Any) -> N
     cgutils.raw_memcpy(memory.builder, to, source, size, 1)
 
 
+@twin(raw.copy_run, types.none)
+def copy_run(memory: Memory, kinds: Any, source: Any, to: Any, offset: Any, size: Any) -> None:
+    copy_bytes(memory, kinds, memory.beyond(source, offset), memory.beyond(to, offset), size)
+
+
 @twin(raw.clear_bytes, types.none)
 def clear_bytes(memory: Memory, kinds: Any, record: Any, offset: Any, size: Any) -> None:
     cgutils.memset(memory.builder, memory.beyond(record, offset), size, 0)

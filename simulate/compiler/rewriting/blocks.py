@@ -38,6 +38,20 @@ def prepare(body: Any, as_constant: Any, library: Any) -> None:
     body._definitions = ir_utils.build_definitions(body.blocks)
 
 
+def fix_class_constants(body: Any, classes: list[Any]) -> None:
+    """Write in what the arguments' classes settle, such as `referee.HAS_CARDS`.
+
+    A branch that a game does not take is then dropped before it costs any time to compile.
+    """
+    for step in _assignments(body):
+        if _is(step.value, "getattr") and step.value.attr.isupper():
+            owner = _definition(body, step.value.value)
+            cls = classes[owner.index] if isinstance(owner, ir.Arg) else None
+            if type(constant := getattr(cls, step.value.attr, None)) in (bool, int):
+                step.value = ir.Const(constant, step.loc)
+    body._definitions = ir_utils.build_definitions(body.blocks)
+
+
 def fix_constant_indices(body: Any) -> None:
     """Mark each index that is known, as a tuple's items may be of different types."""
     for step in _assignments(body):

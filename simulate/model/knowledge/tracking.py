@@ -9,7 +9,15 @@ from simulate.model.knowledge.pools import BOX, MOST_POOLS, Pools
 from simulate.model.knowledge.told import Told
 from simulate.model.slots import EVERYONE, CardSlots
 from simulate.records.declare import Int32, UInt16
-from simulate.records.raw import clear_bytes, longs_at, never_inline, place_at
+from simulate.records.raw import (
+    clear_bytes,
+    compiled_apart,
+    copy_bytes,
+    copy_run,
+    longs_at,
+    never_inline,
+    place_at,
+)
 from simulate.records.shapes import shape_of
 
 SHUFFLED = -1
@@ -59,8 +67,11 @@ class Knowledge(Pools):
                 if (self._tracked & ~to._seen_by) >> seat & 1:
                     self.join(seat, pile._dealt_to, to._place)
             pile._dealt_to = to._place
-        if self._is_forgetful and not self._is_busy:
-            return
+        if self._is_busy or not self._is_forgetful:
+            self._follow_slots(pile, slot, to, is_private)
+
+    @compiled_apart
+    def _follow_slots(self, pile: CardSlots, slot: int, to: CardSlots, is_private: bool) -> None:
         card, before = pile[slot], pile._viewers()[slot]
         after, top = to._seen_by or before, len(to) - (to._number == pile._number)
         for seat in range(self._seats):
@@ -86,17 +97,17 @@ class Knowledge(Pools):
         if self._is_busy or (unseen and not self._is_forgetful):
             self._add_slot(card, to, unseen)
 
+    @compiled_apart
     def _add_slot(self, card: int, to: CardSlots, unseen: int) -> None:
-        never_inline()
         for seat in range(self._seats):
             zone = self._remember(seat, card, to) if unseen >> seat & 1 else 0
             if self._remembering >> seat & 1:
                 self.memory(seat).zones(to)[len(to)] = zone
         self.tidy()
 
+    @compiled_apart
     def note_return(self, pile: CardSlots, slot: int, is_private: bool) -> None:
         """A card goes back to the box."""
-        never_inline()
         for seat in range(self._seats):
             if zone := self._take(seat, pile, slot, is_private):
                 memory = self.memory(seat)
@@ -120,9 +131,9 @@ class Knowledge(Pools):
             if (self._tracked & ~to._seen_by) >> seat & 1:
                 self.join(seat, deck._place, to._place)
 
+    @compiled_apart
     def note_sight(self, pile: CardSlots, slot: int, seats: int) -> None:
         """These seats get to see a slot."""
-        never_inline()
         for seat in range(self._seats):
             if (seats & self._remembering & self._tracked) >> seat & 1:
                 zones = self.memory(seat).zones(pile)
@@ -130,9 +141,9 @@ class Knowledge(Pools):
                 self.memory(seat).see(pile[slot], zone)
         self.tidy()
 
+    @compiled_apart
     def note_tuck(self, pile: CardSlots) -> None:
         """A pile's top card goes to its bottom."""
-        never_inline()
         for seat in range(self._seats):
             if (self._remembering & self._tracked) >> seat & 1:
                 zones = self.memory(seat).zones(pile)
@@ -140,9 +151,9 @@ class Knowledge(Pools):
                     zones[slot - 1], zones[slot] = zones[slot], zones[slot - 1]
         self._told.move(pile, len(pile) - 1, pile, 0)
 
+    @compiled_apart
     def note_reorder(self, pile: CardSlots, is_shuffle: bool) -> None:
         """A pile is shuffled, so that no one knows its slots, or else sorted."""
-        never_inline()
         viewers, knew = pile._viewers(), 0
         for slot in range(len(pile) * (is_shuffle and not self._is_forgetful)):
             knew |= viewers[slot]
@@ -154,6 +165,7 @@ class Knowledge(Pools):
         self._told.mix(pile)
         self.tidy()
 
+    @compiled_apart
     def note_sorted(self, pile: CardSlots) -> None:
         """After a sort, which has moved the slots that a seat sees, give the others their zone."""
         viewers = pile._viewers()
@@ -173,9 +185,9 @@ class Knowledge(Pools):
             viewers[slot] = 0
         pile._dealt_to, self._has_shuffled, self._is_busy = SHUFFLED, True, True
 
+    @compiled_apart
     def turn_up(self) -> None:
         """Before a choice, show what is left of the piles that were turned down."""
-        never_inline()
         for number in range(self._piles):
             pile = self.pile(number)
             viewers = pile._viewers()
@@ -194,6 +206,19 @@ class Knowledge(Pools):
                 self._remembering &= ~(1 << seat)
         self._is_busy = self._remembering != 0 or self._told._rows != 0 or self._has_shuffled
 
+    @compiled_apart
+    def copy_to(self, other: "Knowledge", seats: int) -> None:
+        """Give a copy of the state what has been told, and what these seats remember."""
+        copy_run(self._told, other._told, self._told._start, self._told.size())
+        other._remembering &= seats & self._tracked
+        for seat in range(self._seats):
+            if other._remembering >> seat & 1:
+                memory, copied = self.memory(seat), other.memory(seat)
+                copy_bytes(memory, copied, HEAD_BYTES + 8 * memory.count)
+                for number in range(self._piles):
+                    copy_run(memory, copied, memory.zones_at(number), 2 * len(self.pile(number)))
+        other.tidy()
+
     def unseen_copies(self, seat: int, pile: CardSlots, card: int) -> int:
         """In a seat's view, the copies of a card that must be among a pile's unseen slots."""
         if not pile or pile._seen_by >> seat & 1:
@@ -208,9 +233,9 @@ class Knowledge(Pools):
                 elsewhere |= self._zones_in(seat, self.pile(number))
         return self.memory(seat).copies_within(card, ~elsewhere)
 
+    @compiled_apart
     def remembered_with(self, seat: int, owner: int, card: int) -> int:
         """In a seat's view, the remembered copies among an owner's piles that `owned` misses."""
-        never_inline()
         elsewhere = ANY_OPEN_ZONE
         for number in range(self._piles):
             pile = self.pile(number)
@@ -346,14 +371,14 @@ class Knowledge(Pools):
         for seat in range(self._seats):
             if seats >> seat & 1:
                 # What one of the two pools held says what the other held too.
-                if not self._pin(seat, self.numbers(seat)[to._place]):
+                if not (self._is_forgetful or self._pin(seat, self.numbers(seat)[to._place])):
                     self._pin(seat, self.numbers(seat)[source])
                 self.join(seat, source, to._place)
 
+    @compiled_apart
     def _pin(self, seat: int, pool: int) -> bool:
         """Remember the cards in a pool's slots of zone 0, if the seat knows which they are."""
-        never_inline()
-        if pool == BOX or self._is_forgetful:
+        if pool == BOX:
             return False
         zone, memory, numbers = self._new_zone(seat), self.memory(seat), self.numbers(seat)
         self._is_busy, first, zones_in_pool = True, memory.count, 0
