@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from evenhand.studies.matchups import matchups as matchups
     from evenhand.studies.new import new as new
     from evenhand.studies.play import play as play
+    from evenhand.studies.playtests import playtests as playtests
     from evenhand.studies.probe import probe as probe
     from evenhand.studies.replay import replay as replay
     from evenhand.studies.report import report as report

@@ -33,6 +33,7 @@ ORDER = (
     "tune",
     "tournament",
     "probe",
+    "playtests",
     "report",
     "new",
     "check",

@@ -160,11 +160,12 @@ class Study:
             return self.runner.usual_deals(self.plan, usual_games)
         return self.plan.deals(self.games)
 
-    def setting(self, **options: object) -> Setting:
+    def setting(self, *files: str, **options: object) -> Setting:
         """The plan's setting, with the command that makes this study again with these options."""
         is_usual = self.given_margin == MARGIN and not self._setting.for_score
         margin = None if is_usual else self.given_margin
-        command = (self.plan.original or self.plan).command(self.name, **options, margin=margin)
+        given = self.plan.original or self.plan
+        command = given.command(self.name, *files, **options, margin=margin)
         return replace(self._setting, command=command)
 
     @property

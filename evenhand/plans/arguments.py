@@ -132,6 +132,13 @@ def _lists(name: str, value: object) -> object:
     return value
 
 
+def _logs(name: str, value: object) -> object:
+    for log in value if isinstance(value, list | tuple) else [value]:
+        if not isinstance(log, pd.DataFrame):
+            _path(name, log)
+    return value
+
+
 def _sheets(name: str, value: object) -> object:
     sheets = _list(name, value)
     for sheet in sheets if isinstance(sheets, list | tuple) else [sheets]:
@@ -180,9 +187,10 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("game", "name"), _maybe_path),
     **dict.fromkeys(("deck", "with_deck"), _deck),
     **dict.fromkeys(("sheet", "with_sheet"), _sheets),
-    **dict.fromkeys(("figure", "table"), _text),
+    **dict.fromkeys(("figure", "table", "logged_as"), _text),
+    **dict.fromkeys(("files", "playtests"), _logs),
     "lists": _lists,
-    **dict.fromkeys(("out", "folder"), _path),
+    **dict.fromkeys(("out", "folder", "template"), _path),
     "players": _players,
     "figures": _figures,
     "progress": _switch,

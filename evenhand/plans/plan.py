@@ -162,7 +162,7 @@ class Plan:
         )
         return [note for note in self.notes if note.endswith(doubtful)]
 
-    def command(self, study: str, **options: object) -> str:
+    def command(self, study: str, *files: str, **options: object) -> str:
         """The command line for a study of this plan. A list repeats its option."""
         shared = {
             "player": [bot.name for bot in self.entrants],
@@ -177,7 +177,8 @@ class Plan:
             "no_rotate": not self.rotate,
             "seed": self.seed,
         }
-        return decoded(command_line(["evenhand", study, self.typed, *_words(shared | options)]))
+        words = ["evenhand", study, self.typed, *files, *_words(shared | options)]
+        return decoded(command_line(words))
 
     def _as_typed(self, name: str) -> str:
         if name in self.game.tables:

@@ -11,11 +11,10 @@ from typing import Final
 from simulate.decks.cards import chosen_sheets
 from simulate.decks.entries import format_of, read_entries
 from simulate.decks.foreign import refuse_foreign_bytes, refuse_foreign_text
-from simulate.decks.grid import CellGrid, Fit, regularity, split
+from simulate.decks.grid import USUAL_LIMITS, CellGrid, Fit, Limits, regularity, split
 from simulate.decks.schema import Deck, Doubt
 from simulate.errors import InputError, suggest
 
-MAX_TEXT_BYTES: Final = 8 << 20
 MAX_WORKBOOK_BYTES: Final = 64 << 20
 MOST_WAYS: Final = 32  # Of reading one file. A workbook has one for each of its tables.
 
@@ -62,8 +61,21 @@ def sheet_names(sheet: Sheets) -> list[str]:
     return [sheet] if isinstance(sheet, str) else list(sheet or ())
 
 
+def read_bytes(path: str | os.PathLike[str], limits: Limits = USUAL_LIMITS) -> bytes:
+    """The whole of a file, or a refusal that says why it cannot be had."""
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
+    known = (_snapshot.get() or Snapshot()).files
+    if file not in known:
+        known[file] = _read(file, os.fspath(path), limits)
+    return known[file]
+
+
 def read_grids(
-    path: str | os.PathLike[str], *, sheet: Sheets = None, fit: Fit | None = None
+    path: str | os.PathLike[str],
+    *,
+    sheet: Sheets = None,
+    fit: Fit | None = None,
+    limits: Limits = USUAL_LIMITS,
 ) -> list[CellGrid]:
     """The raw cells of each sheet in a file, or only of the sheets named.
 
@@ -71,11 +83,8 @@ def read_grids(
     chooses its delimiter. Without that, a .csv or .tsv file is
     split in the most regular way, and any other has one cell a line.
     """
-    file, origin = Path(os.path.expanduser(path)), os.fspath(path)  # noqa: PTH111 (never raises)
-    known = (_snapshot.get() or Snapshot()).files
-    if file not in known:
-        known[file] = _read(file, origin)
-    data, names = known[file], sheet_names(sheet)
+    file, origin = Path(path), os.fspath(path)
+    data, names = read_bytes(path, limits), sheet_names(sheet)
     if data.startswith(_WORKBOOK_MARKS):
         from simulate.decks.workbook import read_workbook
 
@@ -91,18 +100,17 @@ def read_grids(
         raise InputError(f"{origin} is a text file, so it has no sheet {names[0]!r} to pick.")
     else:
         usual = _USUAL_DELIMITERS.get(file.suffix.lower(), "")
-        grids = [
-            split(text, origin, usual=usual, fit=fit or (regularity if usual else lambda _: 0))
-        ]
+        fit = fit or (regularity if usual else lambda _: 0)
+        grids = [split(text, origin, usual=usual, fit=fit, limits=limits)]
     if encoding == "cp1252":
         note = "The file is not UTF-8, and was read as Windows-1252: check any accented names."
         grids = [replace(grid, notes=(Doubt(note),)) for grid in grids]
     return grids
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, origin: str = "The file") -> str:
     """The text in these bytes, which are UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    return _decode(data, "The file")[0]
+    return _decode(data, origin)[0]
 
 
 def _decode(data: bytes, origin: str) -> tuple[str, str]:
@@ -124,15 +132,16 @@ def _decode(data: bytes, origin: str) -> tuple[str, str]:
     return str(match).lstrip("\ufeff").rstrip("\x1a"), match.encoding
 
 
-def _read(file: Path, origin: str) -> bytes:
+def _read(file: Path, origin: str, limits: Limits) -> bytes:
     try:
         if file.is_dir():
             raise IsADirectoryError(0, "it is a folder, and a file is needed")
         with file.open("rb") as stream:
             start = stream.read(4)
             workbook = start in _WORKBOOK_MARKS
-            limit = MAX_WORKBOOK_BYTES if workbook else MAX_TEXT_BYTES
-            data = start + stream.read(limit)
+            limit = MAX_WORKBOOK_BYTES if workbook else limits.text_bytes
+            size = os.fstat(stream.fileno()).st_size  # 0 for a pipe.
+            data = start + stream.read(limit if size <= limit else 0)
     except FileNotFoundError:
         if "://" in origin:
             raise InputError(f"{origin} is an address. Download it as XLSX or CSV.") from None
@@ -142,7 +151,7 @@ def _read(file: Path, origin: str) -> bytes:
         raise InputError(f"Cannot read {origin}: {error.strerror}.") from None
     except ValueError as error:
         raise InputError(f"Cannot read {origin!r}: {error}.") from None
-    if len(data) > limit:
+    if max(size, len(data)) > limit:
         kind = "workbook" if workbook else "text file"
         raise InputError(f"{origin} is too large: a {kind} may have {limit >> 20} MB.")
     return data

@@ -10,12 +10,10 @@ from dataclasses import dataclass, field
 from datetime import datetime, time
 from enum import Enum
 from itertools import islice
-from typing import Final
+from typing import Final, NamedTuple
 
 from simulate.errors import InputError
 
-MAX_ROWS: Final = 100_000
-MAX_CELLS: Final = 2_000_000
 DELIMITERS = ",;\t|"
 UNDER: Final = " › "
 """Joins a heading to one under it."""
@@ -23,6 +21,17 @@ _SAMPLE_ROWS = 200
 
 Fit = Callable[[Sequence[Sequence[str]]], float]
 """How well some rows were split: the higher the better, and 0 for not at all."""
+
+
+class Limits(NamedTuple):
+    """The most that a text file may hold. A workbook always has the usual limits."""
+
+    text_bytes: int = 8 << 20
+    rows: int = 100_000
+    cells: int = 2_000_000
+
+
+USUAL_LIMITS: Final = Limits()
 
 
 @dataclass(frozen=True)
@@ -44,11 +53,12 @@ class CellGrid:
     """Whether it was a list of entries, whose rows after the header are all data."""
 
 
-def check_size(rows: int, cells: int, origin: str) -> None:
-    if rows > MAX_ROWS or cells > MAX_CELLS:
+def check_size(rows: int, cells: int, origin: str, limits: Limits = USUAL_LIMITS) -> None:
+    if rows > limits.rows or cells > limits.cells:
         raise InputError(
-            f"{origin} is too large: a sheet may reach over {MAX_ROWS:,} rows and {MAX_CELLS:,} "
-            "cells. Remove any stray cell far from the rest, or copy the cards to a new file."
+            f"{origin} is too large: a sheet may reach over {limits.rows:,} rows and "
+            f"{limits.cells:,} cells. Remove any stray cell far from the rest, or copy the table "
+            "to a new file."
         )
 
 
@@ -83,15 +93,17 @@ def regularity(rows: Sequence[Sequence[str]]) -> float:
     return rows_alike + 1 - 1 / width if width > 1 and 2 * rows_alike > widths.total() else 0
 
 
-def split(text: str, origin: str, *, usual: str, fit: Fit = regularity) -> CellGrid:
+def split(
+    text: str, origin: str, *, usual: str, fit: Fit = regularity, limits: Limits = USUAL_LIMITS
+) -> CellGrid:
     """Split at the delimiter that fits best; failing that at `usual`, or if it is "" nowhere."""
     text = text.rstrip("\r\n")
     fits = {delimiter: fit(_sample(text, delimiter)) for delimiter in usual + DELIMITERS}
     delimiter = max(fits, key=fits.__getitem__) if any(fits.values()) else usual
     if delimiter:
-        rows = _records(text, delimiter, origin)
+        rows = _records(text, delimiter, origin, limits)
     else:
-        rows = _limited(([line] for line in lines(text)), origin)
+        rows = _limited(([line] for line in lines(text)), origin, limits)
     return CellGrid(rows, origin, text=text, delimiter=delimiter)
 
 
@@ -128,17 +140,17 @@ def _sample(text: str, delimiter: str) -> list[list[str]]:
     return rows
 
 
-def _records(text: str, delimiter: str, origin: str) -> tuple[tuple[str, ...], ...]:
+def _records(text: str, delimiter: str, origin: str, limits: Limits) -> tuple[tuple[str, ...], ...]:
     with suppress(_QuoteError):
-        return _limited(_rows(text, delimiter, quoted=True, strict=True), origin)
+        return _limited(_rows(text, delimiter, quoted=True, strict=True), origin, limits)
     unpadded = re.sub(rf'"[ \xa0]+(?=[{delimiter}\r\n]|\Z)', '"', text)
     try:
-        return _limited(_rows(unpadded, delimiter, quoted=True, strict=True), origin)
+        return _limited(_rows(unpadded, delimiter, quoted=True, strict=True), origin, limits)
     except _QuoteError as line:
         # Tables pasted from a browser or written in Markdown do not quote their cells.
         if delimiter in "\t|":
             with suppress(_QuoteError):
-                return _limited(_rows(text, delimiter, quoted=False, strict=True), origin)
+                return _limited(_rows(text, delimiter, quoted=False, strict=True), origin, limits)
         raise InputError(
             f"{origin}, line {line}: a cell opens with a quotation mark but does not close with "
             "one, or is far too long. Put the whole cell in quotation marks, and double those "
@@ -146,7 +158,9 @@ def _records(text: str, delimiter: str, origin: str) -> tuple[tuple[str, ...], .
         ) from None
 
 
-def _limited(records: Iterable[list[str]], origin: str) -> tuple[tuple[str, ...], ...]:
+def _limited(
+    records: Iterable[list[str]], origin: str, limits: Limits
+) -> tuple[tuple[str, ...], ...]:
     rows: list[tuple[str, ...]] = []
     cells = waiting = 0
     for record in records:
@@ -156,5 +170,5 @@ def _limited(records: Iterable[list[str]], origin: str) -> tuple[tuple[str, ...]
             continue
         rows += [()] * waiting + [tuple(record)]
         cells, waiting = cells + len(record), 0
-        check_size(len(rows), cells, origin)
+        check_size(len(rows), cells, origin, limits)
     return tuple(rows)

@@ -29,9 +29,7 @@ def write_tables(
 ) -> None:
     """Write one table as `write_deck` does, or several as the sheets of a workbook."""
     file = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
-    suffix = file.suffix.lower()
-    if suffix != ".xlsx" and suffix not in _DELIMITERS:
-        raise InputError(f"Cannot write {file}: the name must end in .csv, .tsv or .xlsx.")
+    suffix = _suffix(file)
     if suffix != ".xlsx" and tables[1:]:
         raise InputError(
             f"Cannot write {len(tables)} tables to {file}, which holds one. End the name in .xlsx, "
@@ -42,11 +40,27 @@ def write_tables(
         columns = columns_in_use(deck, schema)
         rows = [_cells(row, columns, typed=suffix == ".xlsx") for row in deck.rows + deck.spare]
         sheets["Deck" if schema.is_deck else schema.table[:_LONGEST_SHEET_NAME]] = columns, rows
+    write_file(file, _content(sheets, suffix), force=force)
+
+
+def write_headings(
+    name: str, columns: list[Column], path: str | os.PathLike[str], *, force: bool = False
+) -> None:
+    """Write a sheet that has these columns and no rows, to be filled in."""
+    write_file(path, _content({name: (columns, [])}, _suffix(Path(path))), force=force)
+
+
+def _suffix(file: Path) -> str:
+    suffix = file.suffix.lower()
+    if suffix != ".xlsx" and suffix not in _DELIMITERS:
+        raise InputError(f"Cannot write {file}: the name must end in .csv, .tsv or .xlsx.")
+    return suffix
+
+
+def _content(sheets: dict[str, tuple[list[Column], list[list[object]]]], suffix: str) -> bytes:
     if suffix == ".xlsx":
-        data = _workbook(sheets)
-    else:
-        data = _delimited(*sheets.popitem()[1], _DELIMITERS[suffix])
-    write_file(file, data, force=force)
+        return _workbook(sheets)
+    return _delimited(*sheets.popitem()[1], _DELIMITERS[suffix])
 
 
 def write_file(path: str | os.PathLike[str], data: bytes, *, force: bool = False) -> None:

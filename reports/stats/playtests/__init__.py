@@ -1,0 +1,1 @@
+"""Logged plays beside bots' games. The unit is the play."""
