@@ -103,6 +103,7 @@ NEEDS = {
     "sweep": VARY,
     "tune": VARY | {"aim": {"turns": 2}},
     "tournament": {"players": ["random", "greedy"]},
+    "playtests": {"files": pd.DataFrame({"play": [1, 2], "winner": [1, 2]})},
 }
 STUDIES = ["run", "replay", "cards", "check", "probe", "report", "rules", "deck", *NEEDS]
 
