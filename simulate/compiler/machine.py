@@ -7,6 +7,8 @@ ENTRY = "entry"
 SUCCESSOR = "successor"  # In a draft, a variable that holds the function which the entry calls.
 # LLVM turns a choice of values into a jump if the processor may guess it. In a game, it cannot.
 FEWER_BRANCHES = ("-x86-cmov-converter=false", "-jump-is-expensive", "-disable-cgp-select2branch")
+# A game's loops are too short for vectors of addresses to pay.
+NO_SCATTERING = ",+prefer-no-gather,+prefer-no-scatter"
 
 
 @cache
@@ -33,5 +35,7 @@ def processor() -> tuple[str, str]:
 
 def target_machine(level: int = 3) -> Any:
     cpu, features = processor()
+    if llvm().get_process_triple().startswith("x86_64"):
+        features += NO_SCATTERING
     target = llvm().Target.from_triple(llvm().get_process_triple())
     return target.create_target_machine(cpu=cpu, features=features, opt=level, jit=True)

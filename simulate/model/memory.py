@@ -11,8 +11,11 @@ from simulate.model.piles import EVERYONE, Pile
 from simulate.model.table import LOG_LENGTH, LOG_WIDTH
 from simulate.records.components import Rows
 from simulate.records.live import new, set_fields, write, write_defaults
-from simulate.records.raw import LANES, longs_at
+from simulate.records.raw import LANES, LINE, longs_at
 from simulate.records.shapes import HEAD, Items, Number, Shape, interned
+
+MOST_ROOM = 0xFFFF
+FEW_CARDS = LINE // 2  # With no more in the game, all the slots are copied in one go.
 
 
 class MemoryMap:
@@ -22,18 +25,20 @@ class MemoryMap:
     """
 
     def __init__(self, layout: Layout, names: int, room: int, rows: Rows) -> None:
+        if FEW_CARDS < room < MOST_ROOM - LINE:
+            room = _in_whole_lines(2 * room) // 2
         self.layout, self.names, self.room, self.rows = layout, names, room, rows
         self.hidden = [pile for pile in layout.piles if pile.seen_by != EVERYONE]
         places = len(self.hidden) + 1
         self.lists_at = layout.size
         self.pools_at = self.lists_at + 8 * layout.seats * bool(layout.own_decks)
-        self.slots_at = self.pools_at + 8 * -(-places * (layout.seats + 2 + names) // 4)
+        self.slots_at = _in_whole_lines(self.pools_at + 2 * places * (layout.seats + 2 + names))
         self.slots_end = self.slots_at + 4 * room * len(layout.piles)
         self.words = -(-names // WORD)
         self._memories_at = self.slots_end + 8 * -(-room * (2 + self.words) // 4)
         self._memory_size = (HEAD_BYTES + 8 * -(-room * (4 + len(layout.piles)) // 4)) * bool(room)
         self.spare_at = self._memories_at + layout.seats * self._memory_size
-        self._directory_at = self.spare_at + 4 * max(room, LANES)  # `hide_cards` overruns.
+        self._directory_at = self.spare_at + 4 * (room + LANES)  # Two lists of cards.
         self._piles_at = self._directory_at + 8 * len(layout.piles)
         self._log_at = self._piles_at + 8 * -(-len(layout.piles) // 2)
 
@@ -121,6 +126,10 @@ class MemoryMap:
         told = state._pools._told
         start = self.slots_end - (told._at - state._at)
         set_fields(told, _start=start, _words=self.words, _names=self.names)
+
+
+def _in_whole_lines(size: int) -> int:
+    return -(-size // LINE) * LINE
 
 
 def _within(shape: Shape) -> Shape:

@@ -16,7 +16,7 @@ from simulate.model.goals import Goal, Winner, implied_goal, lowest_wins, may_wi
 from simulate.model.layout import RESERVED, Layout, SeatLabel
 from simulate.model.lists import Brings, Lists, OwnDecks, lists_in
 from simulate.model.maps.building import Board, boards_of, fields_of
-from simulate.model.memory import MemoryMap
+from simulate.model.memory import MOST_ROOM, MemoryMap
 from simulate.model.piles import Pile
 from simulate.model.rules import as_fields, settle
 from simulate.model.sheets import DECK, TableReader, check_rows, fields_in, fill
@@ -25,7 +25,6 @@ from simulate.records.live import new, set_fields
 from simulate.values import Between, checked
 
 DEFAULT_MAX_TURNS = 10_000
-MOST_ROOM = 0xFFFF
 IN_THE_BOX = "box"  # In the deck column, a card that no draw pile takes.
 
 

@@ -1,6 +1,6 @@
 """Fresh deals: whole states that are made from a view, and fit all that its seat has seen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, MutableSequence
 from typing import ClassVar
 
 from simulate.model.knowledge.memory import ANY_OPEN_ZONE
@@ -12,10 +12,20 @@ from simulate.model.table import Table
 from simulate.play.hidden_values import HiddenValues
 from simulate.play.matching import NONE, Matching
 from simulate.records.declare import Ref, Shared, UInt16
-from simulate.records.raw import never_inline, record_at, shorts_at
+from simulate.records.raw import (
+    LANES,
+    clear_bytes,
+    list_copies,
+    never_inline,
+    record_at,
+    scaled,
+    shorts_at,
+    wrapping,
+)
 
-FEW_COPIES = 3
+MULTIPLIER = 0x5851F42D4C957F2D  # Of a linear congruential generator, which is enough for one deal.
 MOST_TRIES = 5_000  # For a deal that the game calls possible. `check` tells if none is found.
+Cards = MutableSequence[int]
 
 
 class FreshDeals(HiddenValues):
@@ -24,7 +34,6 @@ class FreshDeals(HiddenValues):
     _copies: Shared[UInt16]  # Of each card, in the draw piles.
     _ruled_out: Shared[UInt16]  # For each hidden pile, a bit for each card that it never holds.
     _matching: Ref[Matching]
-    _room: int
 
     HAS_HOLDS: ClassVar[bool]
     HAS_HIDDEN_VALUES: ClassVar[bool]  # That the game has no `guess` for.
@@ -60,10 +69,10 @@ class FreshDeals(HiddenValues):
             if not pools._rows:
                 self._count_the_rest(world)
             for row in range(pools._rows):
-                for deck in range(self._decks * (row in pools.rows_of_piles()[1:])):
-                    if self.HAS_HOLDS or pools._is_busy:
+                if row in pools.rows_of_piles()[1:]:
+                    for deck in range(self._decks * (self.HAS_HOLDS or pools._is_busy)):
                         self._deal_known_slots(world, row, deck, view._viewing_seat(), rng)
-                    self._deal_unseen(world, row, deck, rng)
+                    self._deal_unseen(world, row, rng)
             pools._rows = int(pools._has_box)
         if self.HAS_HIDDEN_VALUES and view._viewer:
             self._imagine_values(view, world, rng)
@@ -86,30 +95,37 @@ class FreshDeals(HiddenValues):
         for place in range(len(rows)):
             rows[place] = BOX
 
-    def _deal_unseen(self, world: Table, row: int, deck: int, rng: Stream) -> None:
-        """Deal one deck's cards of one pool. Those left over stay in the row."""
-        unseen, rows = world._pools.counts(row), world._pools.rows_of_piles()
-        cards, left = shorts_at(world, self._spare_at, self._room + FEW_COPIES), 0
-        for card, copies in enumerate(unseen):
-            if self._decks == 1 or self._deck_of[card] == deck:
-                # Writing a few too many spares the processor a guess at each count.
-                run = cards[left : left + FEW_COPIES]
-                for copy in range(FEW_COPIES):
-                    run[copy] = card
-                if copies > FEW_COPIES:
-                    for place in range(left + FEW_COPIES, left + copies):
-                        cards[place] = card
-                left, unseen[card] = left + copies, 0
+    def _deal_unseen(self, world: Table, row: int, rng: Stream) -> None:
+        """Deal one pool's cards. Those left over stay in its row."""
+        unseen, size = world._pools.counts(row), self._room + LANES
+        pool = shorts_at(world, self._spare_at, size)
+        listed = list_copies(unseen, pool)
+        clear_bytes(world._pools, world._pools.end(row), 2 * len(unseen))
+        for deck in range(self._decks):
+            cards, left = pool, listed
+            if self._decks > 1:
+                cards, left = shorts_at(world, self._spare_at + 2 * size, size), 0
+                for card in pool[:listed]:
+                    cards[left] = card
+                    left += self._deck_of[card] == deck
+            left = self._fill_slots(world, row, HIDDEN + deck, cards[:left], rng.bits())
+            for card in cards[:left]:
+                unseen[card] += 1
+
+    def _fill_slots(self, world: Table, row: int, back: int, cards: Cards, luck: int) -> int:
+        """Deal to a pool's slots that show this back. So many cards are then left, at the start."""
+        rows, left = world._pools.rows_of_piles(), len(cards)
         for place in range(1, len(rows)):
             if rows[place] == row:
                 slots = record_at(world, self._hidden[place - 1].offset, self._pile)._cards()
                 for slot in range(len(slots)):
-                    if slots[slot] == HIDDEN + deck:
-                        pick = rng.below(left)
-                        left -= 1
+                    if slots[slot] == back:
+                        if not left:
+                            raise ValueError("a view has more unseen slots than unseen cards")
+                        luck = wrapping(1, luck, MULTIPLIER)
+                        pick, left = scaled(luck, left), left - 1
                         slots[slot], cards[pick] = cards[pick], cards[left]
-        for place in range(left):
-            unseen[cards[place]] += 1
+        return left
 
     def _deal_known_slots(self, world: Table, row: int, deck: int, seat: int, rng: Stream) -> None:
         """Deal first to those slots of a pool that take only some cards."""

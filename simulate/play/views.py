@@ -4,19 +4,19 @@ from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from simulate.model.knowledge.pools import BOX, MIXED, NO_ROW, Pools
+from simulate.model.memory import FEW_CARDS
 from simulate.model.piles import EVERYONE, HIDDEN, Pile
 from simulate.model.table import Table
 from simulate.records.declare import Frozen, Ref, Shared
 from simulate.records.raw import (
+    LINE,
     clear_bytes,
     copy_bytes,
+    copy_lines,
     copy_record,
-    copy_run,
     hide_cards,
     record_at,
 )
-
-SMALL_STATE = 4096  # In bytes. Up to this, copying all the slots is quicker than those in use.
 
 
 class Secret(NamedTuple):
@@ -42,7 +42,8 @@ class Views(Frozen):
     _deck_of: Shared[int]
     _decks: int
     _pools_at: int
-    _slots_end: int
+    _slots_at: int
+    _room: int  # For cards, in each pile.
     _spare_at: int
     _fields_size: int  # In bytes, of a state without its cards.
 
@@ -52,18 +53,26 @@ class Views(Frozen):
     _also_seen: ClassVar[Callable[..., int]]
 
     def copy(self, state: Table, to: Table) -> None:
-        if self.HAS_CARDS and self._slots_end <= SMALL_STATE:
-            copy_bytes(state, to, self._slots_end)
+        if not self.HAS_CARDS:
+            self._copy_fields(state, to)
+        elif self._room <= FEW_CARDS:
+            copy_bytes(state, to, self._slots_at + 4 * self._room * len(self._piles))
         else:
-            self._copy_all_but_slots(state, to)
-            for offset in self._piles:
-                pile = record_at(state, offset, self._pile)
-                if pile:
-                    copy_run(state, to, offset + pile._storage, 2 * len(pile))
-                    copy_run(state, to, offset + pile._storage + 2 * pile._room, 2 * len(pile))
+            copy_lines(state, to, 0, self._pools_at + state._pools.end(state._pools._rows))
+            self._copy_slots(state, to)
         to._log_at = 0
         if self.HAS_CARDS and state._pools._is_busy:
             state._pools.copy_to(to._pools, EVERYONE)
+
+    def _copy_slots(self, state: Table, to: Table) -> None:
+        cards_at, half = self._slots_at, 2 * self._room
+        for offset in self._piles:
+            copy_lines(state, to, cards_at, LINE)
+            copy_lines(state, to, cards_at + half, LINE)
+            if (rest := 2 * len(record_at(state, offset, self._pile)) - LINE) > 0:
+                copy_lines(state, to, cards_at + LINE, rest)
+                copy_lines(state, to, cards_at + half + LINE, rest)
+            cards_at += 2 * half
 
     def _turn_up(self, state: Table) -> None:
         """Call when the rules have run on to a choice."""
@@ -145,5 +154,5 @@ class Views(Frozen):
             rows[place], owners[row] = row, owner if owners[row] == owner else MIXED
             counts, viewers = pools.counts(row), pile._viewers()
             for slot, card in enumerate(pile._cards()):
-                if card < HIDDEN:
+                if card < len(counts):
                     counts[card] += ~viewers[slot] >> seat & 1

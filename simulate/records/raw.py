@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 T = TypeVar("T")
 WORD = 1 << 64
 LANES = 16
+LINE = 64  # The bytes in a line of the processor's cache.
 TEXT_SEED, TEXT_FACTOR = 0x4BF29CE484222325, 0x100000001B3
 MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 APART: set[Any] = set()
@@ -57,6 +58,11 @@ def copy_bytes(source: Any, to: Any, size: int) -> None:
 def copy_run(source: Any, to: Any, offset: int, size: int) -> None:
     """Copy the bytes that lie so far on from one record, to as far on from another."""
     ctypes.memmove(to._at + offset, source._at + offset, size)
+
+
+def copy_lines(source: Any, to: Any, offset: int, size: int) -> None:
+    """As `copy_run`, but rounded up to whole lines, which is quicker for a short run."""
+    copy_run(source, to, offset, -(-size // LINE) * LINE)
 
 
 def clear_bytes(record: Any, offset: int, size: int) -> None:
@@ -114,6 +120,17 @@ def hide_cards(
     """
     for slot, (card, seen) in enumerate(zip(cards, viewers, strict=True)):
         faces[slot], shown_viewers[slot] = card if seen & viewer else back, seen
+
+
+def list_copies(counts: Sequence[int], cards: MutableSequence[int]) -> int:
+    """Start `cards` with each card as often as it is counted, and return how many that is.
+
+    Compiled, it may write up to 8 more, and it reads up to 3 past the end of `counts`.
+    """
+    copies = [card for card, count in enumerate(counts) for _ in range(count)]
+    for slot, card in enumerate(copies):
+        cards[slot] = card
+    return len(copies)
 
 
 def whole(choice: T) -> T:

@@ -14,6 +14,7 @@ from simulate.compiler.operations import (  # noqa: F401
     records,
     rows,
     sequences,
+    slots,
     tuples,
     vectors,
 )

@@ -80,6 +80,15 @@ def copy_run(memory: Memory, kinds: Any, source: Any, to: Any, offset: Any, size
     copy_bytes(memory, kinds, memory.beyond(source, offset), memory.beyond(to, offset), size)
 
 
+@twin(raw.copy_lines, types.none)
+def copy_lines(memory: Memory, kinds: Any, source: Any, to: Any, offset: Any, size: Any) -> None:
+    builder, line = memory.builder, ir.VectorType(I64, raw.LINE // 8).as_pointer()
+    source, to = memory.beyond(source, offset), memory.beyond(to, offset)
+    with cgutils.for_range_slice(builder, I64(0), size, I64(raw.LINE)) as (at, _):
+        start, end = (builder.bitcast(memory.beyond(one, at), line) for one in (source, to))
+        builder.store(builder.load(start, align=2), end, align=2)
+
+
 @twin(raw.clear_bytes, types.none)
 def clear_bytes(memory: Memory, kinds: Any, record: Any, offset: Any, size: Any) -> None:
     cgutils.memset(memory.builder, memory.beyond(record, offset), size, 0)
@@ -96,33 +105,6 @@ def resize(memory: Memory, kinds: Any, items: Any, size: Any) -> None:
 def distinct(memory: Memory, kinds: Any, numbers: Any) -> Any:
     assert kinds[0].item is SHORT
     return memory.span(*extent(memory, kinds[0], numbers))
-
-
-@twin(raw.hide_cards, types.none)
-def hide_cards(memory: Memory, kinds: Any, *values: Any) -> None:
-    # Piles are short, so LLVM's own vector loop would spend its time on the slots left over.
-    builder, (*spans, viewer, back) = memory.builder, values
-    short, size = ir.IntType(16), builder.extract_value(spans[0], 1)
-    row = ir.VectorType(short, raw.LANES)
-
-    def spread(number: Any) -> Any:
-        first = builder.insert_element(row(ir.Undefined), builder.trunc(number, short), I64(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), raw.LANES)(None))
-
-    with cgutils.for_range_slice(builder, I64(0), size, I64(raw.LANES)) as (slot, _):
-        starts = (builder.extract_value(span, 0) for span in spans)
-        cards, viewers, faces, shown_viewers = (
-            builder.bitcast(memory.beyond(start, builder.add(slot, slot)), row.as_pointer())
-            for start in starts
-        )
-        used = builder.icmp_unsigned(
-            "<", row(list(range(raw.LANES))), spread(builder.sub(size, slot))
-        )
-        seen = builder.load(viewers, align=2)
-        is_seen = builder.icmp_unsigned("!=", builder.and_(seen, spread(viewer)), row(None))
-        shown = builder.select(is_seen, builder.load(cards, align=2), spread(back))
-        for place, new in ((faces, shown), (shown_viewers, seen)):
-            builder.store(builder.select(used, new, builder.load(place, align=2)), place, align=2)
 
 
 @twin(raw.whole, types.int64)

@@ -332,8 +332,10 @@ class Knowledge(Pools):
     def _is_alone(self, seat: int, pile: CardSlots) -> bool:
         """Whether a pile is a pool by itself, so that the seat knows which cards it holds."""
         numbers = self.numbers(seat)
-        pool = numbers[pile._place]
-        for number in range(self._piles * (pool != BOX)):
+        pool, sharers = numbers[pile._place], 0
+        for other_pool in numbers:
+            sharers += other_pool == pool
+        for number in range(self._piles * (pool != BOX and sharers > 1)):
             other = self.pile(number)
             is_unseen = len(other) > 0 and not other._seen_by >> seat & 1
             if numbers[other._place] == pool and is_unseen and number != pile._number:
