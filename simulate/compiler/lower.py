@@ -85,11 +85,19 @@ class Lower(lowering.Lower):  # type: ignore[misc]
                 return
             self._approve(key, operands, self.fndesc.calltypes[step].args)
         super().lower_inst(step)
+        if isinstance(step, ir.Branch):
+            self._expect_no_error(step)
         if isinstance(step, ir.Jump | ir.Branch):
             label = self.labels[id(self._cur_ir_block)]
             headers = self.all_loops.keys() & step.get_targets()
             if any(label in self.all_loops[header].body for header in headers):
                 self._keep_rolled(self.builder.block.terminator)
+
+    def _expect_no_error(self, branch: Any) -> None:
+        ends = (self.blocks[label].terminator for label in (branch.truebr, branch.falsebr))
+        weights = [1 if isinstance(end, ir.StaticRaise) else 1000 for end in ends]
+        if weights[0] != weights[1]:
+            self.builder.block.terminator.set_weights(weights)
 
     def _keep_rolled(self, back_edge: Any) -> None:
         """Games' loops are short, so unrolling one of unknown length only slows the compiler."""

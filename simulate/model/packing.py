@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from simulate.model.moves import MOST_MOVES, Move, Moves
+from simulate.model.streams import STEP
 from simulate.records.raw import resize, scramble, whole, wrapping
 
 CARD, TARGET, AMOUNT, BOTH = range(4)
@@ -133,8 +134,9 @@ def packed_selections(items: Sequence[int], fewest: int, most: int, slot: Slot) 
 
 
 def _hash_of(move: Move) -> int:
-    key = move.target + (move.card << 32) + (move.kind << 48)
-    return scramble(wrapping(key, move.amount, 1 << 31))
+    """The high half of a product, which all the bits of the move have a part in."""
+    key = wrapping(move.target + (move.card << 32) + (move.kind << 48), move.amount, 1 << 31)
+    return wrapping(0, key, STEP) >> 32
 
 
 def _may_repeat(moves: Moves, kinds: int) -> bool:
@@ -143,7 +145,7 @@ def _may_repeat(moves: Moves, kinds: int) -> bool:
     for move in moves:
         if kinds >> move.kind + 0 & 1:
             key = _hash_of(move)
-            bits = 1 << (key & 63), 1 << (key >> 6 & 63), 1 << (key >> 12 & 63)
+            bits = 1 << (key >> 14 & 63), 1 << (key >> 20 & 63), 1 << (key >> 26 & 63)
             if bool(first & bits[0]) & bool(second & bits[1]) & bool(third & bits[2]):
                 return True
             first, second, third = first | bits[0], second | bits[1], third | bits[2]
@@ -160,7 +162,7 @@ def drop_repeats(moves: Moves, kinds: int) -> None:
     table, kept = [-1] * size, 0
     for move in moves:
         if kinds >> move.kind + 0 & 1:
-            at = _hash_of(move) & size - 1
+            at = scramble(_hash_of(move)) & size - 1
             while table[at] >= 0 and moves[table[at]] != move:
                 at = at + 1 & size - 1
             if table[at] >= 0:

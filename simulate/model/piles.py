@@ -14,10 +14,9 @@ from simulate.model.slots import MOST_SEATS as MOST_SEATS
 from simulate.model.slots import NO_CARD as NO_CARD
 from simulate.model.slots import CardSlots
 from simulate.records.declare import Seen, UInt16
-from simulate.records.raw import distinct, place_at
+from simulate.records.raw import distinct, first_slot, place_at
 from simulate.records.shapes import shape_of
 
-SHORT_PILE = 8
 KNOWLEDGE = shape_of(Knowledge)
 
 
@@ -47,13 +46,7 @@ class Pile(CardSlots):
 
     def index(self, card: int) -> int:
         """The lowest slot that holds this card."""
-        cards, found = self._cards(), len(self)
-        for slot in range(len(cards)):
-            found = min(found, slot if cards[slot] == card else found)
-            # To read all of a short pile is quicker than to guess wrongly where to stop.
-            if slot >= SHORT_PILE and found <= slot:
-                break
-        if found == len(cards):
+        if (found := first_slot(self._cards(), card)) == len(self):
             raise ValueError("that card is not in this pile")
         return found
 

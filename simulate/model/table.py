@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 from simulate.model.choices import Choices
 from simulate.model.knowledge.tracking import Knowledge
 from simulate.model.pieces import Supply
-from simulate.model.piles import EVERYONE, NO_CARD, SHORT_PILE, Pile
+from simulate.model.piles import EVERYONE, NO_CARD, Pile
 from simulate.model.streams import Stream
 from simulate.records.declare import Int32, Record, Seen, UInt16
-from simulate.records.raw import int_at, longs_at, never_inline
+from simulate.records.raw import close_gap, int_at, longs_at, seldom_called
 
 UNFINISHED = -1
 NOBODY = -1
@@ -273,12 +273,10 @@ class Table(Choices, Record):
             raise IndexError("this pile has no such slot")
         if self._must_note(to):
             self._pools.note_pass(pile, slot, to, by_name or pile._is_hand)
-        card, before, last = cards[slot], viewers[slot], len(cards) - 1
-        # In a short pile every slot is visited, so the processor need not guess where to start.
-        for place in range(0 if last < SHORT_PILE else slot, last):
-            above = place + (place >= slot)
-            cards[place], viewers[place] = cards[above], viewers[above]
-        pile._size = last
+        card, before = cards[slot], viewers[slot]
+        close_gap(cards, slot)
+        close_gap(viewers, slot)
+        pile._size = len(cards) - 1
         return self._pass_on(card, before, pile, to, event)
 
     def _move_top(self, pile: Pile, to: Pile, event: int) -> int:
@@ -320,7 +318,7 @@ class Table(Choices, Record):
     def _log(
         self, event: int, card: int, source: int, target: int, before: int, after: int
     ) -> None:
-        never_inline()
+        seldom_called()
         if self._logged >= LOG_LENGTH:
             raise OverflowError("this game moves cards too often for them all to be recorded")
         entry = longs_at(self, self._log_at + 4 * LOG_WIDTH * self._logged, LOG_WIDTH)

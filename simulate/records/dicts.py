@@ -9,7 +9,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from simulate.records.declare import Record
-from simulate.records.raw import detached, never_inline, reset_item, resize, thawed
+from simulate.records.raw import detached, reset_item, resize, seldom_called, thawed
 
 # What a dict field does when it is asked for a key that it lacks.
 NEVER_ASSIGNED, RAISES, COUNTS, INSERTS = range(4)
@@ -311,7 +311,7 @@ class DictField(DictMethods, Record):
         return self._values[slot]
 
     def _slot_for_missing(self, key: Any) -> int:
-        never_inline()
+        seldom_called()
         is_new = self._missing == NEVER_ASSIGNED
         if self._missing == COUNTS or (is_new and self.HAS_ZERO):
             return self._free_slot(key)

@@ -122,6 +122,22 @@ def hide_cards(
         faces[slot], shown_viewers[slot] = card if seen & viewer else back, seen
 
 
+def first_slot(cards: Sequence[int], card: int) -> int:
+    """The lowest slot that holds this card, or else one past the last.
+
+    Compiled, it reads up to `LANES` slots past the end.
+    """
+    return next((slot for slot, other in enumerate(cards) if other == card), len(cards))
+
+
+def close_gap(cells: MutableSequence[int], slot: int) -> None:
+    """Move each number above a slot down by one. The slot must be among them.
+
+    Compiled, it reads and puts back up to `LANES` slots past the end.
+    """
+    cells[slot : len(cells) - 1] = cells[slot + 1 :]
+
+
 def list_copies(counts: Sequence[int], cards: MutableSequence[int]) -> int:
     """Start `cards` with each card as often as it is counted, and return how many that is.
 
@@ -140,6 +156,10 @@ def whole(choice: T) -> T:
 
 def never_inline() -> None:
     """Keep the function that calls this out of its own callers, so that they stay small."""
+
+
+def seldom_called() -> None:
+    """As `never_inline`, and its callers are laid out for the way that does not call it."""
 
 
 def compiled_apart(function: T) -> T:

@@ -21,6 +21,7 @@ from simulate.compiler.operations.kinds import (
     Placed,
     RecordType,
     RoutineType,
+    SlotsType,
     certainly,
     type_of,
 )
@@ -39,7 +40,9 @@ def field(key: Any, kind: Any) -> Any:
         raise TypingError(f"only Python can read `{name}`")
 
     def read(memory: Memory, record: Any) -> Any:
-        return memory.load(found.shape, memory.beyond(record, found.offset), name, kind.frozen)
+        value = memory.load(found.shape, memory.beyond(record, found.offset), name, kind.frozen)
+        is_length = isinstance(kind, SlotsType) and name == "_size"
+        return memory.known_length(value) if is_length else value
 
     return Operation(type_of(found.shape), read)
 

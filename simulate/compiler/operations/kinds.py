@@ -29,6 +29,7 @@ from simulate.records.shapes import (
 SHORT: Number = interned(Number, "H", None)
 ROOM = 8  # The items that a tuple of any length holds without a list.
 MOST_NAMES = 512  # Different cards in a pile, for a compiled loop over `names()`.
+NAMES_ROOM = MOST_NAMES + 65  # The first 64 cards are not counted against that.
 
 
 class Keyed(types.Type):  # type: ignore[misc]
@@ -422,7 +423,7 @@ class CursorModel(models.StructModel):  # type: ignore[misc]
 @register_model(CopyCursorType)
 class CopyCursorModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
-        copy = ("copy", types.EphemeralArray(types.uint16, MOST_NAMES))
+        copy = ("copy", types.EphemeralArray(types.uint16, NAMES_ROOM))
         super().__init__(manager, kind, [copy, ("length", types.int64), _PLACE])
 
 

@@ -41,6 +41,7 @@ from simulate.records.shapes import (
 I64 = ir.IntType(64)
 WIDE: Number = interned(Number, "q", None)
 F64 = ir.DoubleType()
+LONGEST = 2**31 - 1  # No list or pile in a record is this long.
 
 
 class Memory:
@@ -146,6 +147,13 @@ class Memory:
 
     def span(self, first: Any, length: Any) -> Any:
         return cgutils.make_anonymous_struct(self.builder, [first, length])
+
+    def known_length(self, loaded: Any) -> Any:
+        """Tell LLVM that what was just loaded is a length, which spares it many a check."""
+        load = loaded if isinstance(loaded, ir.LoadInstr) else loaded.operands[0]
+        bounds = [load.type(0), load.type(LONGEST)]
+        load.set_metadata("range", self.builder.module.add_metadata(bounds))
+        return loaded
 
     def _mark(self, access: Any, name: str) -> None:
         # Fields of different names never overlap, and knowing so lets LLVM keep them in registers.

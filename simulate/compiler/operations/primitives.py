@@ -117,6 +117,12 @@ def never_inline(memory: Memory, kinds: Any) -> None:
     memory.builder.function.attributes.add("noinline")
 
 
+@twin(raw.seldom_called, types.none)
+def seldom_called(memory: Memory, kinds: Any) -> None:
+    never_inline(memory, kinds)
+    memory.builder.function.attributes.add("cold")
+
+
 @twin(raw.is_raised, types.boolean)
 def is_raised(memory: Memory, kinds: Any, flag: Any) -> Any:
     return cgutils.is_not_null(memory.builder, memory.builder.load_atomic(flag, "monotonic", 1))

@@ -12,6 +12,7 @@ from simulate.compiler.operations import tuples
 from simulate.compiler.operations.joins import expect, joined_all
 from simulate.compiler.operations.kinds import (
     MOST_NAMES,
+    NAMES_ROOM,
     CopyCursorType,
     CursorType,
     DistinctType,
@@ -36,13 +37,14 @@ LENGTH = "[length]"
 def extent(memory: Memory, kind: SequenceType, value: Any) -> tuple[Any, Any]:
     """Where a sequence's items start, and how many there are."""
     if isinstance(kind, ListType):
-        return memory.beyond(value, HEAD), memory.load(WIDE, value, LENGTH, kind.frozen)
+        length = memory.load(WIDE, value, LENGTH, kind.frozen)
+        return memory.beyond(value, HEAD), memory.known_length(length)
     if isinstance(kind, SlotsType):
         storage, size = (
             memory.load(field.shape, memory.beyond(value, field.offset), field.name, kind.frozen)
             for field in (kind.shape.fields["_storage"], kind.shape.fields["_size"])
         )
-        return memory.beyond(value, storage), size
+        return memory.beyond(value, storage), memory.known_length(size)
     return memory.builder.extract_value(value, 0), memory.builder.extract_value(value, 1)
 
 
@@ -212,22 +214,23 @@ def next_item(context: Any, builder: Any, signature: Any, values: Any, result: A
 def copy_distinct(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     memory, kind, short = Memory(context, builder), signature.return_type, ir.IntType(16)
     first, length = cgutils.unpack_tuple(builder, values[0])
-    room = cgutils.alloca_once(builder, short, MOST_NAMES)
+    room = cgutils.alloca_once(builder, short, NAMES_ROOM)
     found, met = _place(builder, I64(0)), _place(builder, I64(0))
     with cgutils.for_range(builder, length) as slot:
         wide = memory.load(kind.item, _item_at(memory, kind, first, slot.index), ITEM, False)
         count, number = builder.load(found), builder.trunc(wide, short)
-        memory.refuse(builder.icmp_signed("==", count, I64(MOST_NAMES)))
         # Each of the first 64 numbers has a bit, which spares a search that ends who knows where.
         is_low = builder.icmp_unsigned("<", wide, I64(64))
         bit = builder.shl(builder.zext(is_low, I64), builder.and_(wide, I64(63)))
         is_new = _place(builder, cgutils.is_null(builder, builder.and_(builder.load(met), bit)))
         builder.store(builder.or_(builder.load(met), bit), met)
-        with cgutils.for_range(builder, builder.select(is_low, I64(0), count)) as earlier:
-            other = builder.load(builder.gep(room, [earlier.index]))
-            with builder.if_then(builder.icmp_signed("==", other, number)):
-                builder.store(cgutils.false_bit, is_new)
-                earlier.do_break()
+        with builder.if_then(builder.not_(is_low), likely=False):
+            memory.refuse(builder.icmp_signed(">=", count, I64(MOST_NAMES)))
+            with cgutils.for_range(builder, count) as earlier:
+                other = builder.load(builder.gep(room, [earlier.index]))
+                with builder.if_then(builder.icmp_signed("==", other, number)):
+                    builder.store(cgutils.false_bit, is_new)
+                    earlier.do_break()
         builder.store(number, builder.gep(room, [count]))
         builder.store(builder.add(count, builder.zext(builder.load(is_new), I64)), found)
     cursor = context.make_helper(builder, kind)

@@ -46,6 +46,35 @@ def hide_cards(memory: Memory, kinds: Any, *values: Any) -> None:
             builder.store(builder.select(used, new, builder.load(place, align=2)), place, align=2)
 
 
+@twin(raw.first_slot, types.int64)
+def first_slot(memory: Memory, kinds: Any, cards: Any, card: Any) -> Any:
+    builder, row = memory.builder, ir.VectorType(SHORT, raw.LANES)
+    size = builder.extract_value(cards, 1)
+    found = cgutils.alloca_once_value(builder, size)
+    stop = builder.select(builder.icmp_unsigned("<=", card, I64(0xFFFF)), size, I64(0))
+    with cgutils.for_range_slice(builder, I64(0), stop, I64(raw.LANES)) as (slot, _):
+        some = builder.load(_at(memory, cards, slot, row), align=2)
+        matches = builder.icmp_unsigned("==", some, _spread(builder, card, row))
+        bits = builder.zext(builder.bitcast(matches, ir.IntType(raw.LANES)), I64)
+        first = builder.add(slot, builder.cttz(bits, cgutils.false_bit))
+        is_found = builder.icmp_signed("<", first, builder.load(found))
+        is_found = builder.and_(is_found, cgutils.is_not_null(builder, bits))
+        builder.store(builder.select(is_found, first, builder.load(found)), found)
+    return builder.load(found)
+
+
+@twin(raw.close_gap, types.none)
+def close_gap(memory: Memory, kinds: Any, cells: Any, gap: Any) -> None:
+    builder, row = memory.builder, ir.VectorType(SHORT, raw.LANES)
+    size = builder.extract_value(cells, 1)
+    last = builder.sub(size, I64(1))
+    with cgutils.for_range_slice(builder, gap, size, I64(raw.LANES)) as (slot, _):
+        place, above = (_at(memory, cells, at, row) for at in (slot, builder.add(slot, I64(1))))
+        moving = _lanes_below(builder, builder.sub(last, slot), row)
+        new = builder.select(moving, builder.load(above, align=2), builder.load(place, align=2))
+        builder.store(new, place, align=2)
+
+
 @twin(raw.list_copies, types.int64)
 def list_copies(memory: Memory, kinds: Any, counts: Any, cards: Any) -> Any:
     builder, four, row = memory.builder, ir.VectorType(SHORT, 4), ir.VectorType(SHORT, 8)

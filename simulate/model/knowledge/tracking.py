@@ -15,8 +15,8 @@ from simulate.records.raw import (
     copy_bytes,
     copy_run,
     longs_at,
-    never_inline,
     place_at,
+    seldom_called,
 )
 from simulate.records.shapes import shape_of
 
@@ -48,7 +48,7 @@ class Knowledge(Pools):
 
     def note_pass(self, pile: CardSlots, slot: int, to: CardSlots, is_private: bool) -> None:
         """A card goes onto `to`. With `is_private`, those who cannot see it miss its slot too."""
-        never_inline()
+        seldom_called()
         before = pile._viewers()[slot]
         # Whoever saw a pile before its shuffle knows which cards leave it, taken together.
         joining = self._note_pools(pile._place, to, before | pile._seen_by)
@@ -60,7 +60,7 @@ class Knowledge(Pools):
     def _follow(
         self, pile: CardSlots, slot: int, to: CardSlots, joining: int, is_private: bool
     ) -> None:
-        never_inline()
+        seldom_called()
         self._join_pools(pile._place, to, joining)
         if pile._dealt_to and to._place:
             for seat in range(self._seats * (pile._dealt_to > 0)):
@@ -90,7 +90,7 @@ class Knowledge(Pools):
 
     def note_arrival(self, card: int, to: CardSlots, watchers: int, viewers: int) -> None:
         """A card comes from no pile. `watchers` know it, and `viewers` will see its slot."""
-        never_inline()
+        seldom_called()
         if joining := self._note_pools(BOX, to, watchers):
             self._join_pools(BOX, to, joining)
         unseen = self._tracked & watchers & ~viewers
@@ -126,7 +126,7 @@ class Knowledge(Pools):
         Others could work out which cards it had drawn by then. They forget that, since following it
         would slow a deck-builder by a tenth.
         """
-        never_inline()
+        seldom_called()
         for seat in range(self._seats * (deck._owner == to._owner >= 0 and len(to) > 0)):
             if (self._tracked & ~to._seen_by) >> seat & 1:
                 self.join(seat, deck._place, to._place)
@@ -179,7 +179,7 @@ class Knowledge(Pools):
 
     def turn_down(self, pile: CardSlots) -> None:
         """After its shuffle, keep a pile that seats see face down until `turn_up`."""
-        never_inline()
+        seldom_called()
         viewers = pile._viewers()
         for slot in range(len(pile)):
             viewers[slot] = 0
@@ -369,7 +369,7 @@ class Knowledge(Pools):
         return joining
 
     def _join_pools(self, source: int, to: CardSlots, seats: int) -> None:
-        never_inline()
+        seldom_called()
         for seat in range(self._seats):
             if seats >> seat & 1:
                 # What one of the two pools held says what the other held too.
