@@ -27,7 +27,6 @@ from simulate.errors import InputError, is_engine_file
 from simulate.records.contents import starting_bytes
 from simulate.records.declare import Array, Record
 from simulate.records.shapes import (
-    Field,
     Items,
     Keyed,
     Number,
@@ -46,6 +45,7 @@ _TOLD_IN_FULL = (
     *(tuple, list, dict, set, frozenset, int, float, str, CodeType, FunctionType, ModuleType),
     *(Shape, Enum, np.ndarray, np.generic),
 )
+_PLAIN = {str, bytes, int, bool, type(None)}
 
 
 def is_ours(thing: object) -> bool:
@@ -81,7 +81,10 @@ def reached_by(function: FunctionType) -> dict[str, object]:
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):
             found[name] = cell.cell_contents
-    return {name: _used_part(thing, uses.get(name, [()])) for name, thing in found.items()}
+    for name, thing in found.items():
+        if isinstance(thing, ModuleType):
+            found[name] = _used_part(thing, uses.get(name, [()]))
+    return found
 
 
 @lru_cache(maxsize=4096)
@@ -153,14 +156,16 @@ class _Walk:
         self._unused = defaultdict[str, list[object]](list)
         self._waiting = [things]
         while self._waiting:
-            self._visit(self._waiting.pop())
+            if type(thing := self._waiting.pop()) in _PLAIN:
+                self.words.append(ascii(thing))
+            elif id(thing) in self._seen:
+                self.words.append(f"again {self._seen[id(thing)][0]}")
+            else:
+                self._visit(thing)
 
     def _visit(self, thing: object) -> None:
         held = [] if self._only_used else _held_by(thing)
         if held or isinstance(thing, (FunctionType, ModuleType, type, Shape, list, dict)):
-            if id(thing) in self._seen:
-                self.words.append(f"again {self._seen[id(thing)][0]}")
-                return
             self._seen[id(thing)] = len(self._seen), thing
         owner = len(self._seen)
         if isinstance(thing, FunctionType) and is_ours(thing):
@@ -169,21 +174,23 @@ class _Walk:
             for name in names:
                 self._waiting += self._unused.pop(name, ())
         for part in [*_parts(thing), *held]:
-            if type(part) in (str, bytes, int, bool):
+            if type(part) in _PLAIN:
                 self.words.append(ascii(part))
             elif type(part) is not _Member:
                 self.words.append("*")
                 self._waiting.append(part)
             elif part.name in self._names or (isinstance(thing, type) and not self._only_used):
-                self._waiting.append((owner, *part))
+                self._waiting += (part.value, f"{part.name} of {owner}")
             else:
-                self._unused[part.name].append((owner, *part))
+                self._unused[part.name] += (part.value, f"{part.name} of {owner}")
 
 
 def _parts(thing: Any) -> Iterator[object]:
     yield type(thing).__name__
     if isinstance(thing, FunctionType) and is_ours(thing):
-        yield from (thing.__code__, thing.__defaults__, thing.__kwdefaults__, reached_by(thing))
+        code, reached = thing.__code__, reached_by(thing)
+        yield from (_hash_of(code, id(code)), thing.__defaults__, thing.__kwdefaults__)
+        yield from (" ".join(reached), *reached.values())
     elif isinstance(thing, CodeType):
         yield from (thing.co_code, thing.co_exceptiontable, thing.co_consts)
         yield repr((thing.co_names, thing.co_varnames, thing.co_freevars, thing.co_argcount))
@@ -198,8 +205,6 @@ def _parts(thing: Any) -> Iterator[object]:
         yield from _shape_parts(thing)
     elif isinstance(thing, Enum):
         yield from (type(thing), thing.name)
-    elif isinstance(thing, Field):
-        yield from (thing.name, thing.shape)
     elif isinstance(thing, dict):
         yield list(thing.items())
     elif isinstance(thing, tuple | list):
@@ -228,6 +233,12 @@ def _parts(thing: Any) -> Iterator[object]:
         # A game's file runs as a module that is named for its path, which must not count.
         is_named_for_path = module.startswith("_evenhand_file_")
         yield f"{'' if is_named_for_path else module}.{getattr(thing, '__name__', '')}"
+
+
+@lru_cache(maxsize=4096)
+def _hash_of(code: CodeType, identity: int) -> str:
+    """Code never changes. Equal code may still loop over a set in another order."""
+    return fingerprint(code)
 
 
 def _is_numbers(thing: object) -> bool:
@@ -314,5 +325,6 @@ def _shape_parts(shape: Shape) -> Iterator[object]:
     elif isinstance(shape, Items):
         yield from (shape.cls, shape.item, shape.limit, shape.frozen)
     elif isinstance(shape, Struct):
-        yield from (shape.cls, shape.members, shape.frozen)
+        yield from (shape.cls, " ".join(shape.fields), shape.frozen)
+        yield from (field.shape for field in shape.members)
         yield from [shape.key] if isinstance(shape, Keyed) else []

@@ -10,7 +10,7 @@ from typing import Any
 
 from simulate.compiler.definitions import codes_in
 from simulate.compiler.reach import functions_reached, reached_by
-from simulate.errors import is_engine_file
+from simulate.errors import is_engine_file, is_shipped
 from simulate.model.game import Game
 from simulate.model.strategy import Strategy
 
@@ -31,7 +31,7 @@ def unseeded_draws(game: Game, strategies: Sequence[Strategy]) -> list[str]:
     roots = [hook for hook in hooks if isinstance(hook, FunctionType)]
     places: dict[str, int] = {}
     for function in functions_reached(roots, players, game.shape(game.state), game.rules):
-        if not is_engine_file(file := function.__code__.co_filename):
+        if not (is_engine_file(file := function.__code__.co_filename) or is_shipped(file)):
             for line in _lines_in(function):
                 places[file] = min(line, places.get(file, line))
     for strategy in strategies:

@@ -7,6 +7,7 @@ import evenhand as eh
 from simulate.compiler import CannotCompile, compiled, native
 from simulate.loading import load_file
 from simulate.records.live import new
+from simulate.records.raw import compiled_apart
 from simulate.records.routine import NativeFault
 from simulate.records.shapes import shape_of
 
@@ -147,3 +148,25 @@ def test_edited_code_starts_as_a_draft_that_can_be_optimised_in_place(cache):
     routine.keeps.optimise()
     assert routine(box) == routine.keeps.successor(box) == 41
     assert answer(cells) == (41, False)
+
+
+@compiled_apart
+def add_twice(box: Box, amount: int) -> None:
+    box.number += 2 * amount
+
+
+def test_a_function_apart_is_compiled_at_its_first_call_and_serves_every_caller(cache):
+    def programs():
+        return len(list((cache / "compiled").iterdir()))
+
+    def adding(amount):
+        def entry(box):
+            if box.number:
+                add_twice(box, amount)
+            return box.number
+
+        return compiled(entry, [shape_of(Box)])
+
+    assert (adding(1)(Box(0)), programs()) == (0, 1)
+    assert (adding(1)(Box(5)), programs()) == (7, 2)
+    assert (adding(10)(Box(5)), programs()) == (25, 3)
