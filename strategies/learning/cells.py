@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, cast
 
-from simulate import Game, List, Pile, Record, Seats, Seen, Table
+from simulate import NOBODY, Game, List, Pile, Record, Seats, Seen, Table
 from simulate.model.kinds import NamesSeat
 from simulate.model.layout import Place
 from simulate.model.measures import Metric
@@ -56,6 +56,10 @@ class Cell(NamedTuple):
     length_at: int = ALWAYS
     """In a List, where its length lies. The cell counts only while that exceeds `place`."""
     place: int = 0
+    holder: int = NOBODY
+    """The seat that it belongs to, counted from the one that looks."""
+    of_row: tuple[type, int] | None = None
+    """In an Each, the table and the row that it belongs to."""
 
 
 class Viewer(NamedTuple):
@@ -114,6 +118,7 @@ def _within(path: str, cell: Cell, viewer: Viewer) -> Iterator[tuple[str, Cell]]
         start, each = per_row[cell.offset].offset if per_row else 0, shape.target.item
         for place, name in enumerate(row_names.get(shape.target.table, [""])):
             row = cell._replace(offset=start + place * each.size, shape=each)
+            row = row._replace(of_row=(shape.target.table, place))
             yield from _within(f"{path}[{_key_of(name)}]", row, viewer)
     elif isinstance(shape, Struct):
         for name, inner, at, marks in shape.members:
@@ -136,6 +141,8 @@ def _within(path: str, cell: Cell, viewer: Viewer) -> Iterator[tuple[str, Cell]]
             place = (seat + index) % seats if shape.cls is Seats else index
             at = cell.offset + HEAD * shape.grows + place * shape.item.size
             item = cell._replace(offset=at, shape=shape.item, is_by_seat=shape.cls is Seats)
+            if shape.cls is Seats and cell.holder == NOBODY:
+                item = item._replace(holder=index)
             if is_list:
                 item = item._replace(length_at=cell.offset, place=index)
             yield from _within(f"{path}[{index}]", item, viewer)

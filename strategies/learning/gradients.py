@@ -50,6 +50,7 @@ class Learner(Mind):
     policy_lambda: float
     entropy_bonus: float
     revival: float
+    least_chance: float
     kl_weight: float
     anchor: Shared[Vector]  # An earlier policy, which this one is kept near.
     anchor_layers: Layers

@@ -1,6 +1,6 @@
 """What the rows of a network's weights stand for, and carrying weights over when that changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -18,8 +18,8 @@ Weights = NDArray[np.float32]
 BIAS, LEAD, LEAD_SLOPE, SECOND_LAYER = range(4)
 FIRST_HEAD = SECOND_LAYER + WIDTH
 MOST_COPIES = 5  # That a tally tells apart.
+ROWS_A_PRIZE = 4  # Of an aim.
 STARTING_WEIGHT = 0.05
-STARTING_TRUST = 2.0  # The policy's weight on the critic's judgement of a move.
 MOVE = "move "  # Starts the path of an input that scores moves, as in "move BUY.card".
 COLUMN_OF = " by "  # Comes before the name of a column of the deck, as in "market by cost".
 
@@ -44,9 +44,31 @@ class Form(IntEnum):
     VALUE = 14  # Two rows, times the critic's values in `Gains`.
     TALLY = 15  # For a list or a roll of dice, a row for each value's first copy, its second...
     OWN_SEAT = 16  # A row for each seat that may be the one that looks.
+    AIM = 17  # Rows for how near a seat is to some things. For a move, times their changes.
 
 
 BY_CARD = (Form.CARD, Form.PILE, Form.TOP, Form.PAIR, Form.OWNED, Form.BOX)
+STARTING_TRUST = {Form.VALUE: 2.0}
+
+
+class Aim(NamedTuple):
+    """Some things that a seat may be near to, in resources or on a map. Cells go by their paths."""
+
+    sources: tuple[str, ...]
+    """The fields that hold the things, or that have an amount for each place."""
+    table: str
+    """The things' class, or "" for cards."""
+    needs: tuple[str, ...]
+    """The columns of their costs, or those that name places."""
+    prizes: tuple[str, ...]
+    """The columns that may say what each is worth."""
+    holdings: tuple[tuple[str, ...], ...]
+    """For each cost, the cells that pay it. On a map, the cell of the seat's own place."""
+    map: str = ""
+    owner: str = ""
+    """The field that says whose each link is."""
+    seat: int = 0
+    """Whose aim it is, counted from the seat that looks."""
 
 
 class Input(NamedTuple):
@@ -60,6 +82,7 @@ class Input(NamedTuple):
     """The value of the first of those."""
     step: float = 1.0
     scale: float = 0.0
+    aim: Aim | None = None
 
     @property
     def knots(self) -> NDArray[np.float64]:
@@ -68,7 +91,7 @@ class Input(NamedTuple):
 
 @dataclass(frozen=True)
 class Inputs:
-    """The view's inputs come first, and then those of moves."""
+    """The view's inputs come first, and then those of moves. Each part ends with its aims."""
 
     seats: int
     cards: tuple[str, ...]
@@ -114,6 +137,11 @@ def of_move(one: Input) -> bool:
     return one.path.startswith(MOVE)
 
 
+def in_order(each: Iterable[Input]) -> tuple[Input, ...]:
+    """As `Inputs` needs them."""
+    return tuple(sorted(each, key=lambda one: (of_move(one), one.form == Form.AIM)))
+
+
 def aligned_rows(rows: int, dtype: type = np.float32) -> NDArray[Any]:
     """Zeros. A row that starts on a cache line is read in half the time."""
     memory: NDArray[Any] = np.zeros((rows + 1) * WIDTH, dtype)
@@ -121,7 +149,7 @@ def aligned_rows(rows: int, dtype: type = np.float32) -> NDArray[Any]:
     return memory[start : start + rows * WIDTH].reshape(rows, WIDTH)
 
 
-def starting_weights(inputs: Inputs, seed: int) -> Weights:
+def starting_weights(inputs: Inputs, seed: int, bias: float = 1.0) -> Weights:
     """The critic starts by valuing the lead alone, and the policy by trusting the critic."""
     weights, rng, rows = (
         aligned_rows(inputs.rows),
@@ -133,9 +161,9 @@ def starting_weights(inputs: Inputs, seed: int) -> Weights:
         network[:rows] = rng.uniform(-1, 1, (rows, WIDTH)) * STARTING_WEIGHT
         network[SECOND_LAYER:FIRST_HEAD] *= 3
         network[LEAD_SLOPE] = network[FIRST_HEAD : inputs.starts[0]] = 0
-    critic[LEAD_SLOPE, 0] = 1
+    critic[LEAD_SLOPE, 0] = 1 / bias
     for one, part in inputs.blocks(policy).values():
-        part[:, 0] += STARTING_TRUST * (one.form == Form.VALUE)
+        part[:, 0] += STARTING_TRUST.get(one.form, 0) / bias * of_move(one)
     return weights
 
 

@@ -6,7 +6,7 @@ This is the part of `learned` that is compiled for each game.
 import math
 
 from simulate import Moves, Referee, Stream, Table
-from strategies.learning.network import Judgement, Mind
+from strategies.learning.network import Judgement, Mind, keep_aim_changes
 from strategies.trials import try_move
 
 WHOLE_VIEW = 3  # The work of a decision, in views that are judged by their changes.
@@ -26,6 +26,7 @@ def choose(referee: Referee, mind: Mind, view: Table, moves: Moves, rng: Stream)
     else:
         for gains in mind.gains[0 : len(moves)]:
             gains.progress = gains.value = gains.kind_value = 0.0
+            gains.first_change = gains.stop_change = 0
     return mind.decide(mind, view, moves)
 
 
@@ -95,6 +96,7 @@ def _note_gains(referee: Referee, mind: Mind, view: Table, moves: Moves) -> None
             mind.standings.measure(referee, world, False)
         if mind.network.has_critic:
             gains.value = VALUE_SCALE * judge_move(referee, mind, view, world).values[0]
+            keep_aim_changes(mind, gains)
         largest, best = max(largest, abs(gains.progress)), max(best, gains.value)
     # The policy can trust the critic more within a kind of move than between kinds, as with dice.
     for move in moves:

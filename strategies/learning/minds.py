@@ -1,7 +1,7 @@
 """Making the records that the network runs on, for one variant of a game."""
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -16,21 +16,28 @@ from simulate.model.moves import MOST_MOVES
 from simulate.model.naming import PLAIN_THINGS, names_of
 from simulate.model.piles import NamesCard
 from simulate.model.variant import Variant
-from simulate.play.arrays import dtype_of
 from simulate.records.live import new
 from simulate.records.routine import Routine
 from simulate.records.shapes import shape_of
 from simulate.records.vectors import WIDTH, Term
-from strategies.learning import reading
-from strategies.learning.cells import ALWAYS, Cell, Numbers, cells_of
+from strategies.learning.aims import LENGTHS
+from strategies.learning.cells import ALWAYS, Numbers, cells_of
+from strategies.learning.columns import columns_of
 from strategies.learning.inputs import COLUMN_OF, MOVE, Form, Input, Inputs, Weights, of_move
+from strategies.learning.locating import (
+    Fields,
+    located,
+    located_aim,
+    located_items,
+    reader_table,
+    view_readers,
+)
 from strategies.learning.network import Decision, Mind, Network, Option, decide, judge, look
-from strategies.learning.reading import Gains, Reader, Single
-from strategies.learning.survey import MOST_TALLIED, columns_of
+from strategies.learning.readers import AIM, COUNTS, NOWHERE, Found, Gains, Single
+from strategies.learning.survey import MOST_TALLIED
 
-Fields = dict[str, Any]
+MOST_FOUND = 1024  # Things of one aim in a view.
 COPIES_VALUE = np.log2(1 + np.arange(256))
-FLOAT_SOURCES = {"d": reading.DOUBLE, "f": reading.SINGLE}
 
 
 @cache
@@ -47,7 +54,15 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, **fields: ob
     of_kinds: list[list[Fields]] = [[] for _ in range(MOST_KINDS + 1)]
     extras: list[Fields] = []
     columns: list[float] = []
+    aims: list[Fields] = []
+    aim_rows: list[int] = []
     for one, row in zip(inputs.each, inputs.starts, strict=False):
+        if one.form == Form.AIM:
+            aim_rows.append(row)
+            for seat, readers in enumerate(of_seats if one.aim else ()):
+                readers.append(_reader(one, row) | {"source": AIM, "column": len(aims)})
+                aims += [located_aim(variant, one, one.aim, seat)] if one.aim else []
+            continue
         path, _, column = one.path.partition(COLUMN_OF)
         reader = _reader(one, row) | {"column": len(columns)}
         table: type = NamesCard
@@ -69,14 +84,14 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, **fields: ob
             of_kinds[game.kinds[kind]].append(reader)
         elif one.form in (Form.OWNED, Form.BOX, Form.OWN_SEAT):
             for readers in of_seats:
-                readers.append(reader | {"source": reading.COUNTS})
+                readers.append(reader | {"source": NOWHERE if one.form == Form.OWN_SEAT else COUNTS})
         elif one.form == Form.TALLY:
             for readers, cells in zip(of_seats, by_seat, strict=True):
-                readers.append(reader | _items(path, cells))
+                readers.append(reader | located_items(path, cells))
         elif path in by_seat[0]:  # A metric or a row may have gone since the inputs were chosen.
             homes = [extras] if by_seat[0][path].is_extra else of_seats
             for readers, cells in zip(homes, by_seat, strict=False):
-                readers.append(reader | _located(cells[path]))
+                readers.append(reader | located(cells[path]))
     policy, critic = inputs.networks(weights)
     forms = {one.form for one in inputs.each}
     return new(
@@ -87,8 +102,13 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, **fields: ob
         has_critic=Form.VALUE in forms or not forms,
         policy=policy,
         critic=critic,
-        view_readers=_table(itertools.chain(*of_seats)),
-        extra_readers=_table(extras),
+        first_aim_row=aim_rows[0] if aim_rows else 0,
+        aim_shift=aim_rows[len(aim_rows) // 2] - aim_rows[0] if aim_rows else 0,
+        view_readers=[
+            view_readers(own, aims, cells) for own, cells in zip(of_seats, by_seat, strict=True)
+        ],
+        aims=aims,
+        extra_readers=reader_table(extras),
         move_readers=list(itertools.chain(*of_kinds)),
         kind_starts=np.cumsum([0, *map(len, of_kinds)]),
         columns=np.array(columns),
@@ -108,41 +128,6 @@ def _reader(one: Input, row: int) -> Fields:
     }
 
 
-def _located(cell: Cell) -> Fields:
-    where = {"offset": cell.offset, "length_at": cell.length_at, "place": cell.place}
-    if cell.is_pile or cell.shape.code in FLOAT_SOURCES:
-        return where | {"source": reading.PILE if cell.is_pile else FLOAT_SOURCES[cell.shape.code]}
-    bits = 8 * cell.shape.size
-    return where | {
-        "source": reading.INTEGER,
-        "offset": cell.offset // 8 * 8,
-        "shift": cell.offset % 8 * 8,
-        "mask": -1 if bits == 64 else (1 << bits) - 1,
-        "sign": 1 << bits - 1 if cell.shape.code in "bhi" else 0,
-    }
-
-
-def _items(path: str, cells: Mapping[str, Cell]) -> Fields:
-    """Where the items of a list or an array lie."""
-    count = next(place for place in itertools.count() if f"{path}[{place}]" not in cells)
-    if not count:  # Its row has gone.
-        return {"source": reading.ITEMS, "items_at": ALWAYS}
-    first = cells[f"{path}[0]"]
-    return _located(first) | {
-        "source": reading.ITEMS,
-        "offset": first.offset,
-        "stride": first.shape.size,
-        "items": count,
-        "items_at": first.length_at if f"len({path})" in cells else ALWAYS,
-    }
-
-
-def _table(readers: Iterable[Fields]) -> NDArray[Any]:
-    dtype = dtype_of(shape_of(Reader))
-    names = dtype.names or ()
-    return np.array([tuple(reader.get(name, 0) for name in names) for reader in readers], dtype)
-
-
 def room_for(record: type, count: int) -> NDArray[np.uint8]:
     """Zeroed records for a Shared field. Memory that is never reached costs nothing."""
     return np.zeros(count * shape_of(record).size, np.uint8)
@@ -153,7 +138,10 @@ def new_mind(
 ) -> Any:
     """With room for so many earlier decisions and terms, and for the largest decision after."""
     readers = max(np.diff(list(built.kind_starts)))
-    largest = 4 * len(built.critic) + 8 * readers * MOST_MOVES + 1
+    changes = (len(built.critic) - built.first_aim_row) * MOST_MOVES * bool(built.aim_shift)
+    largest = 4 * len(built.critic) + 8 * readers * MOST_MOVES + changes + 1
+    of_views = len(built.view_readers[0].readers) + len(built.extra_readers) + 1
+    spare = [LENGTHS * len(aim.arc_starts) + len(aim.owners) + len(aim.needs) for aim in built.aims]
     return new(
         shape_of(record),
         look=routine(look, Mind, Table, Moves),
@@ -167,7 +155,12 @@ def new_mind(
         numbers=new(shape_of(Numbers)),
         most_terms=terms,
         terms=room_for(Term, terms + largest),
-        starts=np.zeros(len(built.view_readers) + len(built.extra_readers) + 1, np.int32),
+        starts=np.zeros(of_views, np.int32),
+        last_read=np.zeros(of_views, np.int64),
+        aims=built.aims,
+        spare=np.zeros(max(spare, default=0), np.int32),
+        found=room_for(Found, MOST_FOUND),
+        aim_changes=room_for(Term, changes),
         options=room_for(Option, terms + MOST_MOVES),
         decisions=room_for(Decision, decisions),
         gains=room_for(Gains, MOST_MOVES),

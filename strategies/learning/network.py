@@ -22,15 +22,8 @@ from simulate.records.vectors import (
 )
 from strategies.learning.cells import Numbers
 from strategies.learning.inputs import BIAS, FIRST_HEAD, LEAD, LEAD_SLOPE, SECOND_LAYER
-from strategies.learning.reading import (
-    MoveReader,
-    Reader,
-    Reading,
-    add_term,
-    read_all,
-    read_changes,
-    read_move,
-)
+from strategies.learning.readers import AimReader, Gains, MoveReader, Reader, Reading, ViewReaders, add_term
+from strategies.learning.reading import read_all, read_changes, read_move
 from strategies.standings import BySeat, Standings
 
 
@@ -41,9 +34,15 @@ class Network(Frozen):
     has_critic: bool  # Whether the policy asks it about each move.
     for_score: bool  # Values are then scores, and otherwise run from a loss at -1 to a win at 1.
     leak: float  # The slope of the first layer below zero, without which its units can die.
+    bias: float  # The first unit of the first layer, which is a bias for all that follows.
+    sharing: float
+    # The aims are the last inputs of a view. Their changes have rows so much further on.
+    first_aim_row: int
+    aim_shift: int
     policy: Shared[Vector]
     critic: Shared[Vector]
-    view_readers: Shared[Reader]  # By the seat that looks.
+    view_readers: Shared[ViewReaders]  # By the seat that looks.
+    aims: Shared[AimReader]
     extra_readers: Shared[Reader]
     move_readers: Shared[MoveReader]
     kind_starts: Shared[int]  # For each kind of move, its first reader.
@@ -133,6 +132,8 @@ class Mind(Reading):
     move_vector: Vector
     units: Shared[Term]
     best_of_kind: Shared[float]
+    change_count: int
+    aim_changes: Shared[Term]  # Those of the moves that this decision has tried.
 
     @property
     def decision(self) -> Decision:
@@ -152,8 +153,8 @@ def look(mind: Mind, view: Table, moves: Moves) -> int:
     add_term(mind, BIAS, 1.0)
     add_term(mind, LEAD, mind.leads[0])
     read_all(mind, record_at(mind.numbers, 0, view), network.extra_readers)
-    read_all(mind, view, _view_readers(mind))
-    before.stop_term = mind.term_count
+    read_all(mind, view, network.view_readers[mind.seat].readers)
+    before.stop_term, mind.change_count = mind.term_count, 0
     sum_rows(mind.critic_sum, network.critic, mind.terms[before.first_term : before.stop_term])
     before.layers.first.fill(0.0)
     _set_values(mind, before)
@@ -165,7 +166,7 @@ def judge(mind: Mind, view: Table, after: Table) -> int:
     judgement = mind.decision.after
     judgement.first_term = mind.term_count
     add_term(mind, LEAD, mind.leads[0] - mind.decision.before.leads[0])
-    read_changes(mind, view, after, _view_readers(mind))
+    read_changes(mind, view, after, mind.network.view_readers[mind.seat])
     judgement.stop_term, mind.term_count = mind.term_count, judgement.first_term
     changes = mind.terms[judgement.first_term : judgement.stop_term]
     sum_rows(judgement.layers.first, mind.network.critic, changes)
@@ -174,12 +175,24 @@ def judge(mind: Mind, view: Table, after: Table) -> int:
     return 0
 
 
+def keep_aim_changes(mind: Mind, gains: Gains) -> None:
+    """Keep what the move that was just judged did to the aims, as terms for the policy."""
+    network, after, gains.first_change = mind.network, mind.decision.after, mind.change_count
+    if network.aim_shift and not after.is_final:
+        for row, value in mind.terms[after.first_term : after.stop_term]:
+            if row >= network.first_aim_row:
+                mind.aim_changes[mind.change_count] = Term(row + network.aim_shift, value)
+                mind.change_count += 1
+    gains.stop_change = mind.change_count
+
+
 def decide(mind: Mind, view: Table, moves: Moves) -> int:
     """Finish the decision: score the moves, and return the choice."""
     network, decision = mind.network, mind.decision
     layers, before = decision.policy, decision.before
     sum_rows(layers.first, network.policy, mind.terms[before.first_term : before.stop_term])
     activate(mind, layers, network.policy)
+    add_scaled(layers.both, before.layers.both, network.sharing)
     decision.first_option = mind.option_count
     decision.stop_option = mind.option_count = mind.option_count + len(moves)
     options, starts = (
@@ -189,6 +202,9 @@ def decide(mind: Mind, view: Table, moves: Moves) -> int:
     for index, option in enumerate(options):
         option.first_term, kind = mind.term_count, moves[index].kind + 0
         read_move(mind, moves, index, network.move_readers[starts[kind] : starts[kind + 1]])
+        gains = mind.gains[index]
+        for row, value in mind.aim_changes[gains.first_change : gains.stop_change]:
+            add_term(mind, row, value)
         option.stop_term = mind.term_count
         sum_rows(mind.move_vector, network.policy, mind.terms[option.first_term : mind.term_count])
         option.score = dot(layers.both, mind.move_vector) * mind.sharpness
@@ -204,15 +220,10 @@ def forget(mind: Mind) -> None:
     mind.term_count = mind.option_count = mind.decision_count = 0
 
 
-def _view_readers(mind: Mind) -> Array[Reader]:
-    each = len(mind.network.view_readers) // mind.network.seats
-    return mind.network.view_readers[mind.seat * each : (mind.seat + 1) * each]
-
-
 def activate(mind: Mind, layers: Layers, weights: Array[Array[float]]) -> None:
     """From the sum in `layers.first`. The second layer is a residual one."""
     first, units, active = layers.first, mind.units, 0
-    first[0] = 1.0  # A bias for all that follows.
+    first[0] = mind.network.bias
     layers.both.fill(0.0)
     add_scaled(layers.both, first, mind.network.leak)
     keep_where_positive(first, first)

@@ -22,7 +22,7 @@ from strategies.learning.inputs import Inputs, Weights, carried_over, starting_w
 from strategies.learning.lookahead import choose, judge_view
 from strategies.learning.minds import new_mind, new_network
 from strategies.learning.settings import SETTINGS
-from strategies.learning.survey import card_names
+from strategies.learning.columns import card_names
 
 CARELESSNESS = 2.0  # The temperature that is added at a skill of one half.
 
@@ -55,20 +55,22 @@ class LearnedPlayer:
     lead_scale: Scale = NO_SCALE
     score_scale: Scale = NO_SCALE
     leak: float = 0.0
+    bias: float = 1.0
+    sharing: float = 0.0
 
     @classmethod
     def untrained(cls, variant: Variant) -> "LearnedPlayer":
         game, inputs = variant.game, Inputs(variant.seats, card_names(variant))
         fields, kinds = fields_of(game, variant.seats), tuple(kind.name for kind in game.kinds)
-        weights = starting_weights(inputs, 0)
+        weights = starting_weights(inputs, 0, SETTINGS.bias)
         return cls(
-            game.name, fields, kinds, variant_digest(variant), inputs, weights, leak=SETTINGS.leak
+            game.name, fields, kinds, variant_digest(variant), inputs, weights, leak=SETTINGS.leak, bias=SETTINGS.bias, sharing=SETTINGS.sharing
         )
 
     @cached_property
     def digest(self) -> str:
-        each = [(one.path, *map(float, one[1:])) for one in self.inputs.each]
-        scales = (self.for_score, self.leak, *self.lead_scale, *self.score_scale)
+        each = [(one.path, *map(float, one[1:-1]), one.aim) for one in self.inputs.each]
+        scales = (self.for_score, self.leak, self.bias, *self.lead_scale, *self.score_scale)
         about = repr((self.inputs.cards, each, self.sharpness, scales)).encode()
         return hashlib.sha256(about + self.weights.tobytes()).hexdigest()[:16]
 
@@ -80,7 +82,7 @@ class LearnedPlayer:
 
     def network(self, variant: Variant) -> Any:
         return new_network(
-            variant, self.inputs, self.weights, for_score=self.for_score, leak=self.leak
+            variant, self.inputs, self.weights, for_score=self.for_score, leak=self.leak, bias=self.bias, sharing=self.sharing
         )
 
     def workspace(self, variant: Variant, skill: float = 1.0) -> Any:

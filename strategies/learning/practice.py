@@ -27,6 +27,9 @@ from strategies.learning import LEARNED
 from strategies.learning.gradients import Chair, Learner, Optimiser, learn, update
 from strategies.learning.inputs import (
     BIAS,
+    BY_CARD,
+    Form,
+    of_move,
     FIRST_HEAD,
     LEAD,
     SECOND_LAYER,
@@ -37,6 +40,7 @@ from strategies.learning.inputs import (
 from strategies.learning.lessons import may_have_to_bluff
 from strategies.learning.minds import new_mind, room_for, routine
 from strategies.learning.player import LearnedPlayer
+from strategies.learning.samples import Samples
 from strategies.learning.settings import SETTINGS
 from strategies.learning.survey import Survey
 from strategies.learning.watching import LEARNING
@@ -80,6 +84,7 @@ class Round(NamedTuple):
     moves: int
     decisions: int
     judged: int
+    steps: int
     terms: int
     rows: int
     # Of the learner's seats, at the end of each game.
@@ -107,7 +112,7 @@ class Practice:
 
     def survey(self, player: LearnedPlayer, first_game: int, most_games: int) -> Inputs:
         """Inputs that fit what this player meets."""
-        survey, mind = Survey(self.variant), replace(player, sharpness=1).workspace(self.variant)
+        samples, mind = Samples(self.variant), replace(player, sharpness=1).workspace(self.variant)
         look, judge, looks = mind.look, mind.judge, count()
         to_skip = games = 0
 
@@ -115,7 +120,7 @@ class Practice:
         def judge_and_note(_: Any, view: Any, after: Any) -> int:
             nonlocal to_skip
             if (to_skip := to_skip - 1) < 0:
-                survey.note(after, mind.seat, mind.numbers)
+                samples.note(after, mind.seat, mind.numbers)
                 set_fields(mind, judge=judge)
             return int(judge(mind, view, after))
 
@@ -123,7 +128,7 @@ class Practice:
 
         def look_and_note(_: Any, view: Any, moves: Any) -> int:
             nonlocal to_skip
-            survey.note(view, mind.seat, mind.numbers, moves)
+            samples.note(view, mind.seat, mind.numbers, moves)
             if (number := next(looks)) % 3 == 0:
                 to_skip = number // 3 % min(len(moves), MOST_SKIPPED)
                 set_fields(mind, judge=noting)
@@ -135,11 +140,12 @@ class Practice:
 
         def play() -> None:
             nonlocal games
-            while games < len(columns) and not survey.is_full:
+            while games < len(columns) and not samples.is_full:
                 worker.play(columns, games, games + 1)
                 games += 1
 
         self.host.run([play])
+        survey = Survey(samples)
         if player.inputs.each:
             return survey.inputs(player.inputs, player.inputs.has_critic)
         is_short = next(looks) <= SETTINGS.short_game * games * self.variant.seats
@@ -175,6 +181,16 @@ def _row_rates(inputs: Inputs) -> Any:
     for network in inputs.networks(rates):
         network[inputs.view_rows] = network[[BIAS, LEAD]] = 1.0
         network[SECOND_LAYER:FIRST_HEAD] = SETTINGS.hidden_rate
+        for one, rows in inputs.blocks(network).values():
+            if one.form == Form.AIM:
+                rows *= SETTINGS.aim_rate
+            elif one.form in BY_CARD:
+                rows *= SETTINGS.card_rate
+            elif not of_move(one):
+                rows[bool(one.scale):] *= SETTINGS.knot_rate
+    policy, critic = inputs.networks(rates)
+    critic *= SETTINGS.critic_rate
+    policy[: inputs.view_rows.stop] *= SETTINGS.context_rate
     return rates
 
 
@@ -191,7 +207,7 @@ class Learners:
         self._practice, variant, host = practice, practice.variant, practice.host
         self.teacher = teacher
         network = player.network(variant)
-        self.readers = len(network.view_readers) // variant.seats
+        self.watches = len(network.view_readers[0].watches)
         threads = host.threads(practice.match(teacher or player.bot(variant.game)), LEARNING)
         self._learners = [new_learner(variant, network) for _ in range(threads)]
         self._workers = [
@@ -218,7 +234,7 @@ class Learners:
         learners, workers = self._learners[:threads], self._workers[:threads]
         for learner, worker, optimiser in zip(learners, workers, self._optimisers, strict=False):
             set_fields(learner, final_leads=leads, **settings)
-            set_fields(learner, all_terms=0, all_decisions=0, all_judged=0)
+            set_fields(learner, all_terms=0, all_decisions=0, all_judged=0, steps=0)
             set_fields(optimiser, learners=learners, all_rows=0)
             worker.job.all_moves = 0
         barrier = threading.Barrier(threads)
@@ -246,6 +262,7 @@ class Learners:
             sum(worker.job.all_moves for worker in workers),
             sum(learner.all_decisions for learner in learners),
             sum(learner.all_judged for learner in learners),
+            sum(learner.steps for learner in learners),
             sum(learner.all_terms for learner in learners),
             sum(optimiser.all_rows for optimiser in self._optimisers[:threads]),
             leads[is_own],

@@ -5,78 +5,30 @@ The view after a tried move is read as its changes from the view before, which a
 
 import math
 
-from simulate import NO_CARD, Array, Float32, Int32, Moves, Pile, Record, Shared, Table
-from simulate.model.packing import Slot, number_in, numbers_in
-from simulate.records.declare import Frozen, Ref
+from simulate import NO_CARD, Array, Moves, Pile, Table
+from simulate.model.packing import number_in, numbers_in
 from simulate.records.raw import float_at, int_at, record_at
 from simulate.records.vectors import Term
+from strategies.learning.aims import add_aim
 from strategies.learning.cells import ALWAYS
 from strategies.learning.inputs import MOST_COPIES, Form
+from strategies.learning.readers import (
+    AIM,
+    COUNTS,
+    DOUBLE,
+    INTEGER,
+    ITEMS,
+    PILE,
+    MoveReader,
+    Reader,
+    Reading,
+    ViewReaders,
+    add_term,
+    integer_in,
+    is_there,
+)
 
 LARGEST_SCALED = 4.0
-# Where a reader finds its value.
-INTEGER, DOUBLE, SINGLE, PILE, COUNTS, ITEMS = range(6)
-
-
-class Reader(Frozen):
-    """An input, with the place of its value in this game's records."""
-
-    form: Int32
-    source: Int32
-    offset: Int32
-    column: Int32  # Where its values start in `Reading.columns`.
-    length_at: Int32
-    place: Int32
-    row: Int32
-    count: Int32
-    # An integer of any size is read from the 64 bits around it.
-    shift: Int32
-    mask: int
-    sign: int
-    low: float
-    per_step: float
-    scale: float
-    # For a tally: the size of an item, their number, and in a list where that lies instead.
-    stride: Int32
-    items: Int32
-    items_at: Int32
-
-
-class MoveReader(Reader):
-    slot: Slot
-
-
-class Single(Record):
-    value: Float32
-
-
-class Gains(Record):
-    """What trying a move showed."""
-
-    progress: float  # From -1 to 1.
-    value: float  # The critic's, less that of the best move of its kind.
-    kind_value: float  # That best move's, less the best of all.
-
-
-class Reading(Record):
-    """One thread's terms, and what is needed to read them."""
-
-    seat: int  # Whose view it is.
-    cards: int
-    columns: Shared[float]
-    copies_value: Shared[float]  # The input for so many copies of a card.
-    copies: Shared[Int32]  # All zero, between piles.
-    term_count: int
-    terms: Shared[Term]
-    starts: Shared[Int32]  # Of each reader's terms in the last view, and then of the next terms.
-    gains: Shared[Gains]  # By move.
-    a_pile: Ref[Pile]  # These two are only for their types.
-    a_single: Ref[Single]
-
-
-def add_term(reading: Reading, row: int, value: float) -> None:
-    reading.terms[reading.term_count] = Term(row, value)
-    reading.term_count += 1
 
 
 def read_all(reading: Reading, record: Table, readers: Array[Reader]) -> None:
@@ -86,30 +38,30 @@ def read_all(reading: Reading, record: Table, readers: Array[Reader]) -> None:
     reading.starts[len(readers)] = reading.term_count
 
 
-def read_changes(reading: Reading, before: Table, after: Table, readers: Array[Reader]) -> None:
+def read_changes(reading: Reading, before: Table, after: Table, own: ViewReaders) -> None:
     """Add the terms that turn those of `before`, the last to be read whole, into `after`'s."""
-    pile_at, is_changed = -1, False
-    for number, reader in enumerate(readers):
-        if reader.source == INTEGER:
-            changes = int_at(before, reader.offset) ^ int_at(after, reader.offset)
-            is_changed = changes >> (reader.shift & 63) & reader.mask != 0
-        elif reader.source != PILE:
-            is_changed = True
-        elif reader.offset != pile_at:  # A pile's readers come one after another.
-            was = record_at(before, reader.offset, reading.a_pile)
-            is_changed = was != record_at(after, reader.offset, reading.a_pile)
-        pile_at = reader.offset if reader.source == PILE else -1
-        if is_changed or (
-            reader.length_at != ALWAYS and _is_there(before, reader) != _is_there(after, reader)
-        ):
-            first = reading.term_count
-            _read(reading, after, reader)
-            _subtract(reading, first, reading.starts[number], reading.starts[number + 1])
+    reading.views_read += 1
+    for source, offset, first, stop in own.watches:
+        if source == INTEGER:
+            changes = int_at(before, offset) ^ int_at(after, offset)
+        elif source != PILE:
+            changes = -1
+        else:
+            was = record_at(before, offset, reading.a_pile)
+            changes = -1 if was != record_at(after, offset, reading.a_pile) else 0
+        if not changes:
+            continue
+        for number, mask in own.dependents[first:stop]:
+            if changes & mask and reading.last_read[number] != reading.views_read:
+                reading.last_read[number], start = reading.views_read, reading.term_count
+                _read(reading, after, own.readers[number])
+                _subtract(reading, start, reading.starts[number], reading.starts[number + 1])
 
 
 def _subtract(reading: Reading, first: int, old: int, old_stop: int) -> None:
     """Take some old terms from those that start at `first`, and drop what cancels."""
     terms, kept = reading.terms, first
+    reading.steps += 4 + reading.term_count - first + old_stop - old
     for place in range(first, reading.term_count):
         row, value = terms[place]
         if old < old_stop and terms[old].row == row:
@@ -122,23 +74,19 @@ def _subtract(reading: Reading, first: int, old: int, old_stop: int) -> None:
         add_term(reading, terms[place].row, -terms[place].value)
 
 
-def _is_there(record: Table, reader: Reader) -> bool:
-    """False for a place beyond the end of its list."""
-    return reader.length_at == ALWAYS or int_at(record, reader.length_at) > reader.place
-
-
 def _read(reading: Reading, record: Table, reader: Reader) -> None:
-    if not _is_there(record, reader):
+    if not is_there(record, reader):
         return
     if reader.source == INTEGER:
-        bits = int_at(record, reader.offset) >> (reader.shift & 63) & reader.mask
-        _add_integer(reading, reader, (bits ^ reader.sign) - reader.sign)
+        _add_integer(reading, reader, integer_in(record, reader))
     elif reader.source == PILE:
         _add_pile(reading, reader, record_at(record, reader.offset, reading.a_pile))
     elif reader.form == Form.OWN_SEAT:
         add_term(reading, reader.row + reading.seat, 1.0)
     elif reader.source == ITEMS:
         _add_items(reading, reader, record)
+    elif reader.source == AIM:
+        add_aim(reading, reader, record)
     elif reader.source == COUNTS:
         _add_counts(reading, reader, record)
     else:
@@ -264,6 +212,7 @@ def _add_pile(reading: Reading, reader: Reader, pile: Pile) -> None:
 
 def _add_counts(reading: Reading, reader: Reader, view: Table) -> None:
     copies, values = reading.copies, reading.copies_value
+    reading.steps += reader.count * reading.cards
     for other in range(reader.count):
         if reader.form == Form.OWNED:
             view._pools.count_owned((reading.seat + other) % reader.count, copies)  # type: ignore[arg-type]

@@ -12,14 +12,14 @@ import numpy as np
 
 from simulate.errors import InputError
 from simulate.records.vectors import WIDTH
-from strategies.learning.inputs import BIAS, FIRST_HEAD, Form, Input, Inputs, Weights, aligned_rows
+from strategies.learning.inputs import BIAS, FIRST_HEAD, Aim, Form, Input, Inputs, Weights, aligned_rows
 from strategies.learning.player import LearnedPlayer, Scale
 from strategies.learning.training import Standing, Training
 
 FILE_NAME = "player.npz"
 FORMAT_VERSION = 2
 PLAYERS = ("player", "earlier", "sound")
-SINCE_VERSION_2 = ("for_score", "lead_scale", "score_scale", "leak")
+SINCE_VERSION_2 = ("for_score", "lead_scale", "score_scale", "leak", "bias", "sharing")
 SUMS = ("means", "squares", "average", "anchor")
 
 
@@ -76,8 +76,8 @@ def _about(player: LearnedPlayer) -> dict[str, Any]:
 
 def _player(about: dict[str, Any], weights: Any) -> LearnedPlayer:
     each = [
-        Input(str(path), Form(form), int(count), float(low), float(step), float(scale))
-        for path, form, count, low, step, scale in about["inputs"]
+        Input(str(path), Form(form), int(count), float(low), float(step), float(scale), _aim(*aim))
+        for path, form, count, low, step, scale, *aim in about["inputs"]
     ]
     if not all(one.count > 0 and one.step > 0 for one in each):
         raise ValueError("an input has no knots")
@@ -96,7 +96,16 @@ def _player(about: dict[str, Any], weights: Any) -> LearnedPlayer:
         Scale(*map(float, about.get("lead_scale", ()))),
         Scale(*map(float, about.get("score_scale", ()))),
         float(about.get("leak", 0)),
+        float(about.get("bias", 1)),
+        float(about.get("sharing", 0)),
     )
+
+
+def _aim(saved: list[Any] | None = None) -> Aim | None:
+    if saved is None:
+        return None
+    sources, table, needs, prizes, holdings, *rest = saved
+    return Aim(tuple(sources), table, tuple(needs), tuple(prizes), tuple(map(tuple, holdings)), *rest)
 
 
 def _from_version_1(saved: Any, inputs: Inputs) -> Weights:

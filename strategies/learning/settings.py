@@ -14,6 +14,15 @@ class Settings:
     hidden_rate: float = 0.5
     output_rate: float = 0.5
     """These two multiply the learning rate, which is that of the first layer."""
+    aim_rate: float = 1.0
+    card_rate: float = 1.0
+    knot_rate: float = 1.0
+    critic_rate: float = 1.0
+    context_rate: float = 1.0
+    bias: float = 1.0
+    sharing: float = 0.0
+    decay: float = 0.0
+    least_chance: float = 0.03
     entropy_bonus: Schedule = (0.02, 0.002)
     reward_shaping: Schedule = (0.5, 0.0)
     """The share of the reward that is the final lead, and not the win."""
@@ -21,8 +30,8 @@ class Settings:
     """In a game, so that the critic also meets the positions that good play avoids."""
     leak: float = 0.15
     """The slope of the first layer's leaky ReLUs."""
-    td_lambda: float = 0.75
-    policy_lambda: float = 0.6
+    td_lambda: float = 0.85
+    policy_lambda: float = 1.0
     """The weight of how the game really went on, beside the critic's judgement of a move."""
     revival: float = 0.1
     """The weight in the policy gradient of one move picked evenly, beside those of the policy."""

@@ -4,26 +4,21 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simulate import NO_CARD, NOBODY, Move
 from simulate.model.kinds import NamesSeat, Thing, things_of
 from simulate.model.packing import numbers_in
 from simulate.model.piles import NamesCard
 from simulate.model.variant import Variant
-from simulate.play.arrays import dtype_of
-from simulate.records.shapes import HEAD, Keyed, Number, RowNumber, shape_of
-from simulate.records.shapes import cells_of as row_cells
-from simulate.values import plain
-from strategies.learning.cells import ALWAYS, Cell, Numbers, cells_of, field_of
-from strategies.learning.inputs import COLUMN_OF, MOVE, Form, Input, Inputs, of_move
+from simulate.records.shapes import RowNumber
+from strategies.learning.aim_survey import aims_in
+from strategies.learning.cells import ALWAYS, Cell, field_of
+from strategies.learning.columns import card_names, columns_of
+from strategies.learning.inputs import COLUMN_OF, MOVE, Aim, Form, Input, Inputs, in_order
+from strategies.learning.samples import Samples, Values
 
-MOST_VIEWS = 12_000
-MOST_BYTES = 1 << 25
 KNOTS = 24  # A wider number is spread over between half as many and this many.
 MOST_CARD_KNOTS = 128  # A number that may be a card has a knot for each.
 MOST_TARGETS = 8192
@@ -34,106 +29,67 @@ MOST_TALLIED = 1024  # Different values.
 DICE, MOST_FACES = range(3, 9), 20  # An array of such a length and such values may be a roll.
 MANY_CARDS = 24  # With fewer, each card in a pile is learned soon enough by itself.
 FEWEST_SQUARES = 9
-MOVE_TYPE = dtype_of(shape_of(Move))
-Values = NDArray[Any]
 
 
 class Survey:
-    def __init__(self, variant: Variant) -> None:
-        self.variant = variant
-        self._views: list[list[bytes]] = [[] for _ in range(variant.seats)]
-        self._later_views: list[list[bytes]] = [[] for _ in range(variant.seats)]
-        self._moves = bytearray()
-        self._pool_rows = 0
-        self._view_size = variant.layout.size
-        self._size = self._view_size + (shape_of(Numbers).size if variant.game.inputs else 0)
-        self._room = min(MOST_VIEWS, max(100, MOST_BYTES // self._size))
-
-    @property
-    def is_full(self) -> bool:
-        return self._room <= 0
-
-    def note(self, view: Any, seat: int, numbers: Any, moves: Any = None) -> None:
-        """Note a view with its moves, or with none if it is where a tried move led."""
-        if self._room > 0:
-            self._room -= 1
-            self._pool_rows = max(self._pool_rows, view._pools._rows)
-            sample = bytes(view._block.bytes[: self._view_size])
-            sample += numbers._block.bytes[: self._size - self._view_size]
-            (self._later_views if moves is None else self._views)[seat].append(sample)
-        if moves is not None and len(self._moves) < MOST_BYTES:
-            self._moves += moves._block.bytes[HEAD : HEAD + len(moves) * MOVE_TYPE.itemsize]
+    def __init__(self, samples: Samples) -> None:
+        self.samples, self.variant = samples, samples.variant
 
     def inputs(self, old: Inputs, tries_moves: bool) -> Inputs:
         """The old inputs, widened or refined to fit the samples, and any that they lacked."""
         found = {one[:2]: one for one in old.each}
         forms = {one.path: one.form for one in old.each if one.form in (Form.BITS, Form.CARD)}
-        for one in (*self._of_views(forms), *self._of_moves(tries_moves)):
+        of_fields = list(self._of_fields(forms))
+        aims = list(aims_in(self.samples, of_fields)) if tries_moves else []
+        changes = [Input(MOVE + one.path, one.form, one.count) for one in aims]
+        of_views = (*self._of_piles(aims), *of_fields, *aims)
+        for one in (*of_views, *self._of_moves(tries_moves), *changes):
             found[one[:2]] = _merged(found[one[:2]], one) if one[:2] in found else one
-        return Inputs(
-            old.seats, card_names(self.variant), tuple(sorted(found.values(), key=of_move))
-        )
+        return Inputs(old.seats, card_names(self.variant), in_order(found.values()))
 
-    def _of_views(self, forms: Mapping[str, Form]) -> Iterator[Input]:
-        seats = self.variant.seats
-        tables = [
-            np.frombuffer(b"".join(views + later), np.uint8).reshape(-1, self._size)
-            for views, later in zip(self._views, self._later_views, strict=True)
-        ]
-        by_seat = [cells_of(self.variant, seat) for seat in range(seats)]
-        used = np.any([table.any(axis=0) for table in tables], axis=0)
-
-        in_play = [table[: len(views)] for table, views in zip(tables, self._views, strict=True)]
-
-        def values(path: str, samples: Sequence[Values] = tables) -> Values:
-            own = zip(samples, by_seat, strict=True)
-            return np.concatenate([self._read(table, cells[path]) for table, cells in own])
-
-        # Seat 0 has a row like any other, so that training favours no seat.
-        yield Input("<seat>", Form.OWN_SEAT, seats)
-        # Otherwise a seat knows no more of what is owned than the piles show.
-        if self._pool_rows > 1:
-            yield Input("<owned>", Form.OWNED, seats)
-        if any(self.variant.box) and self._pool_rows:
+    def _of_piles(self, aims: Sequence[Input]) -> Iterator[Input]:
+        samples, variant, has_own_deck = self.samples, self.variant, False
+        cards = np.flatnonzero([bool(row["count"]) for row in variant.rows])
+        aimed_at = {source for one in aims if one.aim for source in one.aim.sources}
+        for path, cell in samples.cells.items():
+            if not (cell.is_pile and samples.values(f"len({path})").any()):
+                continue
+            has_own_deck |= cell.holder == 0 and (samples.cards(path)[:, :1] == NO_CARD)[
+                samples.padded(f"len({path})", 0) > 0
+            ].any()
+            if samples.is_unseen(path):
+                continue
+            yield Input(path, Form.PILE)
+            yield from [] if cell.is_hand else [Input(path, Form.TOP)]
+            if len(cards) >= MANY_CARDS and not aimed_at:
+                yield from _of_columns(variant, Input(path, Form.RANGE, 3), NamesCard, cards)[:3]
+        # Otherwise a seat knows little more of what is owned than the piles show.
+        if samples.pool_rows > 1 and has_own_deck:
+            yield Input("<owned>", Form.OWNED, variant.seats)
+        if any(variant.box) and samples.pool_rows:
             yield Input("<box>", Form.BOX)
-        cards = np.flatnonzero([bool(row["count"]) for row in self.variant.rows])
+
+    def _of_fields(self, forms: Mapping[str, Form]) -> Iterator[Input]:
+        samples = self.samples
+        # Seat 0 has a row like any other, so that training favours no seat.
+        yield Input("<seat>", Form.OWN_SEAT, self.variant.seats)
         fields = defaultdict[str, dict[str, Values]](dict)
-        for path, cell in by_seat[0].items():
-            if cell.is_pile:
-                if values(f"len({path})").any():
-                    yield Input(path, Form.PILE)
-                    yield from [] if cell.is_hand else [Input(path, Form.TOP)]
-                    if len(cards) >= MANY_CARDS:
-                        like = Input(path, Form.RANGE, 3)
-                        yield from _of_columns(self.variant, like, NamesCard, cards)[:3]
-            elif any(used[self._bytes(cells[path])].any() for cells in by_seat):
-                seen = values(path)
+        for path, cell in samples.cells.items():
+            if not cell.is_pile and samples.is_used(path):
+                seen = samples.values(path)
                 if (seen != seen[:1]).any():
                     fields[field_of(path)][path] = seen
         for cells in fields.values():
-            in_order = np.concatenate([values(path, in_play) for path in cells])
-            yield from self._of_field(cells, by_seat[0][next(iter(cells))], forms, in_order)
-            yield from _tallies(cells, by_seat[0])
-
-    def _bytes(self, cell: Cell) -> slice:
-        start = cell.offset + self._view_size * cell.is_extra
-        return slice(start, start + cell.shape.size)
-
-    def _read(self, table: Values, cell: Cell) -> Values:
-        values: Values = table[:, self._bytes(cell)].view(cell.shape.code)[:, 0]
-        if cell.length_at != ALWAYS:
-            start = cell.length_at + self._view_size * cell.is_extra
-            values = values[table[:, start : start + HEAD].view("q")[:, 0] > cell.place]
-        if cell.shape.code in "fd":
-            return values[np.isfinite(values)].astype(np.float64)
-        return values.astype(np.int64)
+            in_play = np.concatenate([samples.values(path, in_choices=True) for path in cells])
+            yield from self._of_field(cells, samples.cells[next(iter(cells))], forms, in_play)
+            yield from _tallies(cells, samples.cells)
 
     def _of_field(
-        self, cells: dict[str, Values], like: Cell, forms: Mapping[str, Form], in_order: Values
+        self, cells: dict[str, Values], like: Cell, forms: Mapping[str, Form], in_play: Values
     ) -> Iterator[Input]:
         """All the cells of one field, such as the squares of a board, take the same form.
 
-        `in_order` leaves out the views of tried moves, so it shows how values change in play.
+        `in_play` leaves out the views of tried moves, so it shows how values change in play.
         """
         seats, cards, shape = self.variant.seats, len(self.variant.rows), like.shape
         pooled = np.concatenate(list(cells.values()))
@@ -144,7 +100,7 @@ class Survey:
             is_card = NO_CARD in pooled and ((pooled < cards) | (pooled >= NO_CARD)).all()
             if is_card or like.is_card:
                 form = Form.CARD
-            elif _is_mask(in_order):
+            elif _is_mask(in_play):
                 form = Form.BITS
         exact = MOST_AMOUNTS if shape.enum else max(KNOTS, min(cards, MOST_CARD_KNOTS))
         if isinstance(shape, RowNumber):
@@ -167,7 +123,7 @@ class Survey:
                 yield Input(path, Form.SEAT, seats, low)
 
     def _of_moves(self, tries_moves: bool) -> Iterator[Input]:
-        variant, moves = self.variant, np.frombuffer(self._moves, MOVE_TYPE)
+        variant, moves = self.variant, self.samples.moves
         for kind in variant.game.kinds:
             path, own = f"{MOVE}{kind.name}", moves[moves["kind"] == kind]
             yield Input(path, Form.KIND)
@@ -212,32 +168,6 @@ class Survey:
                 yield Input(target.path, Form.SEAT, variant.seats)
             if len(cards) > 1 and target.count * len(variant.rows) <= MOST_PAIRS:
                 yield Input(target.path, Form.PAIR, target.count, target.low)
-
-
-def card_names(variant: Variant) -> tuple[str, ...]:
-    return tuple(str(row["name"]) for row in variant.rows)
-
-
-@lru_cache(maxsize=16)
-def columns_of(variant: Variant, table: type) -> dict[str, Values]:
-    """The numbers in the deck or in a table of components. A cost has one for each resource."""
-    if table is NamesCard:
-        rows = list(variant.rules.cards) if variant.rows else []
-        shape = variant.game.shape(variant.game.card) if rows else None
-    else:
-        rows = list(variant.components.get(table, ()))
-        shape = row_cells(table) if rows else None
-    columns = {}
-    for name, inner, _, _ in shape.members if shape else ():
-        cells = [getattr(row, name) for row in rows]
-        if type(inner) is Number and not inner.enum and name != "count":
-            columns[name] = np.array(cells, float)
-        elif isinstance(inner, Keyed) and type(inner.item) is Number:
-            for key in dict.fromkeys(key for cell in cells for key in cell):
-                columns[f"{name}.{plain(key)}"] = np.array(
-                    [cell.get(key, 0) for cell in cells], float
-                )
-    return columns
 
 
 def _of_columns(variant: Variant, like: Input, table: type, rows: Values) -> list[Input]:
@@ -290,10 +220,16 @@ def _with_knots(one: Input, low: float, high: float) -> Input:
     return one._replace(low=first * one.step, count=last - first + 1)
 
 
+def _size_of(aim: Aim | None) -> int:
+    return len(aim.sources) + sum(map(len, aim.holdings)) if aim else 0
+
+
 def _merged(old: Input, new: Input) -> Input:
     """Knots only grow in number, unless play has moved to a much narrower or wider range."""
     if old.form in (Form.COLUMN, Form.RANGE, Form.SEAT):
         return old
+    if old.form == Form.AIM:  # A larger sample may show more of a cost.
+        return new if _size_of(new.aim) > _size_of(old.aim) and new.count == old.count else old
     if old.form == Form.TALLY:
         return old._replace(count=max(old.count, new.count))
     low, high = min(old.low, new.low), max(old.knots[-1], new.knots[-1])

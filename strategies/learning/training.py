@@ -24,7 +24,7 @@ from strategies.learning.lessons import Lesson, may_have_to_bluff
 from strategies.learning.player import LearnedPlayer, Scale, variant_digest
 from strategies.learning.practice import Host, Learners, Practice, Round
 from strategies.learning.settings import SETTINGS, Schedule
-from strategies.learning.survey import card_names
+from strategies.learning.columns import card_names
 
 ROUNDS = 256  # Of a training. Its settings change, and it can be saved, between rounds.
 FIRST_CHECK = 1 / 128  # The share of training after which the first check comes. Each doubles it.
@@ -199,17 +199,20 @@ class Training:
             policy_lambda=SETTINGS.policy_lambda,
             entropy_bonus=last_bonus * (first_bonus / last_bonus) ** heat,
             revival=SETTINGS.revival,
+            least_chance=SETTINGS.least_chance,
             anchor=self.anchor,
             kl_weight=SETTINGS.kl_weight * self._may_cycle(learners),
             stray_chance=now(SETTINGS.random_moves) / max(standing.decisions_a_game, 20),
             long_game=2 * standing.decisions_a_game,
         )
+        for network in self.player.inputs.networks(self.player.weights):
+            network[self.player.inputs.view_rows] *= 1 - SETTINGS.decay * sum(rates)
         self._count(played, learners, games, len(rates))
 
     def _count(self, played: Round, learners: Learners, games: int, steps: int) -> None:
         standing, player = self.standing, self.player
         other = self.lesson.rival or learners.teacher
-        effort = effort_of(played, self._costs, learners.readers, other, self._slowness)
+        effort = effort_of(played, self._costs, learners.watches, other, self._slowness)
         # A running mean over about the last thousand games, or the last few rounds if that is more.
         share = max(games / min(standing.games + games, 1000 + games), 0.25 * (games >= 300))
         self.player = replace(
@@ -283,7 +286,7 @@ class Training:
         inputs = self._practice.survey(self.player, UNSEEN_GAMES + games, most_games)
         self.player = self.player.with_inputs(inputs)
         if not (games or self.lesson.start):
-            self.player = replace(self.player, weights=starting_weights(inputs, self.lesson.seed))
+            self.player = replace(self.player, weights=starting_weights(inputs, self.lesson.seed, self.player.bias))
         self.means = aligned_rows(len(self.player.weights))
         self.average = aligned_rows(len(self.player.weights))
         self.standing.averaged, self.anchor = 0, self._present().weights

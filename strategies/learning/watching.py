@@ -16,8 +16,6 @@ from strategies.learning.gradients import Learner
 from strategies.learning.lookahead import choose, judge_move, note_leads, note_rewards
 from strategies.learning.network import Judgement
 
-LEAST_CHANCE = 0.01  # Of a move that is tried, unless there are very many.
-
 
 class Notes(Record):
     learner: Ref[Learner]
@@ -35,7 +33,7 @@ def try_moves(job: Job, referee: Referee, state: Table, moves: Moves, notes: Not
     learner.has_decided = False
     decision, seats = learner.decision, referee.seats
     options = learner.options[decision.first_option : decision.stop_option]
-    least = math.inf if learner.is_imitating else min(LEAST_CHANCE, 0.5 / len(moves))
+    least = math.inf if learner.is_imitating else min(learner.least_chance, 1 / len(moves))
     decision.sampled = job.chosen if learner.is_imitating else learner.rng.below(len(moves))
     decision.expected.fill(0.0)
     total = 0.0

@@ -17,7 +17,7 @@ from strategies.learning import gradients, practice, watching
 from strategies.learning.inputs import FIRST_HEAD, LEAD_SLOPE, MOST_COPIES, SECOND_LAYER, Form
 from strategies.learning.lookahead import choose, judge_move, judge_view
 from strategies.learning.player import Adviser
-from strategies.learning.survey import card_names
+from strategies.learning.columns import card_names
 
 
 class Kind(IntEnum):
