@@ -136,11 +136,17 @@ def _costs(samples: Samples, cells: Mapping[str, Cell], is_offer: Values) -> Cos
     for number, path in enumerate(own):
         families[field_of(path) if path.endswith("]") else ""].append(number)
     costs: Costs = {name: [] for name in columns}
-    for members in families.values():
+    for family, members in families.items():
         # A column such as points goes with every holding, and is the cost of none.
         own_effects = effects[members] - effects[members].mean(axis=0)
         pairs = zip(*linear_sum_assignment(own_effects, maximize=True), strict=True)
         clear = {pair: own_effects[pair] for pair in pairs if own_effects[pair] > LEAST_EFFECT / 2}
+        if not family:  # Unlike the items of an array, single fields have to share a cost's name.
+            clear = {
+                (member, column): effect
+                for (member, column), effect in clear.items()
+                if list(columns)[column].split(".")[-1] in own[members[member]].split(".")[-1]
+            }
         if len(clear) > 1 and np.mean(list(clear.values())) > LEAST_EFFECT:
             for member, column in clear:
                 costs[list(columns)[column]].append(own[members[member]])

@@ -104,8 +104,13 @@ def _find_gaps(reading: Reading, aim: AimReader, found: Array[Found]) -> None:
 
 def _links_lacking(reading: Reading, aim: AimReader, needs: Array[int]) -> int:
     spare, places = reading.spare, len(aim.arc_starts) - 1
-    if len(needs) == 1:
-        return spare[FROM_OWN * places + needs[0]]
+    # With only one place still to join, the way to it is the answer.
+    apart = gap = 0
+    for named in needs:
+        apart += spare[FROM_OWN * places + named] > 0
+        gap += spare[FROM_OWN * places + named]
+    if apart <= 1 and aim.holdings:
+        return gap
     for place in range(places):
         spare[TOTALS * places + place] = spare[FROM_OWN * places + place]
     for named in needs:

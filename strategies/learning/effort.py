@@ -9,16 +9,16 @@ from strategies.learning.practice import Round
 
 USUAL_EFFORT = 130e9
 # For each of these.
-TRIED_MOVE, READER, DECISION, TERM, UPDATED_ROW, GAME = 700, 5, 2500, 35, 40, 500
+TRIED_MOVE, WATCH, STEP, DECISION, TERM, UPDATED_ROW, GAME = 700, 1.5, 1.2, 2500, 18, 40, 500
 
 
 def effort_of(
-    played: Round, costs: RuleCosts, readers: int, other: Bot | None, slowness: float
+    played: Round, costs: RuleCosts, watches: int, other: Bot | None, slowness: float
 ) -> float:
-    """`readers` are those of one view, and `other` is a rival or a teacher who played too."""
+    """`watches` are those of one view, and `other` is a rival or a teacher who played too."""
     move = costs.listing + costs.applying + costs.copying
     rules = played.moves * move * (1 + (other.cost if other else 0))
-    rules += played.judged * (costs.applying + costs.measuring + 3 * costs.copying)
-    judging = played.judged * (TRIED_MOVE + readers * READER)
+    rules += played.judged * (costs.applying + 2 * costs.measuring + costs.copying / 2)
+    judging = played.judged * (TRIED_MOVE + watches * WATCH) + played.steps * STEP
     learning = played.decisions * DECISION + played.terms * TERM + played.rows * UPDATED_ROW
     return rules * slowness + judging + learning + len(played.wins) * GAME

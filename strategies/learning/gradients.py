@@ -136,9 +136,13 @@ def _teach_policy(learner: Learner, decision: Decision, surprise: float) -> None
         slope += revival * ((index == decision.sampled) - option.chance)
         slope *= POLICY_WEIGHT * learner.weight
         if abs(slope) * UNITS >= 16:
-            for term in learner.terms[option.first_term : option.stop_term]:
-                if term.value:
-                    _add_output(learner, decision.policy, 0, term.row, slope * term.value)
+            for first, stop in (
+                (option.first_term, option.stop_term),
+                (option.first_gain, option.stop_gain),
+            ):
+                for term in learner.terms[first:stop]:
+                    if term.value:
+                        _add_output(learner, decision.policy, 0, term.row, slope * term.value)
     _go_back(learner, decision.policy, 0)
     _add_inputs(learner, decision.before, 0, learner.slopes)
 

@@ -149,7 +149,7 @@ def aligned_rows(rows: int, dtype: type = np.float32) -> NDArray[Any]:
     return memory[start : start + rows * WIDTH].reshape(rows, WIDTH)
 
 
-def starting_weights(inputs: Inputs, seed: int, bias: float = 1.0) -> Weights:
+def starting_weights(inputs: Inputs, seed: int) -> Weights:
     """The critic starts by valuing the lead alone, and the policy by trusting the critic."""
     weights, rng, rows = (
         aligned_rows(inputs.rows),
@@ -161,9 +161,9 @@ def starting_weights(inputs: Inputs, seed: int, bias: float = 1.0) -> Weights:
         network[:rows] = rng.uniform(-1, 1, (rows, WIDTH)) * STARTING_WEIGHT
         network[SECOND_LAYER:FIRST_HEAD] *= 3
         network[LEAD_SLOPE] = network[FIRST_HEAD : inputs.starts[0]] = 0
-    critic[LEAD_SLOPE, 0] = 1 / bias
+    critic[LEAD_SLOPE, 0] = 1
     for one, part in inputs.blocks(policy).values():
-        part[:, 0] += STARTING_TRUST.get(one.form, 0) / bias * of_move(one)
+        part[:, 0] += STARTING_TRUST.get(one.form, 0) * of_move(one)
     return weights
 
 

@@ -20,13 +20,11 @@ def choose(referee: Referee, mind: Mind, view: Table, moves: Moves, rng: Stream)
         mind.standings.measure(referee, referee.dealt, False)
         note_leads(referee, mind, referee.dealt)
     _look(referee, mind, view, moves)
+    listed = mind.shortlist(mind, view, moves)
     # Where others choose in secret too, a move would only be judged against random ones.
-    if mind.network.tries_moves and not referee.dealt._is_sealed:
+    mind.has_tried = mind.network.tries_moves and listed > 1 and not referee.dealt._is_sealed
+    if mind.has_tried:
         _note_gains(referee, mind, view, moves)
-    else:
-        for gains in mind.gains[0 : len(moves)]:
-            gains.progress = gains.value = gains.kind_value = 0.0
-            gains.first_change = gains.stop_change = 0
     return mind.decide(mind, view, moves)
 
 
@@ -89,9 +87,13 @@ def _note_gains(referee: Referee, mind: Mind, view: Table, moves: Moves) -> None
     before = mind.standings.lead(referee, referee.dealt, mind.seat)
     largest, best = 0.0, -math.inf
     for index, gains in enumerate(all_gains):
+        if not gains.is_tried:
+            gains.value = -math.inf
+            continue
         referee.copy(referee.dealt, world)
         try_move(referee, world, moves[index])
         gains.progress = mind.standings.worth(referee, world, mind.seat) - before
+        gains.value, gains.first_change, gains.stop_change = 0.0, 0, 0
         if world.over:
             mind.standings.measure(referee, world, False)
         if mind.network.has_critic:
@@ -104,9 +106,10 @@ def _note_gains(referee: Referee, mind: Mind, view: Table, moves: Moves) -> None
     for index, move in enumerate(moves):
         mind.best_of_kind[move.kind] = max(mind.best_of_kind[move.kind], all_gains[index].value)
     for index, gains in enumerate(all_gains):
-        gains.progress /= largest or 1.0
-        gains.value = _shortfall(mind.best_of_kind[moves[index].kind] - gains.value)
-        gains.kind_value = _shortfall(best - mind.best_of_kind[moves[index].kind])
+        if gains.is_tried:
+            gains.progress /= largest or 1.0
+            gains.value = _shortfall(mind.best_of_kind[moves[index].kind] - gains.value)
+            gains.kind_value = _shortfall(best - mind.best_of_kind[moves[index].kind])
 
 
 def _shortfall(gap: float) -> float:

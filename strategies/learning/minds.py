@@ -32,7 +32,7 @@ from strategies.learning.locating import (
     reader_table,
     view_readers,
 )
-from strategies.learning.network import Decision, Mind, Network, Option, decide, judge, look
+from strategies.learning.network import Decision, Mind, Network, Option, decide, judge, look, shortlist
 from strategies.learning.readers import AIM, COUNTS, NOWHERE, Found, Gains, Single
 from strategies.learning.survey import MOST_TALLIED
 
@@ -56,6 +56,7 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, **fields: ob
     columns: list[float] = []
     aims: list[Fields] = []
     aim_rows: list[int] = []
+    gain_rows = {form: [0] * (MOST_KINDS + 1) for form in (Form.GAIN, Form.VALUE)}
     for one, row in zip(inputs.each, inputs.starts, strict=False):
         if one.form == Form.AIM:
             aim_rows.append(row)
@@ -80,7 +81,9 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, **fields: ob
             values = columns_of(variant, table).get(column, np.zeros(rows)) * one.scale
             columns += list(np.nan_to_num(values).clip(-2, 2))
             reader["items"] = rows
-        if of_move(one):
+        if one.form in gain_rows:
+            gain_rows[one.form][game.kinds[kind]] = row
+        elif of_move(one):
             of_kinds[game.kinds[kind]].append(reader)
         elif one.form in (Form.OWNED, Form.BOX, Form.OWN_SEAT):
             for readers in of_seats:
@@ -111,6 +114,8 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, **fields: ob
         extra_readers=reader_table(extras),
         move_readers=list(itertools.chain(*of_kinds)),
         kind_starts=np.cumsum([0, *map(len, of_kinds)]),
+        progress_rows=gain_rows[Form.GAIN],
+        value_rows=gain_rows[Form.VALUE],
         columns=np.array(columns),
         **fields,
     )
@@ -139,13 +144,14 @@ def new_mind(
     """With room for so many earlier decisions and terms, and for the largest decision after."""
     readers = max(np.diff(list(built.kind_starts)))
     changes = (len(built.critic) - built.first_aim_row) * MOST_MOVES * bool(built.aim_shift)
-    largest = 4 * len(built.critic) + 8 * readers * MOST_MOVES + changes + 1
+    largest = 4 * len(built.critic) + (8 * readers + 3) * MOST_MOVES + changes + 1
     of_views = len(built.view_readers[0].readers) + len(built.extra_readers) + 1
     spare = [LENGTHS * len(aim.arc_starts) + len(aim.owners) + len(aim.needs) for aim in built.aims]
     return new(
         shape_of(record),
         look=routine(look, Mind, Table, Moves),
         judge=routine(judge, Mind, Table, Table),
+        shortlist=routine(shortlist, Mind, Table, Moves),
         decide=routine(decide, Mind, Table, Moves),
         network=built,
         cards=built.cards,

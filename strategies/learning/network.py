@@ -34,8 +34,7 @@ class Network(Frozen):
     has_critic: bool  # Whether the policy asks it about each move.
     for_score: bool  # Values are then scores, and otherwise run from a loss at -1 to a win at 1.
     leak: float  # The slope of the first layer below zero, without which its units can die.
-    bias: float  # The first unit of the first layer, which is a bias for all that follows.
-    sharing: float
+    margin: float  # A move that starts so far below the best score is not tried.
     # The aims are the last inputs of a view. Their changes have rows so much further on.
     first_aim_row: int
     aim_shift: int
@@ -46,6 +45,9 @@ class Network(Frozen):
     extra_readers: Shared[Reader]
     move_readers: Shared[MoveReader]
     kind_starts: Shared[int]  # For each kind of move, its first reader.
+    # For each kind of move, its row for the gain in `progress` and its first for the critic, or 0.
+    progress_rows: Shared[int]
+    value_rows: Shared[int]
     columns: Shared[float]  # Of the sheets, as they are read.
 
 
@@ -71,6 +73,9 @@ class Option(Record):
 
     first_term: Int32
     stop_term: Int32
+    # Its terms for what trying it showed.
+    first_gain: Int32
+    stop_gain: Int32
     score: float  # The logarithm of its chance, less that of the likeliest move.
     chance: float
     value: float  # In training, if it was tried on the real state. Otherwise NaN.
@@ -108,6 +113,7 @@ class Mind(Reading):
 
     look: Routine
     judge: Routine
+    shortlist: Routine
     decide: Routine
     # Set in training, which keeps a whole game's decisions. In play only the last is kept.
     learn: Routine
@@ -121,6 +127,7 @@ class Mind(Reading):
     luck: float  # From 0 up to 1: it picks among the moves.
     sharpness: float  # Multiplies the scores.
     stray_chance: float
+    has_tried: bool  # The moves of this decision.
     has_decided: bool
     most_terms: int  # With more than this, the next decision might not fit.
     option_count: int
@@ -186,28 +193,55 @@ def keep_aim_changes(mind: Mind, gains: Gains) -> None:
     gains.stop_change = mind.change_count
 
 
-def decide(mind: Mind, view: Table, moves: Moves) -> int:
-    """Finish the decision: score the moves, and return the choice."""
+def shortlist(mind: Mind, view: Table, moves: Moves) -> int:
+    """Score the moves as they stand, mark those that are worth trying, and return their number."""
     network, decision = mind.network, mind.decision
     layers, before = decision.policy, decision.before
     sum_rows(layers.first, network.policy, mind.terms[before.first_term : before.stop_term])
     activate(mind, layers, network.policy)
-    add_scaled(layers.both, before.layers.both, network.sharing)
     decision.first_option = mind.option_count
     decision.stop_option = mind.option_count = mind.option_count + len(moves)
-    options, starts = (
-        mind.options[decision.first_option : decision.stop_option],
-        network.kind_starts,
-    )
+    options, best = mind.options[decision.first_option : decision.stop_option], -math.inf
     for index, option in enumerate(options):
         option.first_term, kind = mind.term_count, moves[index].kind + 0
-        read_move(mind, moves, index, network.move_readers[starts[kind] : starts[kind + 1]])
-        gains = mind.gains[index]
+        first, stop = network.kind_starts[kind], network.kind_starts[kind + 1]
+        read_move(mind, moves, index, network.move_readers[first:stop])
+        option.stop_term = option.first_gain = option.stop_gain = mind.term_count
+        option.score = _score(mind, option.first_term)
+        best = max(best, option.score)
+    listed = 0
+    for index, option in enumerate(options):
+        mind.gains[index].is_tried = option.score >= best - network.margin
+        listed += mind.gains[index].is_tried
+    return listed
+
+
+def _score(mind: Mind, first_term: int) -> float:
+    sum_rows(mind.move_vector, mind.network.policy, mind.terms[first_term : mind.term_count])
+    return dot(mind.decision.policy.both, mind.move_vector)
+
+
+def decide(mind: Mind, view: Table, moves: Moves) -> int:
+    """Finish the decision: add what trying the moves showed, and return the choice."""
+    network, decision = mind.network, mind.decision
+    options = mind.options[decision.first_option : decision.stop_option]
+    for index, option in enumerate(options if mind.has_tried else options[0:0]):
+        gains, kind = mind.gains[index], moves[index].kind + 0
+        if not gains.is_tried:
+            option.score -= network.margin
+            continue
+        option.first_gain = mind.term_count
+        if row := network.progress_rows[kind]:
+            add_term(mind, row, gains.progress)
+        if row := network.value_rows[kind]:
+            add_term(mind, row, gains.value)
+            add_term(mind, row + 1, gains.kind_value)
         for row, value in mind.aim_changes[gains.first_change : gains.stop_change]:
             add_term(mind, row, value)
-        option.stop_term = mind.term_count
-        sum_rows(mind.move_vector, network.policy, mind.terms[option.first_term : mind.term_count])
-        option.score = dot(layers.both, mind.move_vector) * mind.sharpness
+        option.stop_gain = mind.term_count
+        option.score += _score(mind, option.first_gain)
+    for option in options:
+        option.score *= mind.sharpness
     decision.chosen = _pick(options, (mind.luck - mind.stray_chance) / (1 - mind.stray_chance))
     decision.is_stray = mind.luck < mind.stray_chance
     if decision.is_stray:
@@ -223,7 +257,7 @@ def forget(mind: Mind) -> None:
 def activate(mind: Mind, layers: Layers, weights: Array[Array[float]]) -> None:
     """From the sum in `layers.first`. The second layer is a residual one."""
     first, units, active = layers.first, mind.units, 0
-    first[0] = mind.network.bias
+    first[0] = 1.0  # A bias for all that follows.
     layers.both.fill(0.0)
     add_scaled(layers.both, first, mind.network.leak)
     keep_where_positive(first, first)

@@ -35,6 +35,7 @@ class Scale(NamedTuple):
 
 
 NO_SCALE = Scale()
+NO_MARGIN = 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,22 +56,22 @@ class LearnedPlayer:
     lead_scale: Scale = NO_SCALE
     score_scale: Scale = NO_SCALE
     leak: float = 0.0
-    bias: float = 1.0
-    sharing: float = 0.0
+    margin: float = NO_MARGIN
+    """A move that starts so far below the best score is not tried."""
 
     @classmethod
     def untrained(cls, variant: Variant) -> "LearnedPlayer":
         game, inputs = variant.game, Inputs(variant.seats, card_names(variant))
         fields, kinds = fields_of(game, variant.seats), tuple(kind.name for kind in game.kinds)
-        weights = starting_weights(inputs, 0, SETTINGS.bias)
+        weights = starting_weights(inputs, 0)
         return cls(
-            game.name, fields, kinds, variant_digest(variant), inputs, weights, leak=SETTINGS.leak, bias=SETTINGS.bias, sharing=SETTINGS.sharing
+            game.name, fields, kinds, variant_digest(variant), inputs, weights, leak=SETTINGS.leak, margin=SETTINGS.margin
         )
 
     @cached_property
     def digest(self) -> str:
         each = [(one.path, *map(float, one[1:-1]), one.aim) for one in self.inputs.each]
-        scales = (self.for_score, self.leak, self.bias, *self.lead_scale, *self.score_scale)
+        scales = (self.for_score, self.leak, self.margin, *self.lead_scale, *self.score_scale)
         about = repr((self.inputs.cards, each, self.sharpness, scales)).encode()
         return hashlib.sha256(about + self.weights.tobytes()).hexdigest()[:16]
 
@@ -82,7 +83,7 @@ class LearnedPlayer:
 
     def network(self, variant: Variant) -> Any:
         return new_network(
-            variant, self.inputs, self.weights, for_score=self.for_score, leak=self.leak, bias=self.bias, sharing=self.sharing
+            variant, self.inputs, self.weights, for_score=self.for_score, leak=self.leak, margin=self.margin
         )
 
     def workspace(self, variant: Variant, skill: float = 1.0) -> Any:

@@ -49,7 +49,7 @@ HELD_DECISIONS = 4096
 HELD_TERMS = 1 << 20
 SURVEY_GAMES = 256
 MOST_SKIPPED = 8  # Tried moves, before the one whose view the survey notes.
-FEWEST_GAMES_A_THREAD = 2  # In one step.
+FEWEST_GAMES_A_THREAD = 1  # In one step.
 
 
 class Host(Protocol):

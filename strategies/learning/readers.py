@@ -104,6 +104,7 @@ class Single(Record):
 class Gains(Record):
     """What trying a move showed."""
 
+    is_tried: bool
     progress: float  # From -1 to 1.
     value: float  # The critic's, less that of the best move of its kind.
     kind_value: float  # That best move's, less the best of all.

@@ -100,18 +100,13 @@ def _read(reading: Reading, record: Table, reader: Reader) -> None:
 
 
 def read_move(reading: Reading, moves: Moves, index: int, readers: Array[MoveReader]) -> None:
-    move, gains = moves[index], reading.gains[index]
+    move = moves[index]
     for reader in readers:
         if reader.form == Form.KIND:
             add_term(reading, reader.row, 1.0)
         elif reader.form == Form.FIRST:
             if index == 0 or moves[index - 1].kind != move.kind:
                 add_term(reading, reader.row, 1.0)
-        elif reader.form == Form.GAIN:
-            add_term(reading, reader.row, gains.progress)
-        elif reader.form == Form.VALUE:
-            add_term(reading, reader.row, gains.value)
-            add_term(reading, reader.row + 1, gains.kind_value)
         elif reader.form == Form.COLUMN:
             if 0 <= (row := number_in(move, reader.slot)) < reader.items:
                 add_term(reading, reader.row, reading.columns[reader.column + row])

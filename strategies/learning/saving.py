@@ -13,13 +13,13 @@ import numpy as np
 from simulate.errors import InputError
 from simulate.records.vectors import WIDTH
 from strategies.learning.inputs import BIAS, FIRST_HEAD, Aim, Form, Input, Inputs, Weights, aligned_rows
-from strategies.learning.player import LearnedPlayer, Scale
+from strategies.learning.player import NO_MARGIN, LearnedPlayer, Scale
 from strategies.learning.training import Standing, Training
 
 FILE_NAME = "player.npz"
 FORMAT_VERSION = 2
 PLAYERS = ("player", "earlier", "sound")
-SINCE_VERSION_2 = ("for_score", "lead_scale", "score_scale", "leak", "bias", "sharing")
+SINCE_VERSION_2 = ("for_score", "lead_scale", "score_scale", "leak", "margin")
 SUMS = ("means", "squares", "average", "anchor")
 
 
@@ -96,8 +96,7 @@ def _player(about: dict[str, Any], weights: Any) -> LearnedPlayer:
         Scale(*map(float, about.get("lead_scale", ()))),
         Scale(*map(float, about.get("score_scale", ()))),
         float(about.get("leak", 0)),
-        float(about.get("bias", 1)),
-        float(about.get("sharing", 0)),
+        float(about.get("margin", NO_MARGIN)),
     )
 
 

@@ -153,7 +153,7 @@ class Training:
         """
         variant, games = self._practice.variant, self.standing.games // 32
         is_short = not sharp.inputs.has_critic
-        if games < 4 * SETTINGS.batch_games[0]:
+        if games < 4 * SETTINGS.batch_games[1]:
             return is_short
         matches = min(2 * self.standing.games, MOST_TEST_GAMES) if is_short else 0
         gain = self._gain(sharp, plain, matches)
@@ -168,8 +168,8 @@ class Training:
 
     def _play_round(self, learners: Learners) -> None:
         standing, lesson = self.standing, self.lesson
-        expected, (fewest, most) = self.expected_games, SETTINGS.batch_games
-        step = SETTINGS.batch_decisions / standing.decisions_a_game
+        expected, (fewest, usual, most) = self.expected_games, SETTINGS.batch_games
+        step = max(usual, SETTINGS.batch_decisions / standing.decisions_a_game)
         step = int(max(fewest, min(step, expected / SETTINGS.fewest_steps[0], most)))
         games = step * max(1, min(expected // (ROUNDS * step), 64))
         games = min(games, lesson.games - standing.games) if lesson.games else games
@@ -286,7 +286,7 @@ class Training:
         inputs = self._practice.survey(self.player, UNSEEN_GAMES + games, most_games)
         self.player = self.player.with_inputs(inputs)
         if not (games or self.lesson.start):
-            self.player = replace(self.player, weights=starting_weights(inputs, self.lesson.seed, self.player.bias))
+            self.player = replace(self.player, weights=starting_weights(inputs, self.lesson.seed))
         self.means = aligned_rows(len(self.player.weights))
         self.average = aligned_rows(len(self.player.weights))
         self.standing.averaged, self.anchor = 0, self._present().weights
