@@ -20,6 +20,12 @@ def try_move(referee: Referee, world: Table, move: Move) -> None:
         referee.apply(world, referee.options[scaled(luck, len(referee.options))])
 
 
+def is_same_turn(before: Table, world: Table) -> bool:
+    """Whether the seat that was to move is to move again, in the same turn."""
+    is_own = world.to_move == before.to_move and world.role == before.role
+    return is_own and world.turns == before.turns and not world.over
+
+
 def luck_key(referee: Referee, world: Table, seat: int) -> int:
     """A number that changes when dice are rolled, cards shuffled, or the seat sees a new card."""
     key = world.chance._position ^ world._shuffles._position

@@ -82,11 +82,16 @@ def _of_costs(
     sources = _offering(samples, holders[NamesCard], is_offer) if len(costs) > 1 else ()
     if not sources:
         return
-    kept = {column: [path for path in paths if _is_kept(samples, path)] for column, paths in costs.items()}
+    kept = {
+        column: [path for path in paths if _is_kept(samples, path)]
+        for column, paths in costs.items()
+    }
     kept = kept if all(kept.values()) else costs
 
     def aim(sources: Sequence[str], costs: Costs, seat: int) -> Aim:
-        return Aim(tuple(sources), "", tuple(costs), (), tuple(map(tuple, costs.values())), seat=seat)
+        return Aim(
+            tuple(sources), "", tuple(costs), (), tuple(map(tuple, costs.values())), seat=seat
+        )
 
     seats = range(min(2, variant.seats))
     for seat in seats:
@@ -216,4 +221,6 @@ def _on_maps(
                 most = max(1, *(samples.values(path).max() for path in paths))
                 aim = like._replace(sources=(field,), table=places.__name__, needs=("name",))
                 rows = 2 * ROWS_A_PRIZE
-                yield Input(f"<way to {field}>", Form.AIM, rows, low, scale=1 / float(most), aim=aim)
+                yield Input(
+                    f"<way to {field}>", Form.AIM, rows, low, scale=1 / float(most), aim=aim
+                )

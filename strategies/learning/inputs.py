@@ -19,7 +19,7 @@ BIAS, LEAD, LEAD_SLOPE, SECOND_LAYER = range(4)
 FIRST_HEAD = SECOND_LAYER + WIDTH
 MOST_COPIES = 5  # That a tally tells apart.
 ROWS_A_PRIZE = 4  # Of an aim.
-STARTING_WEIGHT = 0.05
+STARTING_WEIGHT = 0.03
 MOVE = "move "  # Starts the path of an input that scores moves, as in "move BUY.card".
 COLUMN_OF = " by "  # Comes before the name of a column of the deck, as in "market by cost".
 
@@ -48,7 +48,8 @@ class Form(IntEnum):
 
 
 BY_CARD = (Form.CARD, Form.PILE, Form.TOP, Form.PAIR, Form.OWNED, Form.BOX)
-STARTING_TRUST = {Form.VALUE: 2.0}
+# The policy's first weights on the critic's judgement of a move, and on coming nearer to an aim.
+STARTING_TRUST = {Form.VALUE: 2.0, Form.AIM: 0.5}
 
 
 class Aim(NamedTuple):

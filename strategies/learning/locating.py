@@ -106,7 +106,9 @@ def located_aim(variant: Variant, one: Input, aim: Aim, viewer: int) -> Fields:
     }
 
 
-def view_readers(own: Sequence[Fields], aims: Sequence[Fields], cells: Mapping[str, Cell]) -> Fields:
+def view_readers(
+    own: Sequence[Fields], aims: Sequence[Fields], cells: Mapping[str, Cell]
+) -> Fields:
     """The fields of one seat's `ViewReaders`."""
     dependents = defaultdict[tuple[int, int], list[tuple[int, int]]](list)
     for number, reader in enumerate(own):
@@ -125,7 +127,9 @@ def view_readers(own: Sequence[Fields], aims: Sequence[Fields], cells: Mapping[s
     starts = np.cumsum([0, *(len(dependents[key]) for key in keys)]).tolist()
     return {
         "readers": reader_table(own),
-        "watches": [(*key, *run) for key, run in zip(keys, itertools.pairwise(starts), strict=True)],
+        "watches": [
+            (*key, *run) for key, run in zip(keys, itertools.pairwise(starts), strict=True)
+        ],
         "dependents": [one for key in keys for one in dependents[key]],
     }
 

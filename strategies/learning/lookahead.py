@@ -5,11 +5,12 @@ This is the part of `learned` that is compiled for each game.
 
 import math
 
-from simulate import Moves, Referee, Stream, Table
+from simulate import Move, Moves, Referee, Stream, Table
 from strategies.learning.network import Judgement, Mind, keep_aim_changes
-from strategies.trials import try_move
+from strategies.trials import is_same_turn, luck_key, try_move
 
 WHOLE_VIEW = 3  # The work of a decision, in views that are judged by their changes.
+MOST_FOLLOW_UPS, MOST_OPTIONS = 2, 24  # Choices that complete a tried move, and moves in each.
 VALUE_SCALE = 32.0  # An untrained player's inverse temperature, on the critic's values.
 
 
@@ -92,6 +93,8 @@ def _note_gains(referee: Referee, mind: Mind, view: Table, moves: Moves) -> None
             continue
         referee.copy(referee.dealt, world)
         try_move(referee, world, moves[index])
+        if mind.network.has_critic and is_same_turn(view, world):
+            _complete(referee, mind, view, moves[index])
         gains.progress = mind.standings.worth(referee, world, mind.seat) - before
         gains.value, gains.first_change, gains.stop_change = 0.0, 0, 0
         if world.over:
@@ -110,6 +113,33 @@ def _note_gains(referee: Referee, mind: Mind, view: Table, moves: Moves) -> None
             gains.progress /= largest or 1.0
             gains.value = _shortfall(mind.best_of_kind[moves[index].kind] - gains.value)
             gains.kind_value = _shortfall(best - mind.best_of_kind[moves[index].kind])
+
+
+def _complete(referee: Referee, mind: Mind, view: Table, move: Move) -> None:
+    """Make the choices that a tried move opens, such as what to build, as the critic likes best.
+
+    It stops at any luck, and where the seat could make another move of the same kind.
+    """
+    world, options, line = referee.world, referee.options, [move]
+    luck = luck_key(referee, referee.dealt, mind.seat)
+    while len(line) <= MOST_FOLLOW_UPS and is_same_turn(view, world):
+        if world._is_sealed or luck_key(referee, world, mind.seat) != luck:
+            return
+        referee.list_moves(world, options)
+        if len(options) > MOST_OPTIONS or any(option.kind == move.kind for option in options):
+            return
+        choice, best = 0, -math.inf
+        for index in range(len(options) * (len(options) > 1)):
+            referee.work.tried += 1
+            referee.apply(world, options[index])
+            mind.standings.measure(referee, world, False)
+            if (value := judge_move(referee, mind, view, world).values[0]) > best:
+                choice, best = index, value
+            referee.copy(referee.dealt, world)
+            for earlier in line:
+                referee.apply(world, earlier)
+        line.append(options[choice])
+        referee.apply(world, options[choice])
 
 
 def _shortfall(gap: float) -> float:

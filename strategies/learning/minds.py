@@ -32,7 +32,16 @@ from strategies.learning.locating import (
     reader_table,
     view_readers,
 )
-from strategies.learning.network import Decision, Mind, Network, Option, decide, judge, look, shortlist
+from strategies.learning.network import (
+    Decision,
+    Mind,
+    Network,
+    Option,
+    decide,
+    judge,
+    look,
+    shortlist,
+)
 from strategies.learning.readers import AIM, COUNTS, NOWHERE, Found, Gains, Single
 from strategies.learning.survey import MOST_TALLIED
 
@@ -87,7 +96,9 @@ def new_network(variant: Variant, inputs: Inputs, weights: Weights, **fields: ob
             of_kinds[game.kinds[kind]].append(reader)
         elif one.form in (Form.OWNED, Form.BOX, Form.OWN_SEAT):
             for readers in of_seats:
-                readers.append(reader | {"source": NOWHERE if one.form == Form.OWN_SEAT else COUNTS})
+                readers.append(
+                    reader | {"source": NOWHERE if one.form == Form.OWN_SEAT else COUNTS}
+                )
         elif one.form == Form.TALLY:
             for readers, cells in zip(of_seats, by_seat, strict=True):
                 readers.append(reader | located_items(path, cells))

@@ -22,7 +22,15 @@ from simulate.records.vectors import (
 )
 from strategies.learning.cells import Numbers
 from strategies.learning.inputs import BIAS, FIRST_HEAD, LEAD, LEAD_SLOPE, SECOND_LAYER
-from strategies.learning.readers import AimReader, Gains, MoveReader, Reader, Reading, ViewReaders, add_term
+from strategies.learning.readers import (
+    AimReader,
+    Gains,
+    MoveReader,
+    Reader,
+    Reading,
+    ViewReaders,
+    add_term,
+)
 from strategies.learning.reading import read_all, read_changes, read_move
 from strategies.standings import BySeat, Standings
 

@@ -18,11 +18,11 @@ from simulate.records.live import new
 from simulate.records.shapes import shape_of
 from strategies.learning import LEARNED
 from strategies.learning.cells import fields_of
+from strategies.learning.columns import card_names
 from strategies.learning.inputs import Inputs, Weights, carried_over, starting_weights
 from strategies.learning.lookahead import choose, judge_view
 from strategies.learning.minds import new_mind, new_network
 from strategies.learning.settings import SETTINGS
-from strategies.learning.columns import card_names
 
 CARELESSNESS = 2.0  # The temperature that is added at a skill of one half.
 
@@ -65,7 +65,14 @@ class LearnedPlayer:
         fields, kinds = fields_of(game, variant.seats), tuple(kind.name for kind in game.kinds)
         weights = starting_weights(inputs, 0)
         return cls(
-            game.name, fields, kinds, variant_digest(variant), inputs, weights, leak=SETTINGS.leak, margin=SETTINGS.margin
+            game.name,
+            fields,
+            kinds,
+            variant_digest(variant),
+            inputs,
+            weights,
+            leak=SETTINGS.leak,
+            margin=SETTINGS.margin,
         )
 
     @cached_property
@@ -83,7 +90,12 @@ class LearnedPlayer:
 
     def network(self, variant: Variant) -> Any:
         return new_network(
-            variant, self.inputs, self.weights, for_score=self.for_score, leak=self.leak, margin=self.margin
+            variant,
+            self.inputs,
+            self.weights,
+            for_score=self.for_score,
+            leak=self.leak,
+            margin=self.margin,
         )
 
     def workspace(self, variant: Variant, skill: float = 1.0) -> Any:

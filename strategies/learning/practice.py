@@ -27,9 +27,6 @@ from strategies.learning import LEARNED
 from strategies.learning.gradients import Chair, Learner, Optimiser, learn, update
 from strategies.learning.inputs import (
     BIAS,
-    BY_CARD,
-    Form,
-    of_move,
     FIRST_HEAD,
     LEAD,
     SECOND_LAYER,
@@ -181,16 +178,7 @@ def _row_rates(inputs: Inputs) -> Any:
     for network in inputs.networks(rates):
         network[inputs.view_rows] = network[[BIAS, LEAD]] = 1.0
         network[SECOND_LAYER:FIRST_HEAD] = SETTINGS.hidden_rate
-        for one, rows in inputs.blocks(network).values():
-            if one.form == Form.AIM:
-                rows *= SETTINGS.aim_rate
-            elif one.form in BY_CARD:
-                rows *= SETTINGS.card_rate
-            elif not of_move(one):
-                rows[bool(one.scale):] *= SETTINGS.knot_rate
-    policy, critic = inputs.networks(rates)
-    critic *= SETTINGS.critic_rate
-    policy[: inputs.view_rows.stop] *= SETTINGS.context_rate
+    inputs.networks(rates)[1][:] *= SETTINGS.critic_rate
     return rates
 
 

@@ -12,7 +12,16 @@ import numpy as np
 
 from simulate.errors import InputError
 from simulate.records.vectors import WIDTH
-from strategies.learning.inputs import BIAS, FIRST_HEAD, Aim, Form, Input, Inputs, Weights, aligned_rows
+from strategies.learning.inputs import (
+    BIAS,
+    FIRST_HEAD,
+    Aim,
+    Form,
+    Input,
+    Inputs,
+    Weights,
+    aligned_rows,
+)
 from strategies.learning.player import NO_MARGIN, LearnedPlayer, Scale
 from strategies.learning.training import Standing, Training
 
@@ -104,7 +113,9 @@ def _aim(saved: list[Any] | None = None) -> Aim | None:
     if saved is None:
         return None
     sources, table, needs, prizes, holdings, *rest = saved
-    return Aim(tuple(sources), table, tuple(needs), tuple(prizes), tuple(map(tuple, holdings)), *rest)
+    return Aim(
+        tuple(sources), table, tuple(needs), tuple(prizes), tuple(map(tuple, holdings)), *rest
+    )
 
 
 def _from_version_1(saved: Any, inputs: Inputs) -> Weights:

@@ -14,29 +14,27 @@ class Settings:
     hidden_rate: float = 0.5
     output_rate: float = 0.5
     """These two multiply the learning rate, which is that of the first layer."""
-    aim_rate: float = 1.0
-    card_rate: float = 1.0
-    knot_rate: float = 1.0
     critic_rate: float = 1.5
-    context_rate: float = 1.0
-    margin: float = 4.0
-    decay: float = 0.0
-    least_chance: float = 0.03
-    entropy_bonus: Schedule = (0.015, 0.002)
+    """Multiplies the critic's rates."""
+    entropy_bonus: Schedule = (0.035, 0.003)
     reward_shaping: Schedule = (0.75, 0.0)
     """The share of the reward that is the final lead, and not the win."""
     random_moves: Schedule = (1.0, 0.1)
     """In a game, so that the critic also meets the positions that good play avoids."""
     leak: float = 0.15
     """The slope of the first layer's leaky ReLUs."""
-    td_lambda: float = 0.8
-    policy_lambda: float = 0.8
+    td_lambda: float = 0.85
+    policy_lambda: float = 0.9
     """The weight of how the game really went on, beside the critic's judgement of a move."""
+    least_chance: float = 0.03
+    """Of a move that is tried on the real state in training, unless there are very many."""
+    margin: float = 7.0
+    """A move that the policy at first scores so far below the best is not tried."""
     revival: float = 0.1
     """The weight in the policy gradient of one move picked evenly, beside those of the policy."""
     batch_decisions: int = 600
     batch_games: tuple[int, int, int] = (2, 8, 1024)
-    """The fewest in a short training and in a long one, which more cores can share, and the most."""
+    """The fewest in a short training, the fewest in a long one, and the most."""
     fewest_steps: tuple[int, int] = (2500, 1000)
     """Batches shrink to give the first number of steps. With under the second, the rate rises."""
     short_game: int = 12

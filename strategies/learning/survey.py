@@ -54,9 +54,12 @@ class Survey:
         for path, cell in samples.cells.items():
             if not (cell.is_pile and samples.values(f"len({path})").any()):
                 continue
-            has_own_deck |= cell.holder == 0 and (samples.cards(path)[:, :1] == NO_CARD)[
-                samples.padded(f"len({path})", 0) > 0
-            ].any()
+            has_own_deck |= (
+                cell.holder == 0
+                and (samples.cards(path)[:, :1] == NO_CARD)[
+                    samples.padded(f"len({path})", 0) > 0
+                ].any()
+            )
             if samples.is_unseen(path):
                 continue
             yield Input(path, Form.PILE)

@@ -18,16 +18,17 @@ from simulate.play.rule_costs import RuleCosts, costs_of
 from simulate.records.raw import scramble
 from simulate.records.vectors import SQUARE_RATE
 from strategies.card_names import with_cards_found
+from strategies.learning.columns import card_names
 from strategies.learning.effort import USUAL_EFFORT, effort_of
 from strategies.learning.inputs import Weights, aligned_rows, carried_over, starting_weights
 from strategies.learning.lessons import Lesson, may_have_to_bluff
 from strategies.learning.player import LearnedPlayer, Scale, variant_digest
 from strategies.learning.practice import Host, Learners, Practice, Round
 from strategies.learning.settings import SETTINGS, Schedule
-from strategies.learning.columns import card_names
 
 ROUNDS = 256  # Of a training. Its settings change, and it can be saved, between rounds.
 FIRST_CHECK = 1 / 128  # The share of training after which the first check comes. Each doubles it.
+FEWEST_CHECKED_GAMES = 500
 GUARDS = 24  # Tests for a collapse, in a training.
 FEWEST_TEST_GAMES, MOST_TEST_GAMES = 200, 40_000
 TEST_SHARE = 0.04  # Games in a test match, to each game of training so far.
@@ -54,6 +55,7 @@ class Standing:
     caution: float = 1.0  # Multiplies the rate.
     averaged: int = 0  # Rounds.
     win_rate: float = 0.0
+    lead_use: float = 0.0  # The covariance of final leads and wins. Below 0, a lead misleads.
     anchored_at: int = 0  # The steps at which `anchor` was last renewed.
 
 
@@ -122,7 +124,8 @@ class Training:
             self._move_anchor()
             self._guard()
             is_due = standing.next_check <= min(self.share_done, 0.5)
-            is_check = is_due and not self.lesson.start and standing.steps >= 4
+            is_ripe = standing.games >= min(FEWEST_CHECKED_GAMES, self.expected_games / 4)
+            is_check = is_due and is_ripe and not self.lesson.start
             if is_check:
                 self._check()
                 learners = None
@@ -153,7 +156,7 @@ class Training:
         """
         variant, games = self._practice.variant, self.standing.games // 32
         is_short = not sharp.inputs.has_critic
-        if games < 4 * SETTINGS.batch_games[1]:
+        if games < (4 * SETTINGS.batch_games[1] if is_short else FEWEST_TEST_GAMES):
             return is_short
         matches = min(2 * self.standing.games, MOST_TEST_GAMES) if is_short else 0
         gain = self._gain(sharp, plain, matches)
@@ -194,7 +197,7 @@ class Training:
             rates,
             lead_scale=self.player.lead_scale,
             score_scale=self.player.score_scale,
-            shaping=shaping if self.player.lead_scale.factor else 0.0,
+            shaping=shaping if self.player.lead_scale.factor and standing.lead_use >= 0 else 0.0,
             td_lambda=SETTINGS.td_lambda,
             policy_lambda=SETTINGS.policy_lambda,
             entropy_bonus=last_bonus * (first_bonus / last_bonus) ** heat,
@@ -205,8 +208,6 @@ class Training:
             stray_chance=now(SETTINGS.random_moves) / max(standing.decisions_a_game, 20),
             long_game=2 * standing.decisions_a_game,
         )
-        for network in self.player.inputs.networks(self.player.weights):
-            network[self.player.inputs.view_rows] *= 1 - SETTINGS.decay * sum(rates)
         self._count(played, learners, games, len(rates))
 
     def _count(self, played: Round, learners: Learners, games: int, steps: int) -> None:
@@ -221,6 +222,10 @@ class Training:
             score_scale=_rescaled(player.score_scale, played.merits, share),
         )
         standing.win_rate += share * (float(played.wins.mean()) - standing.win_rate)
+        scale = self.player.lead_scale
+        leads = np.tanh((played.leads - scale.mean) * scale.factor)
+        use = float(np.mean(leads * (played.wins - standing.win_rate)))
+        standing.lead_use += share * (use - standing.lead_use)
         standing.games += games
         standing.steps += steps
         standing.effort += effort
@@ -265,6 +270,7 @@ class Training:
         standing, now = self.standing, self.snapshot()
         # While it imitates, and just after, it is not meant to gain.
         is_test = self.share_done >= (2 * SETTINGS.imitation if self.lesson.teacher else 1 / 32)
+        is_test &= standing.games * TEST_SHARE >= FEWEST_TEST_GAMES / 2
         if is_test and self.earlier.games and (not self.lesson.games or self.share_done >= 0.5):
             gain = self._gain(now, self.earlier)
             # A team that has yet to win a game has not levelled off.
@@ -282,7 +288,7 @@ class Training:
 
     def _choose_inputs(self) -> None:
         old, games = self.player.inputs, self.standing.games
-        most_games = max(min(32, self.lesson.games or 32), self.expected_games // 64)
+        most_games = max(min(32, self.lesson.games or 32), self.expected_games // 128)
         inputs = self._practice.survey(self.player, UNSEEN_GAMES + games, most_games)
         self.player = self.player.with_inputs(inputs)
         if not (games or self.lesson.start):
