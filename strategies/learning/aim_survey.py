@@ -143,9 +143,10 @@ def _costs(samples: Samples, cells: Mapping[str, Cell], is_offer: Values) -> Cos
     costs: Costs = {name: [] for name in columns}
     for family, members in families.items():
         # A column such as points goes with every holding, and is the cost of none.
-        own_effects = effects[members] - effects[members].mean(axis=0)
+        usual = np.quantile(effects[members], 0.5, axis=0, method="lower")
+        own_effects = (effects[members] - usual) * (usual < LEAST_EFFECT / 2)
         pairs = zip(*linear_sum_assignment(own_effects, maximize=True), strict=True)
-        clear = {pair: own_effects[pair] for pair in pairs if own_effects[pair] > LEAST_EFFECT / 2}
+        clear = {pair: own_effects[pair] for pair in pairs if own_effects[pair] > LEAST_EFFECT / 4}
         if not family:  # Unlike the items of an array, single fields have to share a cost's name.
             clear = {
                 (member, column): effect

@@ -43,6 +43,9 @@ class Settings:
     kl_weight: float = 0.2
     anchor_steps: int = 120
     """The penalty for straying from that policy, and the steps after which it is renewed."""
+    bluffing_entropy_bonus: Schedule = (0.035, 0.012)
+    bluffing_revival: float = 0.4
+    """In such a game, rare moves and the replies to them must stay in practice."""
     imitation: float = 0.1
     """The share of training that copies the game's own bot, if it has one."""
     averaging: float = 0.4

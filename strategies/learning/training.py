@@ -187,7 +187,8 @@ class Training:
         # Adam's correction for averages that start at zero. It also keeps the first step from
         # learning, before the scale of the rewards is known.
         rates = [rate * math.sqrt(1 - (1 - SQUARE_RATE) ** count) for count in counts]
-        first_bonus, last_bonus = SETTINGS.entropy_bonus
+        may_cycle = self._may_cycle(learners.teacher)
+        bonuses = SETTINGS.bluffing_entropy_bonus if may_cycle else SETTINGS.entropy_bonus
         lack_of_wins = 1 - min(1.0, standing.win_rate / RARE_WINS)
         shaping = max(now(SETTINGS.reward_shaping), SETTINGS.reward_shaping[0] * lack_of_wins)
         played = learners.play(
@@ -200,11 +201,11 @@ class Training:
             shaping=shaping if self.player.lead_scale.factor and standing.lead_use >= 0 else 0.0,
             td_lambda=SETTINGS.td_lambda,
             policy_lambda=SETTINGS.policy_lambda,
-            entropy_bonus=last_bonus * (first_bonus / last_bonus) ** heat,
-            revival=SETTINGS.revival,
+            entropy_bonus=bonuses[1] * (bonuses[0] / bonuses[1]) ** heat,
+            revival=SETTINGS.bluffing_revival if may_cycle else SETTINGS.revival,
             least_chance=SETTINGS.least_chance,
             anchor=self.anchor,
-            kl_weight=SETTINGS.kl_weight * self._may_cycle(learners),
+            kl_weight=SETTINGS.kl_weight * may_cycle,
             stray_chance=now(SETTINGS.random_moves) / max(standing.decisions_a_game, 20),
             long_game=2 * standing.decisions_a_game,
         )
@@ -236,9 +237,9 @@ class Training:
         copy = self.player.with_inputs(self.player.inputs)
         return replace(copy, sharpness=SETTINGS.sharpness[0])
 
-    def _may_cycle(self, learners: Learners) -> bool:
+    def _may_cycle(self, teacher: Bot | None = None) -> bool:
         """Whether this is self-play in a short game of bluff."""
-        return not (self.player.inputs.has_critic or self.lesson.rival or learners.teacher)
+        return not (self.player.inputs.has_critic or self.lesson.rival or teacher)
 
     def _move_anchor(self) -> None:
         """Self-play cycles in a game of bluff, unless each policy is kept near an earlier one."""
@@ -280,7 +281,8 @@ class Training:
             standing.level_tests += is_clear and gain.mean + gain.error / 2 < SETTINGS.plateau
         while standing.next_check <= self.share_done:
             standing.next_check *= 2
-        if standing.level_tests == 2:
+        # A match cannot show that a player of bluff is still getting harder to exploit.
+        if standing.level_tests == 2 and not self._may_cycle():
             standing.most_effort = min(standing.most_effort, 2 * standing.effort)
             standing.next_check = 1.0
         self.earlier = now

@@ -14,10 +14,10 @@ from evenhand.plans.plan import make_plan
 from simulate.play.setup import new_moves, new_referee
 from simulate.records.live import set_fields
 from strategies.learning import gradients, practice, watching
+from strategies.learning.columns import card_names
 from strategies.learning.inputs import FIRST_HEAD, LEAD_SLOPE, MOST_COPIES, SECOND_LAYER, Form
 from strategies.learning.lookahead import choose, judge_move, judge_view
 from strategies.learning.player import Adviser
-from strategies.learning.columns import card_names
 
 
 class Kind(IntEnum):
@@ -109,8 +109,8 @@ GAME = eh.Game(
 )
 
 
-def trained(games=40, interpreted=True, **options):
-    plan = make_plan(GAME, f"learned:games={games}", seed=1, **options)
+def trained(games=40, interpreted=True, game=GAME, **options):
+    plan = make_plan(game, f"learned:games={games}", seed=1, **options)
     with Runner(1, False, interpreted=interpreted) as runner:
         return runner.ready(plan).entrants[0].knowledge, plan.variant
 
@@ -163,10 +163,9 @@ def test_each_sort_of_field_reaches_the_network_with_the_seat_that_looks_first(m
         assert list(given["last", Form.CARD][1]) == [card == state.last for card in range(4)]
         copies = [state.seats[me].hand.count(card) for card in range(4)]
         assert given["seats[0].hand", Form.PILE][1] == pytest.approx(np.log2(np.add(copies, 1)))
-        assert not given["seats[1].hand", Form.PILE][1].any()
         tally = given["bids", Form.TALLY][1].reshape(-1, MOST_COPIES).sum(axis=1)
         assert list(tally) == [min(state.bids.count(bid), MOST_COPIES) for bid in range(4)]
-    assert not {"unused", "seats[1].secret"} & {path for path, _ in given}
+    assert not {"unused", "seats[1].secret", "seats[1].hand", "deck"} & {path for path, _ in given}
 
 
 def test_changing_only_what_a_seat_cannot_see_never_changes_its_chances(medley):
@@ -222,6 +221,7 @@ def test_the_gradient_agrees_with_finite_differences(medley):
     network = player.network(variant)
     learner, rng = practice.new_learner(variant, network), variant.new_state().chance
     settings = {"entropy_bonus": 0.3, "td_lambda": 0.7, "policy_lambda": 0.25, "revival": 0.2}
+    settings["least_chance"] = 0.01
     set_fields(learner, long_game=99, lead_scale=(0.0, 0.2), **settings)
     job, notes = SimpleNamespace(seed=1, first_game=0, row=0), SimpleNamespace(learner=learner)
     for referee, state, moves in positions(variant):
@@ -249,7 +249,12 @@ def test_the_gradient_agrees_with_finite_differences(medley):
 
     def log_chances(policy, decision):
         last = last_layer(policy, decision.before)
-        scores = np.array([total(policy, option) @ last for option in options_of(decision)])
+        gains = [
+            SimpleNamespace(first_term=option.first_gain, stop_term=option.stop_gain)
+            for option in options_of(decision)
+        ]
+        terms = zip(options_of(decision), gains, strict=True)
+        scores = np.array([total(policy, *both) @ last for both in terms])
         return scores - np.log(np.exp(scores).sum())
 
     def heads(critic, *judgements):
@@ -308,7 +313,9 @@ def test_the_gradient_agrees_with_finite_differences(medley):
 
 def test_thousands_of_moves_and_a_game_too_long_to_hold_are_learned_from(monkeypatch):
     monkeypatch.setattr(practice, "HELD_DECISIONS", 3)
-    player, variant = trained(2, False, rules={"bids": 2000})
+    # With a `guess`, no games of so many moves are dealt in Python to learn about the secret.
+    game = replace(GAME, guess=lambda world, rules, seat, rng: None)
+    player, variant = trained(2, False, game, rules={"bids": 2000})
     referee, _, moves = next(positions(variant))
     chances = Adviser(player, variant).move_chances(referee.view, moves)
     assert len(chances) > 2000
