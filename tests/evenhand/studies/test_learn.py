@@ -48,7 +48,9 @@ def test_the_same_seed_gives_the_same_player_whatever_the_jobs():
     assert one.to_dict() == three.to_dict()
 
 
-def test_it_learns_nearly_the_best_reply_to_random_in_kuhn():
+def test_it_learns_nearly_the_best_reply_to_random_in_kuhn(monkeypatch):
+    for name in ("STRENGTH_GAMES", "CURVE_GAMES"):
+        monkeypatch.setattr(study, name, 40_000)
     found = eh.learn("kuhn", against="random", for_="score", games=60_000, progress=False).to_dict()
     (strength,) = found["strength"]
     assert strength["score"]["low"] < 11 / 24 < strength["score"]["high"]
