@@ -15,7 +15,7 @@ from benchmarks.cluster import DUEL, WORKERS
 from benchmarks.timing import Measured
 from simulate.compiler.cache import cache_folder
 
-PLAYER = "learned:games=20000"  # It adapts with 5,000 games.
+PLAYER = "learned:games=10000"  # It adapts with 2,500 games.
 
 
 def _sweep(seed: int, **where: Any) -> tuple[object, float, float]:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import evenhand as eh
-from benchmarks.release import speeds
+from benchmarks.release import LAST_RELEASE, speeds
 from benchmarks.timing import Measured, playing, rates
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 JEWELS, CLUB = str(EXAMPLES / "jewels.py"), f"{EXAMPLES / 'jewels_club.py'}:club"
 BY_ARRAYS = str(Path(__file__).parent / "games" / "jewels_by_arrays.py")
-BEFORE = "6c797ef"  # The last release whose whole numbers wrapped round.
 OLDER = (
     ("protege", 10_000),
     ("connect-four", 40_000),
@@ -31,5 +30,5 @@ def measure() -> Iterator[Measured]:
     rounds = eh.run(JEWELS, CLUB, games=2000, seed=1).games["turns"].mean() / 2
     yield Measured("a game between two club players", rounds, "rounds", at_least=25, at_most=31)
     for older, games in OLDER:
-        now, before = speeds(older, "random", games, BEFORE)
+        now, before = speeds(older, "random", games, LAST_RELEASE)
         yield Measured(f"{older}, over the last release", now / before, at_least=0.95)

@@ -1,13 +1,16 @@
-"""The general `greedy`: in a duel against the first release, and as the deck grows."""
+"""The cost of trying moves: in two duels against the last release, and as the deck grows."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.release import speeds
+from benchmarks.release import LAST_RELEASE, speeds
 from benchmarks.timing import Measured, playing, rates
 
-GAMES = Path(__file__).parent / "games"
-FERRY = Path(__file__).parent.parent / "examples" / "ferry_by_moves.py"
+EXAMPLES = Path(__file__).parent.parent / "examples"
+FERRY = EXAMPLES / "ferry_by_moves.py"
+# The first is told with `await`, and the second with `list_moves` and `apply`.
+DUELS = (EXAMPLES / "duel.py", Path(__file__).parent / "games" / "skirmish.py")
+PLAYERS = (("greedy", 2000), ("search:playouts=100", 8))
 
 
 def _deck(cards: int) -> list[dict[str, object]]:
@@ -18,9 +21,13 @@ def _deck(cards: int) -> list[dict[str, object]]:
 
 
 def measure() -> Iterator[Measured]:
-    ours, old = speeds(str(GAMES / "skirmish.py"), "greedy", 2000)
-    detail = f"{ours:,.0f} games a second"
-    yield Measured("a duel, over the release", ours / old, at_least=2.5, detail=detail)
+    for duel in DUELS:
+        for player, games in PLAYERS:
+            ours, old = speeds(str(duel), player, games, LAST_RELEASE)
+            what, detail = f"{duel.stem}, {player}", f"{ours:,.0f} moves a second"
+            yield Measured(
+                f"{what}, over the last release", ours / old, at_least=1.5, detail=detail
+            )
     # The game is played until the deck runs out, so it has ten times the moves.
     small, large = rates(
         playing(str(FERRY), "greedy", 200, deck=_deck(400)),

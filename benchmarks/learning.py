@@ -150,7 +150,7 @@ def speed() -> Iterator[Measured]:
     yield Measured("Protege, a game of training", random / learning, "random games")
     yield Measured("Protege, a game of play", random / play, "random games")
     one, two = rates(training(1), training(2), rounds=2, clock=time.perf_counter)
-    yield Measured("Training on two cores, over one", two / one, at_least=1.6)
+    yield Measured("Training on two cores, over one", two / one, at_least=1.8)
 
 
 def memory() -> Iterator[Measured]:

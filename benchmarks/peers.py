@@ -1,20 +1,29 @@
-"""Random play on one core against OpenSpiel and Pgx, each on its fastest path."""
+"""Random play on one core against OpenSpiel and Pgx, each on its fastest path.
+
+Our side is a whole call of `eh.run` that takes under a second, and all go by the clock.
+"""
 
 import os
 import random
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import evenhand as eh
 from benchmarks.timing import Measured, playing, rates
 
 Work = Callable[[], float]
 PGX_BATCHES = (1024, 16_384)
 # Our game, theirs, games a round, and the least ratio.
 RACES = (
-    ("connect-four", "connect_four", 300_000, 8),
-    ("kuhn", "kuhn_poker", 2_000_000, 2),
-    ("tic-tac-toe", "tic_tac_toe", 1_000_000, 3),
+    ("connect-four", "connect_four", 600_000, 8),
+    ("kuhn", "kuhn_poker", 6_000_000, 2),
+    ("tic-tac-toe", "tic_tac_toe", 4_000_000, 3),
 )
+
+
+def whole_run(game: str, games: int) -> Work:
+    return lambda: len(eh.run(game, "random", games=games, seed=1, jobs=1, progress=False).games)
 
 
 def open_spiel(name: str, games: int, units: float = 1) -> Work:
@@ -94,9 +103,10 @@ def measure() -> Iterator[Measured]:
 def _races() -> Iterator[Measured]:
     for ours, theirs, games, least in RACES:
         own, spiel, *batches = rates(
-            playing(ours, "random", games),
-            open_spiel(theirs, games // 10),
-            *(pgx(theirs, games // 4, batch) for batch in PGX_BATCHES),
+            whole_run(ours, games),
+            open_spiel(theirs, games // 20),
+            *(pgx(theirs, games // 8, batch) for batch in PGX_BATCHES),
+            clock=time.perf_counter,
         )
         detail = f"games a second: {own:,.0f}; Pgx {max(batches):,.0f}; OpenSpiel {spiel:,.0f}"
         yield Measured(

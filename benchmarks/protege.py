@@ -40,4 +40,4 @@ def measure() -> Iterator[Measured]:
         playing("protege", "random", TIMED_GAMES), lambda: len(_in_c(library, TIMED_GAMES)[0])
     )
     detail = f"games a second: {own:,.0f}; C {by_hand:,.0f}"
-    yield Measured("protege, random, over C", own / by_hand, detail=detail)
+    yield Measured("protege, random, over C", own / by_hand, at_least=0.55, detail=detail)

@@ -14,12 +14,13 @@ from benchmarks.timing import ROUNDS, Measured
 from simulate.compiler.cache import cache_folder
 
 COMMIT = "35820d0"
+LAST_RELEASE = "6c797ef"  # Version 0.1.0.
 CHECKOUT = Path(__file__).parent.parent
-# Each line that it reads starts a round, and it answers with the games a second.
+# Each line that it reads starts a round, and it answers with the moves a second.
 PLAYER = """
 import sys
 from benchmarks.timing import playing, rates
-work = playing(sys.argv[1], sys.argv[2], int(sys.argv[3]))
+work = playing(sys.argv[1], sys.argv[2], int(sys.argv[3]), in_moves=True)
 for _ in sys.stdin:
     print(rates(work, rounds=2)[0], flush=True)
 """
@@ -48,7 +49,7 @@ def release_folder(commit: str = COMMIT) -> Path:
 
 
 def speeds(game: str, player: str, games: int, commit: str = COMMIT) -> tuple[float, float]:
-    """The best games a second of processor time, here and in the release, which take turns."""
+    """The best moves a second of processor time, here and in the release, which take turns."""
     command = [sys.executable, "-c", PLAYER, game, player, str(games)]
     pipe, release = subprocess.PIPE, release_folder(commit)
     with (
@@ -80,11 +81,14 @@ def waits_after_an_edit(edits: int = 3) -> tuple[float, float]:
                 source.read_text("utf-8").replace(EDITED, f"{EDITED} + {edit}"), "utf-8"
             )
             for tree, times in waits.items():
-                times.append(_seconds(tree, folder, "run", str(game), "-n", "10000", "--seed", "1"))
+                times.append(
+                    command_seconds(tree, folder, "run", str(game), "-n", "10000", "--seed", "1")
+                )
     return min(waits[CHECKOUT][1:]), min(waits[release_folder()][1:])
 
 
-def _seconds(tree: Path, cache: str, *arguments: str) -> float:
+def command_seconds(tree: Path, cache: str, *arguments: str) -> float:
+    """The processor time of an evenhand command, with the code in `tree`."""
     before = sum(os.times()[2:4])
     command = [sys.executable, "-m", "evenhand", *arguments]
     settings = os.environ | {"EVENHAND_CACHE": cache}
@@ -100,7 +104,7 @@ def measure() -> Iterator[Measured]:
     )
     for game, player, games, least in PLAYED:
         ours, old = speeds(game, player, games)
-        detail = f"{ours:,.0f} games a second"
+        detail = f"{ours:,.0f} moves a second"
         yield Measured(
             f"{game}, {player}, over the release", ours / old, at_least=least, detail=detail
         )

@@ -1,22 +1,22 @@
-"""Start-up, against importing NumPy, Numba and pandas."""
+"""Start-up: against importing NumPy, Numba and pandas, and against the last release."""
 
-import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
+import evenhand as eh
+from benchmarks.release import CHECKOUT, LAST_RELEASE, command_seconds, release_folder
 from benchmarks.timing import Measured, rates
 
-RUN = ("-m", "evenhand", "run", "protege", "-n", "1000")
+RUN = ("run", "protege", "-n", "1000")
 
 
-def python(*arguments: str, **settings: str) -> Callable[[], float]:
+def python(*arguments: str) -> Callable[[], float]:
     def work() -> float:
-        subprocess.run(
-            [sys.executable, *arguments], env=os.environ | settings, capture_output=True, check=True
-        )
+        subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
         return 1
 
     return work
@@ -25,7 +25,7 @@ def python(*arguments: str, **settings: str) -> Callable[[], float]:
 def measure() -> Iterator[Measured]:
     starts = (
         python("-c", "import numpy, numba, pandas"),
-        python(*RUN),
+        python("-m", "evenhand", *RUN),
         python("-m", "evenhand", "--help"),
     )
     imports, warm, helped = (1 / rate for rate in rates(*starts, clock=time.perf_counter))
@@ -38,7 +38,15 @@ def measure() -> Iterator[Measured]:
     yield Measured(
         "--help over the imports", helped / imports, at_most=0.5, detail=f"{helped:.2f} s"
     )
+    (calls,) = rates(lambda: len(eh.run("kuhn", "random", games=1, progress=False).games))
+    yield Measured("a call of eh.run for one game", 1000 / calls, "ms")
+    rounds = [(_cold(CHECKOUT), _cold(release_folder(LAST_RELEASE))) for _ in range(2)]
+    ours, old = map(min, zip(*rounds, strict=True))
+    detail = f"{ours:.1f} s, against {old:.1f} s"
+    yield Measured("cold run, over the last release", ours / old, at_most=1.05, detail=detail)
+
+
+def _cold(tree: Path) -> float:
+    """With an empty cache, so that it compiles the game and `greedy`."""
     with tempfile.TemporaryDirectory() as empty:
-        began = time.perf_counter()
-        python(*RUN, EVENHAND_CACHE=empty)()
-        yield Measured("cold run, compiling the game and greedy", time.perf_counter() - began, "s")
+        return command_seconds(tree, empty, *RUN)
