@@ -1,7 +1,7 @@
 """Writing a coroutine as a plain function, which keeps its locals in the state between blocks.
 
-Its `step` runs the block with a given label, and returns the label of the next, or WAITING. Only
-the locals that are still needed are kept, and all other fields of its frame are zero.
+Its `step` runs on from the block with a given label, and returns the label to go on at, or WAITING.
+Only the locals that are still needed are kept, and all other fields of its frame are zero.
 """
 
 import ast
@@ -12,6 +12,7 @@ from simulate.model.coroutines.asking import WAITING, Asker
 from simulate.model.coroutines.blocks import Block, Jump, Wait
 from simulate.model.coroutines.callees import callee_of, found_in
 from simulate.model.coroutines.calls import RESULT, Calls, Coroutine, Site
+from simulate.model.coroutines.chaining import chained
 from simulate.model.coroutines.frames import PAUSED, Frame, Unkeepable
 from simulate.model.coroutines.liveness import flag_of
 from simulate.model.coroutines.stores import Lines, Store, indented
@@ -103,6 +104,9 @@ class Writer:
     def step(self, writers: Mapping[Coroutine, "Writer"], stack_bytes: int) -> Any:
         self._writers, self._room = writers, stack_bytes - STACK_MARGIN * self.is_authors
         bodies = {block.label: self._block(block) for block in self.blocks}
+        # In these, a local's value from one block could be mistaken for its value in the next.
+        if not (self.coroutine.doubtful or self.coroutine.inner_functions):
+            bodies = chained(bodies)
         first = f"_frame_ = _paused_.{self.name}"
         return self.function(self.source.tree.name, "_move_, _steps_", bodies, first)
 
