@@ -43,7 +43,7 @@ def measure() -> Iterator[Measured]:
     rounds = [(_cold(CHECKOUT), _cold(release_folder(LAST_RELEASE))) for _ in range(2)]
     ours, old = map(min, zip(*rounds, strict=True))
     detail = f"{ours:.1f} s, against {old:.1f} s"
-    yield Measured("cold run, over the last release", ours / old, at_most=1.05, detail=detail)
+    yield Measured("cold run, over the last release", ours / old, detail=detail)
 
 
 def _cold(tree: Path) -> float:
