@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import evenhand as eh
 from benchmarks.timing import Measured, peak_megabytes, rates
-from evenhand.studies.cards.pairs import MOST_SCREENED
+from evenhand.studies.choices.pairs import MOST_SCREENED
 
 DUEL = str(Path(__file__).parent.parent / "examples" / "duel.py")
 GAMES = 50_000
@@ -40,7 +40,7 @@ def measure() -> Iterator[Measured]:
         (f"{MOST_SCREENED} names", "protege", {"deck": _deck(MOST_SCREENED)}),
     ):
         both = _cards(game, pairs=True, **options)
-        screen = patch("evenhand.studies.cards.pairs.MOST_DRAWN_PAIRS", 0)(both)
+        screen = patch("evenhand.studies.choices.pairs.MOST_DRAWN_PAIRS", 0)(both)
         plain, screened, confirmed = rates(_cards(game, **options), screen, both, rounds=2)
         detail = f"{plain / confirmed:.2f} times with the likeliest confirmed"
         what = f"Screening pairs against plain cards, {name}"

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from evenhand.studies.build import build as build
     from evenhand.studies.cards import cards as cards
     from evenhand.studies.check import check as check
+    from evenhand.studies.choices import choices as choices
     from evenhand.studies.compare import compare as compare
     from evenhand.studies.deck import deck as deck
     from evenhand.studies.games import games as games

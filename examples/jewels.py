@@ -74,8 +74,8 @@ class Player(eh.Record):
     discounts: dict[Gem, int] = dict.fromkeys(Gem, 0)
     bought: eh.Pile
     reserved: eh.Hand
-    card_points: int = eh.metric("points for cards")
-    patron_points: int = eh.metric("points for patrons")
+    card_points: int = eh.metric("points for cards", source=True)
+    patron_points: int = eh.metric("points for patrons", source=True)
 
     @property
     def points(self) -> int:

@@ -254,5 +254,4 @@ GAME = eh.Game(
     sides=lambda rules: [0] * rules.seats,
     progress=progress,
     deck=all_cards,
-    deck_source="invented",
 )

@@ -30,8 +30,8 @@ class Town(eh.Component):
 class Route(eh.Component):
     start: Town
     end: Town
-    timber: int = eh.column(0, "Timber that it costs", low=0, high=20)
-    iron: int = eh.column(0, "Iron that it costs", low=0, high=20)
+    timber: int = eh.column(0, "Timber that it costs", low=0, high=20, price=True)
+    iron: int = eh.column(0, "Iron that it costs", low=0, high=20, price=True)
     points: int = eh.column(0, "Points for building it", low=0, high=50)
 
 
@@ -85,11 +85,11 @@ class Player(eh.Record):
     coins: int
     goals: eh.Hand
     drawn: eh.Hand
-    route_points: int = eh.metric("points for routes")
-    station_points: int = eh.metric("points for stations")
-    port_points: int = eh.metric("points for ports")
-    goal_points: int = eh.metric("points for goals, less penalties")
-    savings_points: int = eh.metric("points for timber, iron and coins left")
+    route_points: int = eh.metric("points for routes", source=True)
+    station_points: int = eh.metric("points for stations", source=True)
+    port_points: int = eh.metric("points for ports", source=True)
+    goal_points: int = eh.metric("points for goals, less penalties", source=True)
+    savings_points: int = eh.metric("points for timber, iron and coins left", source=True)
 
     @property
     def built_points(self) -> int:
@@ -244,5 +244,4 @@ GAME = eh.Game(
     progress=progress,
     check=check,
     deck="railways_goals.csv",
-    deck_source="invented",
 )

@@ -7,6 +7,7 @@ from simulate.errors import InputError, unknown
 from simulate.model.naming import find_named
 from simulate.model.strategy import Bot, OptionHabit
 from simulate.model.variant import Variant
+from simulate.play.options import options_of
 from simulate.values import Between, allowed
 
 
@@ -44,8 +45,15 @@ def with_cards_found(bot: Bot, variant: Variant) -> Bot:
 
 
 def _found(habit: OptionHabit, bot: Bot, variant: Variant) -> OptionHabit:
+    if habit.wanted:
+        return habit
     try:
         found = find_named(variant, habit.kind, habit.name)
     except InputError as cause:
-        raise InputError(f"The habit of {bot.name} cannot be followed. {cause}") from None
+        # It may be a number that only `describe` names.
+        known = {one.name: one for one in options_of(variant) if one.kind == habit.kind}
+        option = known.get(named(habit.name, known) or "")
+        if not (option and option.slot):
+            raise InputError(f"The habit of {bot.name} cannot be followed. {cause}") from None
+        return habit._replace(wanted=((option.slot, option.number, 1),))
     return habit._replace(wanted=tuple((*thing, copies) for thing, copies in found.items()))

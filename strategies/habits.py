@@ -1,13 +1,15 @@
 """Habits in words: `greedy:always=gain+counter`, `greedy:never=hack`, `greedy:always=buy:Witch`."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from simulate.errors import InputError, unknown
 from simulate.model.game import Game
 from simulate.model.kinds import things_of
 from simulate.model.strategy import Bot, Habit, OptionHabit
+from simulate.model.variant import Variant
+from simulate.play.options import Option
 from simulate.values import plain
 
 MANNERS = ("always", "never")
@@ -69,7 +71,23 @@ def with_habit(game: Game, bot: Bot, settings: Mapping[str, str]) -> tuple[Bot, 
 
 def in_habit(game: Game, bot: Bot, manner: str, moves: Iterable[str]) -> Bot:
     """A bot with one habit, under the name that would be typed for it."""
-    text = "+".join(moves)
-    has_settings = ":" in re.sub(r"^.+?\.py:", "", bot.name)
-    name = f"{bot.name.rstrip(':,')}{',' if has_settings else ':'}{manner}={text}"
+    name = name_with(bot.name, manner, text := "+".join(moves))
     return replace(bot, name=name, habit=_habit(game, name, {manner: text}))
+
+
+def barred_from(variant: Variant, bot: Bot, options: Sequence[Option]) -> Bot:
+    """A bot that takes none of these options unless it must, under the name that would be typed."""
+    named = [
+        OptionHabit(False, one.kind, one.name, ((one.slot, one.number, 1),))
+        for one in options
+        if one.slot
+    ]
+    kinds = frozenset(one.kind for one in options if not one.slot)
+    name = name_with(bot.name, "never", "+".join(one.typed(variant) for one in options))
+    return replace(bot, name=name, habit=Habit(never=kinds, options=tuple(named)))
+
+
+def name_with(name: str, setting: str, value: object) -> str:
+    """A player's name as it would be typed with one more setting."""
+    has_settings = ":" in re.sub(r"^.+?\.py:", "", name)
+    return f"{name.rstrip(':,')}{',' if has_settings else ':'}{setting}={value}"

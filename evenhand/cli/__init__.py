@@ -26,6 +26,7 @@ ORDER = (
     "play",
     "learn",
     "cards",
+    "choices",
     "matchups",
     "build",
     "compare",

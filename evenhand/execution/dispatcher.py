@@ -93,7 +93,7 @@ class Dispatcher:
         if key not in self._programs:
 
             def announce(what: str) -> None:
-                self.progress.say(f"Compiling {what}. This is only needed once.")
+                self.progress.prepare(f"Compiling {what}")
 
             program = self._programs[key] = self.in_background(
                 lambda: Program(

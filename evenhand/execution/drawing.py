@@ -8,6 +8,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from reports.documents.document import Plot
+from reports.stats.boards import Drawing
 from reports.text.wording import Unit, count, spaced
 from simulate.decks.cells import named
 from simulate.errors import InputError, unknown
@@ -26,6 +27,12 @@ def size_of(board: Board) -> str:
     if board.tile:
         return count(len(board.places), "cell")
     return f"{count(len(board.places), 'place')} and {count(len(board.links), 'link')}"
+
+
+def drawing_of(board: Board, tables: Sequence[str] = ()) -> Drawing:
+    names, ends = [place.name for place in board.places], [link[:2] for link in board.links]
+    links = [row.name for *_, row in board.links if row is not None]
+    return Drawing(names, ends, board.points, board.tile, links, tables)
 
 
 def plots_of(boards: Mapping[str, Board]) -> list[Plot]:
@@ -47,15 +54,14 @@ def draw(
     unit: Unit = "number",
 ) -> Chart:
     """`label` and `unit` are for values that are not a column."""
-    from reports.charts.board import Drawing, board_chart
+    from reports.charts.board import board_chart
 
     rows = [row for *_, row in board.links]
     if links is not None and not (rows and all(rows)):
         raise InputError(f"`{name}` has no table of links, so only its places can be coloured.")
-    names, ends = [place.name for place in board.places], [link[:2] for link in board.links]
     return board_chart(
         title or f"{spaced(name).capitalize()}: {size_of(board)}",
-        Drawing(names, ends, board.points, board.tile),
+        drawing_of(board),
         _shading(board.places, places, label, unit),
         _shading(rows, links, label, unit),
     )

@@ -26,6 +26,9 @@ class Progress:
         self._bar: _TerminalBar | _NotebookBar | None = None
         self._due = time.monotonic() + QUIET_SECONDS
         self.label, self.done, self.total = "Playing", 0, 0
+        self.only_preparing: str | None = None
+        """If set, this is said once in place of every notice of compiling or learning."""
+        self._held: str | None = None
 
     def expect(self, games: int, label: str | None = None) -> None:
         """Add to the games that the bar is counting towards."""
@@ -46,6 +49,23 @@ class Progress:
         finally:
             self.label, self.done, self.total = before
 
+    @contextmanager
+    def held(self, label: str) -> Iterator[None]:
+        """Show this label, whatever the parts of a long study call their own work."""
+        self._held = label
+        try:
+            yield
+        finally:
+            self._held = None
+
+    def prepare(self, notice: str) -> None:
+        """Say why there is a wait that will not come again."""
+        if self.only_preparing is None:
+            self.say(f"{notice}. This is only needed once.")
+        elif self.only_preparing:
+            self.say(self.only_preparing)
+            self.only_preparing = ""
+
     def advance(self, games: int) -> None:
         self.done += games
         self.refresh()
@@ -59,7 +79,7 @@ class Progress:
         if self._has_bar and time.monotonic() >= self._due and (done := self.done + under_way):
             self._due = time.monotonic() + REFRESH_SECONDS
             self._bar = self._bar or (_NotebookBar() if in_notebook() else _TerminalBar())
-            self._bar.show(self.label, done, max(self.total, done))
+            self._bar.show(self._held or self.label, done, max(self.total, done))
 
     def close(self) -> None:
         if self._bar:

@@ -51,6 +51,7 @@ class Runner(Dispatcher):
     def __init__(self, *where: Any, **how: Any) -> None:
         super().__init__(*where, **how)
         self.checkpoint = Checkpoint()
+        self.tells_of_trainings = True
         self._settings: dict[object, Setting] = {}
         self._code_digests: dict[object, str] = {}
         self._keys = Counter[str]()
@@ -96,7 +97,7 @@ class Runner(Dispatcher):
     def sums(self, tasks: Iterable[Task[T]]) -> Iterator[T]:
         """Each task's sum, in order. Cores or a cluster's workers take many small ones at once."""
         groups = list(map(by_training, tasks))
-        if any(len(group) > 1 for group in groups):
+        if self.tells_of_trainings and any(len(group) > 1 for group in groups):
             self.notify([TRAINED_FURTHER])
         totals = self._play([self._begin(task, Total) for group in groups for task in group])
         return (pooled(list(islice(totals, len(group)))) for group in groups)

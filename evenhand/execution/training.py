@@ -4,6 +4,7 @@ Each training is a `TrainingTask`. Its player is the same on any cores, or on a 
 """
 
 import hashlib
+import math
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
@@ -39,6 +40,7 @@ from strategies.learning.training import Training
 from strategies.learning.watching import LEARNING
 
 MOST_CACHED_BYTES = 1 << 29
+HABIT_SHARE = 1 / 48  # Of the first training's games, to adapt to a habit.
 MOST_HELD = 32  # Players that a study keeps in memory, unless more were trained together.
 _RANDOM = Bot("random", RANDOM)
 _held: WeakKeyDictionary[Dispatcher, dict[object, LearnedPlayer]] = WeakKeyDictionary()
@@ -117,7 +119,7 @@ def trained(plan: Plan, dispatcher: Dispatcher) -> Plan:
             return replace(bot, adviser=adviser)
         if not isinstance(bot.strategy, Learned) or bot.knowledge:
             return bot
-        task = _last_task(plan, _lesson_of(bot, plan, dispatcher), dispatcher)
+        task = _task_for(bot, plan, dispatcher)
         return replace(bot, knowledge=player_of(task, dispatcher))
 
     entrants = tuple(map(taught, plan.entrants))
@@ -128,11 +130,40 @@ def trained(plan: Plan, dispatcher: Dispatcher) -> Plan:
 
 def train_together(plans: Iterable[Plan], dispatcher: Dispatcher) -> None:
     """Train all the players that these plans need at once, so that `trained` finds them."""
+    plans = list(plans)
     lessons = [
         (plan, _lesson_of(bot, plan, dispatcher)) for plan in plans for bot in learners(plan)
     ]
     train_all(firsts := [_first_task(*pair) for pair in lessons], dispatcher)
-    train_all(firsts + [_last_task(*pair, dispatcher) for pair in lessons], dispatcher)
+    bots = [(bot, plan) for plan in plans for bot in learners(plan)]
+    train_all(firsts + [_task_for(*pair, dispatcher) for pair in bots], dispatcher)
+
+
+def _task_for(bot: Bot, plan: Plan, dispatcher: Dispatcher) -> TrainingTask:
+    """Where a bot adapts to its habit, it practises against the others, who stay as they are."""
+    lesson, trainings = _lesson_of(bot, plan, dispatcher), plan.trainings
+    if not (trainings and any(one.adapts for one in plan.entrants)):
+        return _last_task(plan, lesson, dispatcher)
+    task = _last_task(replace(plan, trainings=None), lesson, dispatcher)
+    if not bot.adapts:
+        return task
+    player = player_of(task, dispatcher)
+    games = math.ceil(HABIT_SHARE * player_of(_first_task(plan, lesson), dispatcher).games)
+    habit, seed = with_cards_found(bot, plan.variant).habit, _seed_of(plan, lesson, trainings[0])
+    rival = _rival(player, plan.game)
+    further = Lesson(games, seed, rival=rival, start=player, habit=habit, is_gentle=True)
+    return TrainingTask(plan.variant, further)
+
+
+@lru_cache(maxsize=MOST_HELD)
+def _rival(player: LearnedPlayer, game: Game) -> Bot:
+    """The same bot each time, so that equal lessons are known to be equal."""
+    return player.bot(game)
+
+
+def _seed_of(plan: Plan, lesson: Lesson, training: int) -> int:
+    """By the study's seed too, so that another seed repeats the whole of a comparison."""
+    return int(np.random.SeedSequence([lesson.seed, plan.seed, training]).generate_state(1)[0])
 
 
 def _lesson_of(bot: Bot, plan: Plan, dispatcher: Dispatcher) -> Lesson:
@@ -182,9 +213,7 @@ def _last_task(plan: Plan, lesson: Lesson, dispatcher: Dispatcher) -> TrainingTa
         return task
     further = lesson.adapting(player)
     if plan.trainings:
-        # By the study's seed too, so that another seed repeats the whole of a comparison.
-        seeds = np.random.SeedSequence([lesson.seed, plan.seed, plan.trainings[0]])
-        further = replace(further, seed=int(seeds.generate_state(1)[0]))
+        further = replace(further, seed=_seed_of(plan, lesson, plan.trainings[0]))
     return TrainingTask(plan.variant, further)
 
 
@@ -235,7 +264,7 @@ def train_all(tasks: Sequence[TrainingTask], dispatcher: Dispatcher) -> None:
         return
     afresh = [task.variant.game.name for task in missing if not task.lesson.start]
     if afresh:
-        dispatcher.progress.say(f"Learning {afresh[0]}. This is only needed once.")
+        dispatcher.progress.prepare(f"Learning {afresh[0]}")
     with dispatcher.progress.lent("Learning" if afresh else "Adapting"):
         if len(missing) == 1:
             players: Iterable[LearnedPlayer] = [_train(task, dispatcher) for task in missing]

@@ -228,6 +228,7 @@ class Plan:
             optional_metrics=tuple(
                 name for name, one in (metrics | seat_metrics).items() if one.missing is not None
             ),
+            sources=tuple(name for name, one in (metrics | seat_metrics).items() if one.source),
             labels=[
                 {"name": one.name, "meaning": one.meaning, "chosen": one.chosen}
                 | {"values": list(one.values.values())}

@@ -35,11 +35,6 @@ class Variable:
     cell: tuple[str, str, str] | None = None
     """Its table, row and column, if it is a cell."""
 
-    @property
-    def card(self) -> str | None:
-        """The card that it is a cell of."""
-        return self.cell[1] if self.cell and self.cell[0] == DECK else None
-
 
 def variable(plan: Plan, name: str) -> Variable:
     """What a name stands for. An unknown one is refused."""
@@ -262,7 +257,8 @@ def identity(plan: Plan) -> str:
         for bot in with_advisers(plan.match.bots)
     ]
     minds = [
-        (bot.habit, bot.knowledge and bot.knowledge.digest) for bot in with_advisers(plan.entrants)
+        (bot.habit, bot.adapts, bot.knowledge and bot.knowledge.digest)
+        for bot in with_advisers(plan.entrants)
     ]
     lists = (variant.lists, variant.own_decks and variant.own_decks.choices)
     data = (plan.seed, data_digest(variant), variant.rows, plan.match.lineups)

@@ -75,7 +75,7 @@ class Checkpoint:
             self._forget()
         if sets_aside:
             say(
-                f"The game, a player or evenhand has changed since {folder} was saved. "
+                f"The game, the options or evenhand have changed since {folder} was saved. "
                 f"The earlier results will be kept in {free_place(folder)}."
             )
 

@@ -37,6 +37,10 @@ class Request:
             theirs["seed"] = ours["seed"]
         return [key for key in ours | theirs if ours.get(key) != theirs.get(key)]
 
+    def follows(self, other: "Request") -> bool:
+        """Whether both review one game. The later takes the folder, and says what has changed."""
+        return self.name == other.name == "report" and self.setting.game == other.setting.game
+
     def _identity(self) -> dict[str, Any]:
         names = ("rules", "deck", "tables", "seats", "players", "rotations", "seed")
         lists = [label["lists"] for label in self.setting.labels if "lists" in label]

@@ -71,9 +71,11 @@ def save(
 
 
 def _holds_other_game(folder: Path, request: Request) -> bool:
-    """Whether its results came from code or data that has changed, so cannot be made again."""
-    has_results = (folder / MANIFEST).exists()
-    return has_results and read_manifest(folder).request.setting.digest != request.setting.digest
+    """Whether its results came from other code, data or options, and so must be kept."""
+    if not (folder / MANIFEST).exists():
+        return False
+    was = read_manifest(folder).request
+    return was.setting.digest != request.setting.digest or bool(request.differences(was))
 
 
 def _set_aside(staging: Path, folder: Path, names: list[str]) -> None:
@@ -146,7 +148,8 @@ def _check(folder: Path, request: Request, names: Iterable[str], force: bool) ->
             if not force:
                 message = f"{folder / MANIFEST} is not a manifest that this evenhand can read."
                 raise InputError(f"{message} {WAY_OUT}") from error
-    if earlier and not force and (differences := request.differences(earlier.request)):
+    is_free = force or (earlier and request.follows(earlier.request))
+    if earlier and not is_free and (differences := request.differences(earlier.request)):
         was = earlier.request
         raise InputError(
             f"{folder} holds another study ({was.name} of {was.setting.game}), which differs in "

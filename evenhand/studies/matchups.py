@@ -16,8 +16,7 @@ from evenhand.execution.tasks import Batch, Task, added
 from evenhand.plans.plan import GameName, Plan, Players
 from evenhand.storage.result import Result, Saved, spread
 from evenhand.storage.saving import Folder
-from evenhand.studies.cards.arrays import Packed, by_seat
-from evenhand.studies.cards.subjects import Grouping, grouping
+from evenhand.studies.choices.arrays import Grouping, Packed, by_seat, grouping
 from reports.documents.cards.matchups import matchups_document
 from reports.documents.document import Document
 from reports.stats.cards.luck import BLOCKS

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ from matplotlib.ticker import MaxNLocator
 from reports.charts.common import Chart, chart, format_axis
 from reports.charts.lettering import wrapped
 from reports.charts.palette import DIVERGING, GREY, INK, LINE, SKY
+from reports.stats.boards import Drawing
 from reports.stats.estimates import Floats
 from reports.text.wording import Unit
 
@@ -27,18 +28,6 @@ PLAIN_LINK = "#9aa5b1"
 # A tile's sides, the distance to its corners, and its turn.
 TILES = {"square": (4, math.sqrt(0.5), math.pi / 4), "hexagon": (6, math.sqrt(1 / 3), 0.0)}
 HALO: Any = [patheffects.withStroke(linewidth=3, foreground="white")]
-
-
-@dataclass(frozen=True)
-class Drawing:
-    """A map as plain data. Places and links go by their positions in these lists."""
-
-    names: Sequence[str]
-    links: Sequence[tuple[int, int]]
-    points: Sequence[tuple[float, float]] | None = None
-    """Without them, linked places are laid out near each other."""
-    tile: str | None = None
-    """For a grid, "square" or "hexagon"."""
 
 
 @dataclass(frozen=True)

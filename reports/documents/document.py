@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from reports.text.wording import Number
 
@@ -37,17 +37,30 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Steps:
+    """What to do, in order. A terminal leaves them to the findings, which say the same."""
+
+    title: str
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
 class FindingBox:
     severity: str
-    """The page has colours for "high", "medium" and "low"."""
+    """The page has colours for "high", "medium", "low" and "patch"."""
     text: str
     command: str = ""
     title: str = ""
     """The opening words of `text`, if they are to stand out."""
-    badge: str = ""
-    """A word or two beside the severity, such as "depends on skill"."""
     section: str = ""
-    """The title of the section that has its evidence."""
+    """The title of the section that has the rest of its evidence."""
+    advice: str = ""
+    sure: str = ""
+    symptoms: Sequence[str] = ()
+    evidence: str = ""
+    """On a page it is one click away, with the command."""
+    plot: "Plot | None" = None
+    terminal: Literal["whole", "title", "none"] = "whole"
 
     @property
     def rest(self) -> str:
@@ -106,7 +119,7 @@ class Embed:
     """Pixels for its frame in a notebook."""
 
 
-Block = str | Note | Command | Picture | FindingBox | DataTable | Plot | Embed
+Block = str | Note | Command | Picture | Steps | FindingBox | DataTable | Plot | Embed
 """A string is a paragraph."""
 
 
@@ -119,6 +132,7 @@ class Section:
     folded: bool = False
     """Whether a page shows only its title and `summary` until it is clicked."""
     summary: str = ""
+    page: bool = True
 
 
 @dataclass(frozen=True)
@@ -153,7 +167,8 @@ class Document:
         return f"section-{titles.index(title) + 1}" if title in titles else ""
 
     def plots(self) -> list[Plot]:
-        return [block for block in self.blocks() if isinstance(block, Plot)]
+        found = (one.plot if isinstance(one, FindingBox) else one for one in self.blocks())
+        return [one for one in found if isinstance(one, Plot)]
 
 
 def sort_key(cell: Cell) -> str:

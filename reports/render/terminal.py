@@ -71,7 +71,7 @@ def _parts(document: Document) -> Iterator[RenderableType]:
     yield Text()
     yield _text(document.headline, "bold")
     for block in document.lead:
-        if isinstance(block, Note | FindingBox | DataTable):
+        if isinstance(block, Note | DataTable):
             yield Text()
         yield from _block(block)
     for section in document.sections:
@@ -83,7 +83,8 @@ def _parts(document: Document) -> Iterator[RenderableType]:
                 if index and isinstance(block, DataTable):
                     yield Text()
                 yield from _block(block)
-    tables = (block for block in document.blocks() if isinstance(block, DataTable))
+    shown = [*document.lead, *(one for s in document.sections if s.terminal for one in s.blocks)]
+    tables = (block for block in shown if isinstance(block, DataTable))
     if any(isinstance(cell, Number) for table in tables for row in table.rows for cell in row):
         yield Text()
         yield Text("The range beside a figure is its 95% interval.", "dim")
@@ -99,11 +100,15 @@ def _block(block: Block) -> Iterator[RenderableType]:
             yield _Unbroken(block.text)
         case Picture():
             yield Text("\n").join(map(_text, block.text.splitlines()))
-        case FindingBox():
-            badge = f" ({block.badge})" if block.badge else ""
-            severity = _text(f"{block.severity}{badge}: ", _SEVERITIES.get(block.severity, "bold"))
-            yield Text.assemble(severity, _text(block.title, "bold"), _text(block.rest))
-            if block.command:
+        case FindingBox(terminal="whole" | "title"):
+            style = _SEVERITIES.get(block.severity, "bold")
+            line = Text.assemble(_text(f"{block.severity}: ", style), _text(block.title, "bold"))
+            if block.terminal == "whole":
+                line.append(_text(" ".join([block.rest, *block.symptoms[:2]])))
+                for words, look in ((block.advice, "bold"), (block.sure, "dim")):
+                    line.append(_text(f" {words}" * bool(words), look))
+            yield line
+            if block.severity == "patch":
                 yield _Unbroken(f"  {block.command}")
         case DataTable():
             if block.caption:

@@ -1,1 +1,1 @@
-"""The review: `evidence` is what was measured, `findings` judges it, and `words` tells it."""
+"""The review: `evidence` was measured, `topics` judge and tell it, and `page` lays it out."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from reports.stats.cards.matchups import MatchupGrid
 from reports.stats.cards.pairs import Pair
@@ -10,10 +10,14 @@ from reports.stats.cards.strength import Strengths
 from reports.stats.comparison import Comparison
 from reports.stats.estimates import MARGIN, Estimate, Ratio
 from reports.stats.grid import Grid
+from reports.stats.lengths import Lengths
 from reports.stats.probes import Probing
+from reports.stats.saved import dump, restore
 from reports.stats.scores import DEVIATIONS_A_WIN, deviation
 from reports.stats.setting import Setting
 from reports.stats.tally import Tally
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class Reason(StrEnum):
     """Why a part does not apply to the game."""
 
     NO_CARDS = auto()
+    NONE_DRAWN = auto()
     NO_PROGRESS = auto()
     ONE_SIDE = auto()
     ONE_KIND_OF_MOVE = auto()
@@ -78,7 +83,8 @@ class Reason(StrEnum):
 class Unplayed:
     """A measurement that the budget had no room for, or under which the game raised `error`."""
 
-    part: Part
+    part: str
+    """A `Part`, or else a topic, whose `subject` then says it all."""
     command: str
     subject: str = ""
     """The players, the rule or the table size that sets it apart from others of its part."""
@@ -128,9 +134,10 @@ class Remedy:
 
     rule: str
     uneven: int
-    grid: Grid
+    grid: Grid | None
+    """None for a rule with a value for each seat."""
     confirmed: int | None = None
-    """The run of the best value, on fresh deals."""
+    """The run of the best values, on fresh deals."""
     is_sure: bool = True
     """Whether it was nearer to even there by more than luck would explain."""
 
@@ -150,6 +157,8 @@ class CardValues:
 
 @dataclass(frozen=True)
 class Prices:
+    """Only a review that version 0.1 saved has these."""
+
     strengths: Strengths
     """Of the cards whose break-even prices were sought."""
     command: CommandLine
@@ -164,15 +173,35 @@ class Matchups:
 
 
 @dataclass(frozen=True)
+class Edit:
+    """The change that mends one finding, with the size of the flaw before and after."""
+
+    finding: str
+    """Its key."""
+    name: str
+    """Of the card, component or rule."""
+    column: str
+    old: Any
+    new: Any
+    changes: dict[str, tuple[Any, Any]]
+    before: Estimate
+    after: Estimate = field(default_factory=Estimate)
+    is_dropped: bool = False
+    """Whether seats no longer take what it changes."""
+
+
+@dataclass(frozen=True)
 class Patch:
     changes: dict[str, tuple[Any, Any]]
     """Each rule or cell, from and to."""
     run: int
     """The run of the patched game, on fresh deals."""
     is_new_player: bool
-    cards: Strengths | None = None
+    edits: list[Edit] = field(default_factory=list)
+    rejected: list[Edit] = field(default_factory=list)
+    """Those that were tried with it, and did not earn their places."""
     searches: list[str] = field(default_factory=list)
-    """The commands that sought its changes, each from where the last left off."""
+    """In a review that version 0.1 saved, the commands that sought its changes."""
 
 
 @dataclass(frozen=True)
@@ -226,6 +255,10 @@ class Difficulty:
     """Levels that looked easier than the one before, on fresh deals."""
     even_odds: dict[str, Any] = field(default_factory=dict)
     """If a team nearly always fares alike, the rule that sizes, cards and habits had."""
+    skills: Grid | None = None
+    """By level, table size and skill."""
+    losses: dict[str, Lengths] = field(default_factory=dict)
+    """By ending, the turns of the games that were lost."""
 
 
 @dataclass
@@ -238,6 +271,8 @@ class Repeat:
     matchups: MatchupGrid | None = None
     habits: Probing | None = None
     drama: Drama | None = None
+    figures: dict[str, Estimate] = field(default_factory=dict)
+    """Any others, by the keys of their findings."""
 
 
 @dataclass(frozen=True)
@@ -272,6 +307,15 @@ class Evidence:
     """By the second player."""
     skipped: dict[Part, Reason] = field(default_factory=dict)
     unplayed: list[Unplayed] = field(default_factory=list)
+    kept: dict[str, Any] = field(default_factory=dict)
+    """What topics keep in types of their own, as JSON and by the names of those."""
+
+    def keep(self, value: object) -> None:
+        self.kept[type(value).__name__] = dump(value, self.setting)
+
+    def of(self, kind: type[T]) -> T | None:
+        saved = self.kept.get(kind.__name__)
+        return None if saved is None else restore(kind, saved, self.setting)
 
     @property
     def main(self) -> Run:

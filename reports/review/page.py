@@ -1,9 +1,11 @@
-"""A whole review in words, and its document: warnings, findings, and the detail folded away."""
+"""A whole review as a document: the verdict, what to do, the findings, and the rest folded away."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from reports.documents.background import framed
+from reports.documents.choices import board_plots
 from reports.documents.document import (
     Block,
     Command,
@@ -11,66 +13,59 @@ from reports.documents.document import (
     Document,
     FindingBox,
     Note,
+    Plot,
     Section,
+    Steps,
 )
+from reports.review.answer import Answer, Telling, Undecided, unplayed
 from reports.review.evidence import Evidence
-from reports.review.findings.finding import Finding, Kind, Skill
-from reports.review.findings.ranking import findings_of, under_readings, with_second_player
+from reports.review.finding import Finding, Skill
+from reports.review.ranking import findings_of, under_readings, with_second_player
 from reports.review.stepper import stories_section
-from reports.review.words import (
-    cards,
-    course,
-    difficulty,
-    habits,
-    labels,
-    patch,
-    readings,
-    seats,
-    skill,
-)
-from reports.review.words.answer import Answer, Told, Undecided, left_out, unplayed
-from reports.review.words.players import players_answers, warnings_of
-from reports.text import goals
-from reports.text.phrases import players_text, rules_text
-from reports.text.wording import Number, count, listed
+from reports.review.topics import playtests, since
+from reports.review.topics.choices import Options
+from reports.review.topics.players import grave_warnings, is_strong, warnings_of
+from reports.stats.estimates import Estimate
+from reports.text import answers, goals
+from reports.text.phrases import rules_text
+from reports.text.playtests import headline
+from reports.text.wording import Number, count
 
 PLOTS = (
-    *("seats", "skills", "sizes", "remedy0", "difficulty", "levels", "scores", "length", "endings"),
     *(
-        "matchups",
-        "by",
-        "prices",
-        "pairs",
-        "values",
-        "played",
-        "skill",
-        "gains",
-        "stalls",
-        "ladder",
-        "leader",
+        "overview",
+        "seats",
+        "skills",
+        "sizes",
+        "remedy0",
+        "difficulty",
+        "levels",
+        "scores",
+        "length",
     ),
+    *("endings", "matchups", "by", "pairs", "values", "played", "skill", "gains", "stalls"),
+    *("ladder", "leader", "board", "choices", "scoring", "playtests", "paths"),
 )
-_TELLERS = {
-    kind: teller
-    for module in (cards, course, difficulty, habits, labels, patch, readings, seats, skill)
-    for kind, teller in module.TELLERS.items()
-}
-_MARKS = {
-    "holds": "It holds",
-    "depends": "It depends on skill",
-    "unchecked": "A second player leaves it open",
-}
-_BADGES = {"holds": "holds", "depends": "depends on skill", "unchecked": "unchecked"}
+MOST_STEPS, MOST_PLOTTED = 3, 30
+MOST_IN_FULL, MOST_IN_A_TERMINAL = 4, 9
+UNANSWERED = "Not answered"
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A finding with its words and its mark."""
+    """A finding with how sure it is."""
 
     finding: Finding
-    told: Told
     skill: Skill
-    text: str
+    sure: str = ""
+    evidence: str = ""
+    with_testers: Skill | None = None
+
+    @property
+    def text(self) -> str:
+        one = self.finding
+        advice = "" if one.is_proposal else one.advice
+        return " ".join(filter(None, [f"{one.title}.", one.detail, advice, self.sure]))
 
 
 @dataclass(frozen=True)
@@ -80,98 +75,182 @@ class Review:
     entries: list[Entry]
     answers: list[Answer]
     undecided: list[Undecided]
+    changes: dict[str, list[str]] | None
 
 
-def reviewed(evidence: Evidence) -> Review:
-    findings = findings_of(evidence)
+def reviewed(
+    evidence: Evidence, tellings: Sequence[Telling], told: Sequence[Mapping[str, Any]] | None = None
+) -> Review:
+    """`told` is the findings as an earlier version saved them, which then stand."""
+    findings = findings_of(evidence, tellings)
     entries = [_entry(evidence, finding) for finding in findings]
-    answers = list(_answers(evidence, entries))
-    undecided = [one for answer in answers for one in answer.undecided]
+    if told is not None:
+        entries = [_as_told(row, entries) for row in told]
+        findings += [one.finding for one in entries if one.finding.topic == "patch"]
+    found = [answer for telling in tellings for answer in telling.answers(evidence, findings)]
+    undecided = [one for answer in found for one in answer.undecided]
     undecided += map(unplayed, evidence.unplayed)
-    return Review(evidence, warnings_of(evidence, findings), entries, answers, undecided)
+    warnings = list(warnings_of(evidence, findings))
+    return Review(evidence, warnings, entries, found, undecided, since.changes(evidence, findings))
 
 
-def _answers(evidence: Evidence, entries: Sequence[Entry]) -> Iterator[Answer]:
-    yield from players_answers(evidence)
-    if evidence.setting.cooperative:
-        yield difficulty.difficulty_answer(evidence)
-        yield from difficulty.levels_answers(evidence)
-        yield difficulty.sizes_answer(evidence)
-    else:
-        yield seats.fairness_answer(evidence)
-        yield seats.sizes_answer(evidence)
-        yield seats.remedy_answer(evidence)
-    yield from labels.label_answers(evidence)
-    yield course.length_answer(evidence)
-    yield course.endings_answer(evidence)
-    yield from cards.cards_answers(evidence)
-    yield habits.habits_answer(evidence)
-    yield skill.skill_answer(evidence)
-    yield course.drama_answer(evidence)
-    yield readings.readings_answer(evidence, [(one.finding, one.told) for one in entries])
-    yield from patch.patch_answers(evidence)
+def _as_told(row: Mapping[str, Any], entries: Sequence[Entry]) -> Entry:
+    title, _, detail = row["text"].partition(". ")
+    like = [one.finding for one in entries if one.finding.command == row["command"]]
+    names = tuple(filter(None, row.get("cards", "").split(", ")))
+    topic, section = (
+        row.get("topic") or (like[0].topic if like else ""),
+        like[0].section if like else "",
+    )
+    finding = Finding(
+        topic, "", row["severity"], 0, Estimate(), row["command"], title, detail, "", section
+    )
+    return Entry(replace(finding, about=names, cards=names), row.get("skill", "unchecked"))
 
 
 def _entry(evidence: Evidence, finding: Finding) -> Entry:
-    told = _TELLERS[finding.kind](evidence, finding)
+    setting, unit = evidence.setting, finding.gauge.unit if finding.gauge else "share"
     mark, again = with_second_player(evidence, finding)
-    unit = finding.gauge.unit if finding.gauge else "share"
-    setting, sentences = evidence.setting, [f"{told.title}.", told.detail]
+    second = (evidence.players and evidence.players.second) or ""
     suffix = f" {goals.share_units(setting)}" * (unit == "points")
     suffix += f" {goals.score_units(setting)}" * (unit == "change" and setting.for_score)
+    is_peer = is_strong(evidence, second)
+    sure = {
+        "holds": "Sure: two strong players agree."
+        if is_peer
+        else "Sure: a weaker player sees it too.",
+        "depends": (
+            f"It depends on skill: {'another' if is_peer else 'a weaker'} player sees it otherwise."
+        ),
+        "unchecked": "A second player leaves it open." if again.known else "Seen with one player.",
+    }[mark]
+    if finding.topic == "patch":
+        sure = (
+            "Sure: a newly trained player confirmed it."
+            if mark == "holds"
+            else "Confirmed on fresh deals."
+        )
+    proof = [finding.evidence]
     if again.known:
-        second = evidence.players and evidence.players.second
-        who = evidence.player if "main" in finding.figures else second
-        sentences.append(f"{_MARKS[mark]}: with {who} it is {Number(again, unit)}{suffix}.")
-    clauses = []
+        who = second if finding.gauge and finding.gauge.needs else evidence.player
+        proof.append(f"With {who} it is {Number(again, unit)}{suffix}.")
     for reading, undone, then in under_readings(evidence, finding):
         name, figure = rules_text(reading.change.values), Number(then, unit).value + suffix
-        clauses.append(
-            f"it goes away under {name} ({figure})" if undone else f"it is {figure} under {name}"
+        proof.append(f"It is {figure} under {name}.")
+        sure += f" It goes away under {name}." * undone
+    testers = evidence.of(playtests.Testers)
+    at_skill = testers.mark(evidence, finding) if testers and not finding.is_proposal else None
+    sure += f" {playtests.MARKS[at_skill]}" if at_skill else ""
+    return Entry(finding, mark, sure, " ".join(proof), at_skill)
+
+
+def verdict(review: Review) -> str:
+    grave = [
+        one.finding
+        for one in review.entries
+        if one.finding.severity != "low" and not one.finding.is_proposal
+    ]
+    if not grave:
+        return (
+            "Nothing serious was found"
+            + ", but some questions stay open" * bool(review.undecided)
+            + "."
         )
-    if clauses:
-        sentences.append(f"This depends on the reading: {listed(clauses)}.")
-    if evidence.setting.deck_source == "invented":
-        sentences.append("It rests on an invented deck.")
-    return Entry(finding, told, mark, " ".join(sentences))
+    more = f", and {count(len(grave) - 1, 'more thing')} need{'s' * (len(grave) == 2)} work" * (
+        len(grave) > 1
+    )
+    return f"{grave[0].title}{more}."
 
 
 def review_document(review: Review, games: int, quick: bool, notes: Sequence[str]) -> Document:
-    setting, entries = review.evidence.setting, review.entries
-    grave = [e for e in entries if e.finding.severity != "low" and e.finding.kind is not Kind.PATCH]
-    headline = "Nothing serious was found" + ", but some questions stay open" * bool(
-        review.undecided
-    )
-    found = count(len(entries), "finding") if entries else "No finding"
-    lead: list[Block] = [
-        f"{found}, from {count(games, 'game')}. Unless it says otherwise, a figure is with "
-        f"{players_text(setting)}."
-        + " Each finding has the command that shows it again."
-        * bool(entries),
-        *map(Note, review.warnings),
-        *(
-            FindingBox(
-                one.finding.severity,
-                one.text,
-                one.finding.command,
-                f"{one.told.title}.",
-                _BADGES[one.skill],
-                one.told.section,
-            )
-            for one in entries
-        ),
-        *map(Note, [*left_out(review.evidence), *notes]),
+    evidence, setting = review.evidence, review.evidence.setting
+    # A remedy is told with the edge that it is for.
+    advised = {one.finding.advice for one in review.entries if not one.finding.is_proposal}
+    entries = [
+        one
+        for one in review.entries
+        if one.finding.topic != "remedy" or one.finding.advice not in advised - {""}
     ]
+    steps = [one.finding for one in entries if one.finding.advice][:MOST_STEPS]
+    details = [section for answer in review.answers for section in answer.sections]
+    lead: list[Block] = [
+        *map(Note, grave_warnings(evidence)),
+        *[Steps("What to do", [one.advice for one in steps])] * bool(steps),
+        *_overview(review, details),
+        *([since.changes_text(review.changes)] if review.changes else []),
+    ]
+    closing = [answers.typical_length(evidence.main.tally)]
+    if len(entries) > MOST_IN_A_TERMINAL:
+        closing.insert(0, f"There are {len(entries)} findings in all.")
+    if review.undecided:
+        closing.append(f"{count(len(review.undecided), 'question')} could not be answered.")
+    if testers := evidence.of(playtests.Testers):
+        closing.append(headline(testers.comparison))
+    closing.append("The page that --out saves has the evidence, and all that was measured.")
     glance = [[answer.question, answer.line] for answer in review.answers]
     undecided = [block for one in review.undecided for block in (one.text, Command(one.command))]
-    details = [section for answer in review.answers for section in answer.sections]
     sections = [
-        Section("At a glance", [DataTable(["Question", "Answer"], glance, prose=True)]),
-        Section("Still undecided", undecided),
-        *(replace(one, terminal=False) for one in (*details, stories_section(review.evidence))),
+        Section("Findings", [_box(place, one) for place, one in enumerate(entries)]),
+        Section("In brief", [" ".join(closing), *map(Note, notes)], page=False),
+        Section(
+            "At a glance",
+            [DataTable(["Question", "Answer"], glance, prose=True), *map(Note, notes)],
+            False,
+        ),
+        *(
+            replace(one, terminal=False, folded=True)
+            for one in (Section(UNANSWERED, undecided), *details, stories_section(evidence))
+        ),
     ]
-    headline = grave[0].told.title if grave else headline
-    played = "quick review" if quick else "review"
-    document = framed(setting, f"{headline}.", lead, sections, played=played)
-    glance_section, *rest = document.sections
-    return replace(document, sections=[glance_section, *(replace(s, folded=True) for s in rest)])
+    played = f"{'quick review' if quick else 'review'} of {count(games, 'game')}"
+    document = framed(setting, verdict(review), lead, sections, played=played)
+    rest = [replace(one, terminal=False, folded=True) for one in document.sections[-2:]]
+    return replace(document, sections=[*document.sections[:-2], *rest])
+
+
+def _overview(review: Review, details: Sequence[Section]) -> Iterator[Plot]:
+    """The board if a grave finding lies on it, or else the picture of who wins."""
+    evidence = review.evidence
+    options, plots = (
+        evidence.of(Options),
+        [one for part in details for one in part.blocks if isinstance(one, Plot)],
+    )
+    accused = {
+        name
+        for one in review.entries
+        if one.finding.severity != "low"
+        for name in one.finding.about[:1]
+    }
+    if options and any(accused & {*one.names, *one.link_names} for one in options.strengths.boards):
+        plots = [*board_plots(evidence.setting, options.strengths), *plots]
+    else:
+        wanted = {"choices": "choices", "cards": "values", "difficulty": "levels"}
+        first = wanted.get(review.entries[0].finding.topic) if accused else "levels"
+        plots.sort(key=lambda plot: plot.name != first)
+    yield from (replace(plot, name="overview") for plot in plots[:1])
+
+
+def _box(place: int, entry: Entry) -> FindingBox:
+    one = entry.finding
+    is_brief = not one.is_proposal and (
+        place >= MOST_IN_FULL or (one.severity == "low" and place > 0)
+    )
+    return FindingBox(
+        "patch" if one.is_proposal else one.severity,
+        f"{one.title}. {one.detail}",
+        one.command,
+        f"{one.title}.",
+        section=one.section,
+        advice="" if one.is_proposal else one.advice,
+        sure=entry.sure,
+        symptoms=[
+            symptom.detail for symptom in one.symptoms if symptom.detail[1:] not in one.detail
+        ],
+        evidence=entry.evidence,
+        plot=one.plot and replace(one.plot, name=f"finding{place + 1}"),
+        terminal="none"
+        if is_brief and place >= MOST_IN_A_TERMINAL
+        else "title"
+        if is_brief
+        else "whole",
+    )

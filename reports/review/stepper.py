@@ -7,8 +7,8 @@ from typing import Any
 from reports.charts.palette import COLOURS
 from reports.documents.document import Block, Command, Embed, Section
 from reports.documents.replay import outcome
+from reports.review.answer import why_not
 from reports.review.evidence import Evidence, Part
-from reports.review.words.answer import why_not
 from reports.stats.figures import side_name
 from reports.stats.setting import Setting
 from reports.text.wording import count, visible

@@ -66,6 +66,8 @@ class Setting:
     """The same for the metrics that each seat has."""
     optional_metrics: tuple[str, ...] = ()
     """Those of either kind that may not happen."""
+    sources: tuple[str, ...] = ()
+    """Those of either kind that are parts of the score."""
     labels: list[dict[str, Any]] = field(default_factory=list)
     """`{name, meaning, chosen, values}` for each label. One that players choose shows no cause.
 
@@ -97,6 +99,7 @@ class Setting:
             "assumptions": _listed(self.assumptions),
             "ends": (*(end for end in self.ends if end != UNFINISHED), UNFINISHED),
             "optional_metrics": tuple(self.optional_metrics),
+            "sources": tuple(self.sources),
             "labels": _listed(self.labels),
             "series": _listed(self.series),
         }

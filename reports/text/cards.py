@@ -48,13 +48,12 @@ def headline(setting: Setting, found: Strengths) -> str:
         if inside:
             return f"Every card is within {margin} of the average"
         return f"No card is shown to be more than {margin} from the average"
-    row = (strong or weak)[0]
+    row = next((row for row in strong if row.too_strong), (strong or weak)[0])
     size = Number(row.worth, unit_of(found)).value
     unit = goals.share_units(setting) if found.measure == "win" else goals.score_units(setting)
     verb = "being able to take it" if row.bought else "drawing it"
-    words = (
-        f"{row.name} is the {'strongest' if strong else 'weakest'}: {verb} is worth {size} {unit}"
-    )
+    rank = "too strong" if row.too_strong else f"the {'strongest' if strong else 'weakest'}"
+    words = f"{row.name} is {rank}: {verb} is worth {size} {unit}"
     if "seldom offered" in row.flags:
         words += f", in the {percent(row['offered'].value)} of games in which it is on offer"
     return words
@@ -77,9 +76,9 @@ def by_headline(setting: Setting, found: Strengths) -> str:
 def price_headline(found: Strengths) -> str:
     """The card whose price is furthest out."""
     if not found.has("break_even"):
-        return f"No card has a break-even {found.price}"
+        return f"No {found.noun} has a break-even {found.price}"
     if not found.mispriced:
-        return f"No card's {found.price} is shown to be out"
+        return f"No {found.noun}'s {found.price} is shown to be out"
     row = found.mispriced[0]
     even = f"{row['break_even'].value:.3g}" if row.bought else Number(row["break_even"]).value
     return f"{row.name} has {found.price} {row.price:g}, but breaks even at {even}"
@@ -88,7 +87,7 @@ def price_headline(found: Strengths) -> str:
 def pairs_headline(setting: Setting, found: Strengths) -> str:
     pair = next((pair for pair in found.pairs or () if pair.confirmed), None)
     if pair is None:
-        return "No two cards are shown to combine"
+        return f"No two {found.noun}s are shown to combine"
     gain = goals.size(setting, pair.synergy.value)
     return f"{listed(pair.cards)} combine: together they gain {gain} more than apart"
 
@@ -100,6 +99,8 @@ def summary(setting: Setting, found: Strengths) -> list[str]:
     lines[0] += goals.direction_note(setting)
     if strong := found.flagged("strong"):
         lines.append(f"Strong: {named(strong)}.")
+    if outstanding := [row for row in found.rows if row.too_strong]:
+        lines.append(f"Too strong beside like cards that cost as much: {named(outstanding)}.")
     if weak := found.flagged("weak"):
         lines.append(f"Weak: {named(weak)}.")
     if dead := found.flagged("dead"):
@@ -107,7 +108,7 @@ def summary(setting: Setting, found: Strengths) -> list[str]:
     for flag, words in (
         (
             "no better than a blank",
-            "No better than a blank, as a seat that may not play it does as well",
+            "No better than a blank, as a seat that can do nothing with it does as well",
         ),
         ("never taken", "Never taken by these players"),
         ("seldom offered", f"Seldom offered, to under {percent(SELDOM_BELOW)} of seats"),

@@ -49,6 +49,8 @@ class Column:
     group: bool = False
     heading: str = ""
     """What the sheet may call it, besides its name."""
+    price: bool = False
+    """Whether it is paid for the row, so that a dearer row may be worth more."""
     link: Link | None = None
     item: "Column | None" = None
     """For text that lists several things, how each is read."""

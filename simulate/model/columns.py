@@ -39,13 +39,15 @@ def column(
     parse: Callable[[str], object] | None = None,
     group: bool = False,
     heading: str = "",
+    price: bool = False,
 ) -> Any:
     """Declare a column. With `parse`, the cell is text, and the field holds what it returns.
 
     With `group`, card strength is given for each of the column's values but its default.
-    `heading` is what the sheet calls it, if that is not the field's name.
+    `heading` is what the sheet calls it, if that is not the field's name. `price` marks what is
+    paid for the row, where that is not called `cost`.
     """
-    return Column("", str, default, low, high, parse, meaning, group, heading)
+    return Column("", str, default, low, high, parse, meaning, group, heading, price)
 
 
 def columns_of(

@@ -8,6 +8,7 @@ from typing import Any
 class Metric:
     meaning: str
     missing: float | None = None
+    source: bool = False
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,14 @@ class ByTurn:
     meaning: str
 
 
-def metric(meaning: str, *, missing: float | None = None) -> Any:
+def metric(meaning: str, *, missing: float | None = None, source: bool = False) -> Any:
     """Make an int or float field of the state, or of each seat, a column of the results.
 
     For something that may not happen, `missing` is the value that says so. The field starts at
-    that value, and a game that ends on it is left out of the average.
+    that value, and a game that ends on it is left out of the average. With `source`, it is one of
+    the parts that the score is made of.
     """
-    return Metric(meaning, missing)
+    return Metric(meaning, missing, source)
 
 
 def label(meaning: str = "", *, chosen: bool, side: bool = False) -> Any:

@@ -46,24 +46,6 @@ def names_of(variant: Variant, of: type) -> dict[int, str]:
     return {} if of is int else dict(enumerate(variant.names(of)))
 
 
-class Subject(NamedTuple):
-    """A thing of one kind of move whose values have names."""
-
-    kind: int
-    slot: Slot
-    names: dict[int, str]
-
-
-def subjects_of(variant: Variant) -> list[Subject]:
-    """The cards, components and enums that each kind of move can name, for studies to count by."""
-    return [
-        Subject(int(kind), thing.slot, names)
-        for kind in variant.game.kinds
-        for thing in things_of(kind) or PLAIN_THINGS
-        if thing.of not in (NamesSeat, bool) and (names := names_of(variant, thing.of))
-    ]
-
-
 def named_by(variant: Variant, move: Move, zeros: Collection[str] = ()) -> list[Named]:
     """What a move names, in the order declared.
 

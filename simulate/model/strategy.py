@@ -10,11 +10,11 @@ from typing import Annotated, Any, NamedTuple, Protocol, get_args, get_origin
 
 from simulate.errors import InputError, PlayError, located
 from simulate.model.packing import Slot
-from simulate.model.piles import NO_CARD
 from simulate.values import Between, choices_of
 
 # What a strategy may ask for by name, after its view, moves and random stream.
-PROVIDED = ("rules", "referee", "memory", "workspace", "adviser")
+# The last two are for the general players. `_player` has the habit that a plan must keep to.
+PROVIDED = ("rules", "referee", "memory", "workspace", "adviser", "_player")
 # What any bot takes beside its strategy's parameters. Each is from 0 to 1.
 FAILINGS = ("skill", "mistakes")
 
@@ -78,7 +78,7 @@ class Strategy:
         except TypeError as error:
             raise InputError(
                 f"The strategy {self.name} must take (view, moves, rng), and then only "
-                f"parameters with defaults, or {', '.join(PROVIDED[:-1])}: {error}."
+                f"parameters with defaults, or {', '.join(PROVIDED[:-2])}: {error}."
             ) from None
         return extras
 
@@ -90,7 +90,7 @@ class Strategy:
         return {
             name: eval(hint, scope) if isinstance(hint, str) else hint
             for name, hint in hints.items()
-            if name not in ("rules", "referee", "adviser")
+            if name not in ("rules", "referee", "adviser", "_player")
         }
 
     @property
@@ -139,9 +139,6 @@ class Habit:
     """Kinds of move that are made whenever possible."""
     never: frozenset[int] = frozenset()
     """Kinds of move that are made only when forced."""
-    card: int = NO_CARD
-    """A card that is not played, by any of `card_kinds`, unless forced."""
-    card_kinds: frozenset[int] = frozenset()
     options: tuple[OptionHabit, ...] = ()
     """These come before what is said of a whole kind."""
 
@@ -181,6 +178,8 @@ class Bot:
     """From 0, which is random play, to 1, which is the strategy's best."""
     pick: Pick | None = None
     """Copies of a bot share it, so one pick serves all the plans of a study."""
+    adapts: bool = False
+    """Whether, if it learns, it is trained further with its habit."""
 
     @property
     def actual(self) -> "Bot":
@@ -191,7 +190,7 @@ class Bot:
     def _picked(self) -> "Bot":
         assert self.pick and self.pick.bot
         own: dict[str, Any] = {name: getattr(self, name) for name in FAILINGS}
-        return replace(self.pick.bot, name=self.name, habit=self.habit, **own)
+        return replace(self.pick.bot, name=self.name, habit=self.habit, adapts=self.adapts, **own)
 
     @property
     def cost(self) -> float:

@@ -43,8 +43,6 @@ class Player(Record):
     has_habit: bool
     always: int
     never: int
-    barred_card: int
-    barred_kinds: int
     likings: Shared[Liking]
     memory_size: int
     _workspace: Ref[Record]  # For a strategy that this one advises.
@@ -100,6 +98,6 @@ class Player(Record):
             if liking.kind == move.kind + 0 and liking.fits(move):
                 return 3 if liking.always else 0
         kind = 1 << move.kind + 0
-        if self.never & kind or (move.card == self.barred_card and self.barred_kinds & kind):
+        if self.never & kind:
             return 0
         return 2 if self.always & kind else 1

@@ -51,7 +51,7 @@ def entry_point(game: Game, strategy: Strategy) -> Callable[..., int]:
     """A function of (player, referee, view, moves) that gives a strategy what it asks for."""
     own = player_shape(game, strategy).fields
     given = {name: f"player.own_{name}" for name in strategy.extras if f"own_{name}" in own}
-    given |= {"rules": "referee.rules", "referee": "referee"}
+    given |= {"rules": "referee.rules", "referee": "referee", "_player": "player"}
     extras = "".join(f", {name}={given[name]}" for name in strategy.extras if name in given)
     call = f"whole(strategy(view, moves, player.rng{extras}))"
     source = f"def choose(player, referee, view, moves): return {call}"
@@ -87,8 +87,6 @@ def new_player(variant: Variant, bot: Bot, routine_for: Callable[[Bot], Routine 
         has_habit=habit != Habit(),
         always=bit_mask(habit.always),
         never=bit_mask(habit.never),
-        barred_card=habit.card,
-        barred_kinds=bit_mask(habit.card_kinds),
         likings=[(one.kind, one.wanted, one.always) for one in habit.options],
         **{f"own_{name}": value for name, value in own.items()},
     )

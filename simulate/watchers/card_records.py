@@ -279,7 +279,7 @@ class CardRecorder:
 
 
 def hands_among(piles: list[Place]) -> list[Place]:
-    """The seats' piles that are called a hand, or else those that only their owners see."""
+    """The seats' piles that are called `hand`, or else those that only their owners see."""
     owned = [pile for pile in piles if pile.owner != NOBODY]
-    called = [pile for pile in owned if "hand" in pile.name.casefold()]
+    called = [pile for pile in owned if pile.name == "hand"]
     return called or [pile for pile in owned if pile.seen_by == 1 << pile.owner]

@@ -11,15 +11,18 @@ from typing import Any, NamedTuple
 
 from simulate.model.moves import Moves
 from simulate.model.piles import EVERYONE
+from simulate.model.sheets import DECK
 from simulate.model.table import LOG_WIDTH, NO_PILE, NOBODY, Event, Table
 from simulate.model.variant import Variant
 from simulate.play.driver import Job
+from simulate.play.options import Option, row_options
 from simulate.play.program import Watcher
 from simulate.records.raw import longs_at
 from simulate.watchers.card_records import hands_among
 
 MOST_MOVES_WATCHED = 400  # In one game. Random players can take thousands, and show nothing new.
 SCORE_TRIES = 5
+SPENT = 0.02
 
 
 class Use(Enum):
@@ -91,9 +94,18 @@ class Uses:
         is_for_sale = self._offered[card] & self.buying
         return not is_for_sale and 2 * self._counts["awards"][card] > self._counts["gains"][card]
 
-    def is_starting(self, card: int) -> bool:
-        """Whether set-up gives it to a seat, other than by chance."""
-        return self._counts["given"][card] > 0
+    def is_spent(self, card: int) -> bool:
+        """Whether it often leaves a hand in a turn in which no move names it alone, as in a set."""
+        return self._counts["spent"][card] > SPENT * self._counts["lost"][card]
+
+    @cached_property
+    def options(self) -> dict[int, list[Option]]:
+        """By card, all that name it."""
+        found = defaultdict[int, list[Option]](list)
+        for option in row_options(self._variant):
+            if option.table == DECK:
+                found[option.number].append(option)
+        return found
 
     def scores_owned(self, card: int) -> bool:
         """Whether a seat's final score was seen to fall when the card is taken away."""
@@ -188,6 +200,9 @@ class Uses:
             card, giver, receiver = entry.card, *map(self._owners.get, entry[2:4])
             is_named, is_given = (card, entry.turn) in named, at < self._set_up
             counts["draws"][card] += entry.event == Event.DRAWN
+            if entry.source in self._hands and entry.target not in self._hands:
+                counts["lost"][card] += 1
+                counts["spent"][card] += not is_named and giver == entry.seat != receiver
             if entry.event == Event.PLAYED:
                 counts["plays"][card] += 1
                 counts["unnamed plays"][card] += not is_named

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from simulate.model.piles import EVERYONE
-from simulate.model.strategy import Bot
+from simulate.model.strategy import Bot, Habit
 from simulate.model.variant import Variant
 from strategies.learning.player import LearnedPlayer
 from strategies.learning.settings import SETTINGS
@@ -30,6 +30,10 @@ class Lesson:
     """A player to adapt, in place of learning afresh."""
     teacher: Bot | None = None
     """A bot to imitate at first."""
+    habit: Habit = Habit()  # noqa: RUF009
+    """One that it keeps to as it practises."""
+    is_gentle: bool = False
+    """Whether `start` keeps its ways and learns slowly. A few hasty games would only spoil it."""
 
     def adapting(self, player: LearnedPlayer) -> "Lesson":
         """The short lesson that fits this lesson's player to another variant."""

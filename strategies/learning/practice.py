@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate.model.strategy import Bot
+from simulate.model.strategy import Bot, Habit
 from simulate.model.variant import Variant
 from simulate.play.columns import Columns
 from simulate.play.match import Match
@@ -97,11 +97,14 @@ class Practice:
     """It has every seat that is not on the first side. With None, the player has them too."""
     seed: int
     host: Host
+    habit: Habit = Habit()  # noqa: RUF009
 
     def match(self, bot: Bot, rival: Bot | None = None) -> Match:
         other = self.rival or rival
         other = replace(other, name="rival") if other else bot
-        bots = tuple(other if side else bot for side in self.variant.sides)
+        bots = tuple(
+            other if side else replace(bot, habit=self.habit) for side in self.variant.sides
+        )
         return Match(self.variant, bots, self.seed)
 
     def match_of(self, mind: Any) -> Match:

@@ -73,11 +73,11 @@ class Training:
         self.lesson, self.standing = lesson, Standing(most_effort=USUAL_EFFORT * lesson.effort)
         # Its own seed, so that no study plays the deals that it learned on.
         self._practice = Practice(
-            variant, lesson.rival, scramble(lesson.seed + 1) >> 2 & 2**62 - 1, host
+            variant, lesson.rival, scramble(lesson.seed + 1) >> 2 & 2**62 - 1, host, lesson.habit
         )
         player = lesson.start or LearnedPlayer.untrained(variant)
         player = player.with_inputs(replace(player.inputs, cards=card_names(variant)))
-        if player.sharpness > 1:
+        if player.sharpness > 1 and not lesson.is_gentle:
             policy, _ = player.inputs.networks(player.weights)
             policy[player.inputs.view_rows.stop :] *= SETTINGS.adapting_softness
         for_score = lesson.goal == "score" if lesson.goal else variant.goal != Goal.WIN
@@ -182,7 +182,8 @@ class Training:
             return schedule[1] + heat * (schedule[0] - schedule[1])
 
         haste = min(math.sqrt(SETTINGS.fewest_steps[1] * step / max(step, expected)), 4.0)
-        rate = now(SETTINGS.learning_rate) * standing.caution * max(1.0, haste)
+        rate = now(SETTINGS.learning_rate) * standing.caution
+        rate *= 1.0 if lesson.is_gentle else max(1.0, haste)
         counts = range(standing.steps, standing.steps + math.ceil(games / step))
         # Adam's correction for averages that start at zero. It also keeps the first step from
         # learning, before the scale of the rewards is known.

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from simulate import Between, Moves, Record, Referee, Strategy, Stream, Table
 from simulate.model.strategy import Bot
+from simulate.play.players import Player
 from strategies.planner.lines import MOST_WIDTH, Line
 from strategies.planner.turn import Turn
 
@@ -22,6 +23,7 @@ def planner(
     referee: Referee,
     memory: Plan,
     workspace: Turn,
+    _player: Player,
     width: Annotated[int, Between(1, MOST_WIDTH)] = 24,
 ) -> int:
     """Plans its whole turn, for the biggest lead in the game's own measure of progress."""
@@ -32,7 +34,7 @@ def planner(
     memory.moves.clear()
     if len(moves) == 1:
         return 0
-    workspace.plan(referee, view, moves, rng, width)
+    workspace.plan(referee, _player, view, moves, rng, width)
     first, memory.turn = workspace.line.pop(), view.turns
     for move in workspace.line:
         memory.moves.append(move)

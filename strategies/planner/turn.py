@@ -8,6 +8,7 @@ import math
 from typing import Annotated
 
 from simulate import List, Move, Moves, Record, Referee, Stream, Table
+from simulate.play.players import Player
 from strategies.planner.lines import LONGEST, MOST_WIDTH, START, Line, Shortlist, Steps
 from strategies.standings import Standing, Standings
 from strategies.trials import luck_key, move_key, position_key, try_move
@@ -16,6 +17,13 @@ MOST_POSITIONS = 2048  # That are remembered, so that other ways to them can be 
 TRIES_A_ROUND = 48  # Of the race, shared among the lines that are left.
 TRIES_TO_SHOW_LUCK = 24  # The race ends if so many tries give what the first deal gave.
 LONGEST_FINISH = 12
+
+
+def _list_moves(referee: Referee, player: Player, world: Table, moves: Moves) -> None:
+    """A plan counts on no move that the player's habit will forbid when the time comes."""
+    referee.list_moves(world, moves)
+    if player.has_habit:
+        player.keep_to_habit(moves)
 
 
 class Turn(Record):
@@ -35,7 +43,9 @@ class Turn(Record):
     moves: Moves
     later_moves: Moves
 
-    def plan(self, referee: Referee, view: Table, moves: Moves, rng: Stream, width: int) -> None:
+    def plan(
+        self, referee: Referee, player: Player, view: Table, moves: Moves, rng: Stream, width: int
+    ) -> None:
         """Leave the best line in `line`, with its first move last."""
         self.seat, self.role, self.number = view.to_move, view.role, view.turns
         self.deal, self.has_luck = rng.bits(), False
@@ -44,7 +54,7 @@ class Turn(Record):
         self.ended.clear(2 * width)
         self.going_on.clear(width)
         self._deal(referee, view, self.deal)
-        self._extend(referee, START, moves, rng, False)
+        self._extend(referee, player, START, moves, rng, False)
         for length in range(2, LONGEST + 1):
             referee.answer_stop()
             self.parents.clear()
@@ -58,10 +68,10 @@ class Turn(Record):
                 self.steps.trace(parent, self.line)
                 for place in range(len(self.line) - 1, -1, -1):
                     referee.apply(referee.dealt, self.line[place])
-                referee.list_moves(referee.dealt, self.moves)
-                self._extend(referee, parent, self.moves, rng, length == LONGEST)
+                _list_moves(referee, player, referee.dealt, self.moves)
+                self._extend(referee, player, parent, self.moves, rng, length == LONGEST)
         if self.ended.size:
-            self._race(referee, view, rng)
+            self._race(referee, player, view, rng)
         # If every line only goes round in a circle, the first that was found will do.
         self.steps.trace(self.ended.at(0).step if self.ended.size else 0, self.line)
 
@@ -76,7 +86,13 @@ class Turn(Record):
         referee.dealt._pools._tracked = 0  # Nobody will be shown a view of it.
 
     def _extend(
-        self, referee: Referee, parent: int, moves: Moves, rng: Stream, is_last: bool
+        self,
+        referee: Referee,
+        player: Player,
+        parent: int,
+        moves: Moves,
+        rng: Stream,
+        is_last: bool,
     ) -> None:
         """Try each move after a line, whose position is in `referee.dealt`."""
         before, world = referee.dealt, referee.world
@@ -88,7 +104,7 @@ class Turn(Record):
             self.has_luck |= is_lucky
             is_end = is_lucky or is_last or not self.goes_on(world)
             if is_lucky:
-                self._finish(referee, world)
+                self._finish(referee, player, world)
             standing, lot = self.standings.standing(referee, world, self.seat), rng.random()
             shortlist = self.ended if is_end else self.going_on
             # Two gambles that came to the same on this deal may differ on others.
@@ -103,13 +119,13 @@ class Turn(Record):
             self.positions.append(key)
         return True
 
-    def _finish(self, referee: Referee, world: Table) -> None:
+    def _finish(self, referee: Referee, player: Player, world: Table) -> None:
         """Play out the rest of a turn greedily and without further gambles, to judge it fairly."""
         trial, moves = referee.shown, self.later_moves
         for _ in range(LONGEST_FINISH):
             if not self.goes_on(world):
                 return
-            referee.list_moves(world, moves)
+            _list_moves(referee, player, world, moves)
             luck = luck_key(referee, world, self.seat)
             choice, best = -1, (-math.inf, -math.inf, False)
             for index, move in enumerate(moves):
@@ -124,7 +140,7 @@ class Turn(Record):
                 return
             try_move(referee, world, moves[choice])
 
-    def _race(self, referee: Referee, view: Table, rng: Stream) -> None:
+    def _race(self, referee: Referee, player: Player, view: Table, rng: Stream) -> None:
         """Play the lines that ended on the same new deals, dropping the worse half each round."""
         lines, tries, has_varied = self.ended, 0, False
         while lines.size > 1:
@@ -133,7 +149,7 @@ class Turn(Record):
                 shift = 0.0
                 for rank in range(lines.size):
                     entry = lines.at(rank)
-                    outcome, lead = self._replay(referee, entry.step)
+                    outcome, lead = self._replay(referee, player, entry.step)
                     entry.outcome, entry.lead = entry.outcome + outcome, entry.lead + lead
                     shift = shift if rank else lead - entry.first_lead
                     has_varied |= lead - entry.first_lead != shift or outcome != 0
@@ -143,7 +159,7 @@ class Turn(Record):
                     return
             lines.keep_better_half()
 
-    def _replay(self, referee: Referee, last: int) -> Standing:
+    def _replay(self, referee: Referee, player: Player, last: int) -> Standing:
         """Play a line on `referee.dealt`, as far as this deal allows."""
         world = referee.world
         referee.copy(referee.dealt, world)
@@ -151,11 +167,11 @@ class Turn(Record):
         luck = luck_key(referee, world, self.seat)
         try_move(referee, world, self.line.pop())
         while self.line and self.goes_on(world):
-            referee.list_moves(world, self.moves)
+            _list_moves(referee, player, world, self.moves)
             move = self.line.pop()
             if move not in self.moves:
                 break
             try_move(referee, world, move)
         if self.goes_on(world) and luck_key(referee, world, self.seat) != luck:
-            self._finish(referee, world)
+            self._finish(referee, player, world)
         return self.standings.standing(referee, world, self.seat)

@@ -15,8 +15,14 @@ def command(
         ),
     ],
     quick: Annotated[
-        bool, Option("--quick", help="A tenth of the budget: two or three minutes.")
+        bool, Option("--quick", help="A sixth of the budget: two or three minutes.")
     ] = False,
+    playtests: Annotated[
+        list[str] | None,
+        Option(
+            "--playtests", metavar="FILE", help="A log of real plays, to set beside the review."
+        ),
+    ] = None,
     games: Annotated[
         int | None,
         Option("--games", "-n", help="Games in the main run. No other measurement plays more."),
@@ -25,4 +31,6 @@ def command(
     **shared: Any,
 ) -> object:
     """The whole balance review, with findings."""
-    return evenhand.report(game, quick=quick, games=games, margin=margin, **shared)
+    return evenhand.report(
+        game, quick=quick, playtests=playtests or None, games=games, margin=margin, **shared
+    )

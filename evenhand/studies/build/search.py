@@ -10,10 +10,8 @@ from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task
 from evenhand.plans.plan import Plan
 from evenhand.studies.build.limits import Limits
-from evenhand.studies.cards.arrays import by_seat
-from evenhand.studies.cards.choices import effect_of
-from evenhand.studies.cards.subjects import grouping
 from evenhand.studies.cards.variants import with_lists
+from evenhand.studies.choices.arrays import by_seat, effect_of, grouping
 from reports.stats.cards.building import Built, DeckSearch
 from reports.stats.estimates import Estimate, Floats, Ratio
 from reports.stats.figures import in_mirror

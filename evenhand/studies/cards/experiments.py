@@ -1,5 +1,6 @@
 """Paired experiments on a card: a copy more, a copy fewer, and a seat barred from it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,9 +10,9 @@ from typing import NamedTuple
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task, added
 from evenhand.plans.plan import Plan
-from evenhand.studies.cards.choices import Barring, bar, differences, effect_of, loss_of
-from evenhand.studies.cards.subjects import Grouping
+from evenhand.studies.cards.barring import Barring, bar, differences, loss_of, options_for
 from evenhand.studies.cards.variants import lists_of, with_lists
+from evenhand.studies.choices.arrays import Grouping, effect_of
 from reports.stats.cards.strength import Effect, Outcome, Subject
 from reports.stats.estimates import Paired
 from reports.stats.figures import Parts, by_deal
@@ -33,7 +34,7 @@ class Tested:
     """Changed less unchanged, by the figures' names in the table."""
     reasons: dict[str, str] = field(default_factory=dict)
     loss: Effect = field(default_factory=Effect)
-    """What a barred seat lost where it could choose the card, if barring did stop it."""
+    """What a seat lost by not buying the card, or by its being a blank, if that did stop it."""
 
     def fail(self, kind: str, reason: str) -> None:
         self.effects[kind], self.reasons[kind] = Effect(), reason
@@ -134,19 +135,27 @@ def try_barring(
     """`subjects` says whether each is bought. `tested` is by group."""
     arms = {}
     for subject, bought in subjects.items():
-        kinds = {card: uses.kinds_to_bar(card, bought) for card in subject.cards}
+        options = [options_for(uses, card, bought) for card in subject.cards]
         is_awarded = bought and any(map(uses.is_awarded, subject.cards))
-        if is_awarded or not all(kinds.values()):
+        if is_awarded or not all(options):
             for group in tested.values():
                 group[subject].fail("barred", AWARDED if is_awarded else UNNAMED)
         else:
-            arms[subject] = kinds
-    if arms:
-        figures = list(dict.fromkeys(["win", measure]))
-        found = bar(runner, plan, deals, list(arms.values()), figures, by)
-        for subject, barrings in zip(arms, found, strict=True):
+            arms[subject] = options
+    if not arms:
+        return
+    figures = list(dict.fromkeys(["win", measure]))
+    found = bar(runner, plan, deals, list(arms.values()), figures, by)
+    for subject, barrings in zip(arms, found, strict=True):
+        for number in barrings.keys() & tested.keys():
+            _enter(tested[number][subject], barrings[number], subjects[subject], measure)
+    # A card that can be spent unplayed is no blank while it is merely barred from being played.
+    if spent := [one for one in arms if not subjects[one] and any(map(uses.is_spent, one.cards))]:
+        found = bar(runner, plan, deals, [arms[one] for one in spent], figures, by, as_blanks=True)
+        for subject, barrings in zip(spent, found, strict=True):
             for number in barrings.keys() & tested.keys():
-                _enter(tested[number][subject], barrings[number], subjects[subject], measure)
+                if not math.isnan((own := tested[number][subject]).loss.value):
+                    own.loss = loss_of(barrings[number].changes[measure])
 
 
 def _enter(found: Tested, barring: Barring, bought: bool, measure: Outcome) -> None:

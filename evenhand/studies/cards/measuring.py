@@ -1,21 +1,25 @@
 """From a plan to each card's figures and flag."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import Plan
-from evenhand.studies.cards.choices import Offers, count_offers, watch_uses
-from evenhand.studies.cards.experiments import AWARDED, COPIES, Tested, try_barring, try_copies
-from evenhand.studies.cards.pairs import find_pairs, to_screen
-from evenhand.studies.cards.prices import with_prices
+from evenhand.studies.cards.barring import options_for, watch_uses
+from evenhand.studies.cards.experiments import COPIES, Tested, try_barring, try_copies
+from evenhand.studies.cards.prices import CardPrices
 from evenhand.studies.cards.questions import VALUES_ONLY, Questions
 from evenhand.studies.cards.recording import Group, Records
-from evenhand.studies.cards.subjects import grouping, subjects_of
+from evenhand.studies.cards.subjects import subjects_of
 from evenhand.studies.cards.variants import seated
+from evenhand.studies.choices import pairs
+from evenhand.studies.choices.arrays import grouping
+from evenhand.studies.choices.counting import Offers, count_offers, likes_of
+from evenhand.studies.choices.measuring import Weighing
+from reports.stats.cards.likes import beside_likes
 from reports.stats.cards.strength import (
     DEAD_BELOW,
     CardRow,
@@ -31,6 +35,8 @@ from reports.stats.cards.strength import (
 from reports.stats.estimates import Estimate, Ratio
 from reports.text.phrases import players_text
 from simulate.decks.schema import copies
+from simulate.model.sheets import DECK
+from simulate.play.options import Option, row_options
 from simulate.watchers.card_records import WIN_PARTS, Count
 from simulate.watchers.card_uses import Uses
 from strategies.catalog import strategies_of
@@ -52,18 +58,46 @@ def measure_cards(
     Cards that are bought or drafted get the barring experiment, asked for or not.
     """
     trial_deals = questions.trial_deals or min(deals, runner.usual_deals(plan, USUAL_TRIAL_GAMES))
-    screened = to_screen(runner, plan, deals) if questions.pairs else []
+    screened = _to_screen(runner, plan, deals) if questions.pairs else []
     records = Records(runner, plan, deals, grouping(plan, questions.by), screened)
-    weighing = _Weighing(runner, plan, records, questions, trial_deals)
+    weighing = CardWeighing(runner, plan, records, questions, trial_deals)
     weighing.experiment()
     found = weighing.strengths()
     if questions.price:
         runner.progress.label = "Trying prices"
-        found = with_prices(runner, plan, found, questions.price, trial_deals, questions.only)
+        search = CardPrices(runner, plan, found, questions.price, trial_deals)
+        found = search.run([row for row in found.rows if questions.covers(row.name)])
     if questions.pairs:
+        factors = drawn_factors(plan, found, screened)
+        factors += pairs.chosen_factors(found.rows, weighing.buying)
+        if components := [one for one in row_options(plan.variant) if one.table != DECK]:
+            rows = Weighing(runner, plan, components, trial_deals, found.margin).rows
+            options = {row.name: [option] for option, row in rows.items()}
+            factors += pairs.chosen_factors(list(rows.values()), options)
         runner.progress.label = "Trying pairs"
-        found = find_pairs(runner, plan, found, records, screened, trial_deals, questions.only)
+        names = [str(plan.variant.rows[card]["name"]) for card in screened]
+        screen = (records.screen, names) if records.screen else None
+        found = pairs.find_pairs(
+            runner, plan, found, factors, deals, trial_deals, questions.only, screen
+        )
     return found
+
+
+def _to_screen(runner: Runner, plan: Plan, deals: int) -> list[int]:
+    """Past the limit, the cards that are drawn most and do most, as half of a combination does."""
+    cards = [card for card, row in enumerate(plan.variant.rows) if copies(row)]
+    if len(cards) <= pairs.MOST_SCREENED:
+        return cards
+    pilot = Records(runner, plan, -(-deals // 5))
+    draws = pilot.counts[:, :, Count.LUCKY_DRAWS].sum(axis=0)
+    promise = np.nan_to_num(pilot.fit.values[:, 0] * np.sqrt(draws), nan=-np.inf)
+    return sorted(sorted(cards, key=lambda card: -promise[card])[: pairs.MOST_SCREENED])
+
+
+def drawn_factors(plan: Plan, found: Strengths, cards: Iterable[int]) -> list[pairs.Factor]:
+    drawn = {row.name for row in found.rows if not (row.bought or row.group) and row.worth.known}
+    names = {card: str(plan.variant.rows[card]["name"]) for card in cards}
+    return [pairs.Factor(name, card) for card, name in names.items() if name in drawn]
 
 
 def other_skill(plan: Plan) -> Plan | None:
@@ -77,7 +111,7 @@ def other_skill(plan: Plan) -> Plan | None:
     return seated(plan, player) if player else None
 
 
-class _Weighing:
+class CardWeighing:
     """The cards of one plan, from the main batch through the experiments to their rows."""
 
     def __init__(
@@ -97,6 +131,7 @@ class _Weighing:
         self._is_for_play = np.bincount(decks, self._totals[:, Count.PLAYS])[decks] > 0
         self._uses = watch_uses(runner, plan) if self._needs_uses() else None
         self._offers: dict[int, dict[int, Offers]] = {}
+        self._options: dict[int, list[Option]] = {}
         self._bought = self._find_bought(self._uses) if self._uses else set()
 
     def _needs_uses(self) -> bool:
@@ -112,16 +147,27 @@ class _Weighing:
         cards = [card for card in range(len(taken)) if self._copies[card]]
         drafted = {card for card in cards if uses.is_drafted(card, taken[card], dealt[card])}
         for_sale = {card for card in cards if uses.buying and taken[card] >= dealt[card]}
-        kinds = {card: uses.kinds_to_bar(card, True) for card in sorted(drafted | for_sale)}
-        if kinds:
-            deals = range(self._trial_deals)
-            self._offers = count_offers(self._runner, self._plan, deals, kinds, self._by)
+        options = {card: options_for(uses, card, True) for card in sorted(drafted | for_sale)}
+        self._options = {card: own for card, own in options.items() if own}
+        if self._options:
+            deals, tracked = range(self._trial_deals), list(self._options.values())
+            for group, own in count_offers(
+                self._runner, self._plan, deals, tracked, self._by
+            ).items():
+                self._offers[group] = dict(zip(self._options, own.values(), strict=True))
         bought = drafted | {
             card
             for card in for_sale
-            if self._offers[0][card].offered.y or not (taken[card] or draws[card])
+            if self._offers.get(0, {}).get(card, Offers()).offered.y
+            or not (taken[card] or draws[card])
         }
         return {one for one in self._subjects if 2 * len(bought & {*one.cards}) > len(one.cards)}
+
+    @property
+    def buying(self) -> dict[str, list[Option]]:
+        """The options that take each card that is bought or drafted."""
+        cards = sorted({card for one in self._bought for card in one.cards} & {*self._options})
+        return {str(self._plan.variant.rows[card]["name"]): self._options[card] for card in cards}
 
     def experiment(self) -> None:
         questions, uses, deals = self._questions, self._uses, range(self._trial_deals)
@@ -146,7 +192,7 @@ class _Weighing:
         elif questions.blanks:
             chosen = [one for one in drawn if values[one].value < 0][:MOST_BLANKS]
         barred = dict.fromkeys(chosen, False)
-        for one in (one for one in self._subjects if one in self._bought):
+        for one in (one for one in self._subjects if one in self._bought and questions.bought):
             if reason := self._reason_not_to_bar(one):
                 for tested in self._tested.values():
                     tested[one].fail("barred", reason)
@@ -158,17 +204,22 @@ class _Weighing:
             try_barring(self._runner, self._plan, deals, self._tested, barred, *tools)
 
     def _reason_not_to_bar(self, subject: Subject) -> str:
-        if self._uses and any(map(self._uses.is_awarded, subject.cards)):
+        if self._is_awarded(subject):
             return ""
         offers = self._offers_of(0, subject)
         if not offers.offered.y:
             return NOT_OFFERED
         return NOT_TAKEN if is_never(offers.taken.share()) else ""
 
+    def _is_awarded(self, subject: Subject) -> bool:
+        return self._uses is not None and any(map(self._uses.is_awarded, subject.cards))
+
     def _offers_of(self, group: int, subject: Subject) -> Offers:
-        offers, none = self._offers.get(group, {}), Offers(Ratio(), Ratio())
-        each = zip(*(offers.get(card, none) for card in subject.cards), strict=True)
-        return Offers(*map(Ratio.of_same_deals, each))
+        each = [self._offers.get(group, {}).get(card, Offers()) for card in subject.cards]
+        if len(each) == 1:
+            return each[0]
+        offered, taken = [own.offered for own in each], [own.taken for own in each]
+        return Offers(Ratio.of_same_deals(offered), Ratio.of_same_deals(taken))
 
     def strengths(self) -> Strengths:
         plan, records = self._plan, self._records
@@ -208,7 +259,7 @@ class _Weighing:
             if bought:
                 # Whoever turned a bought card up, or was first dealt it, is not who got it.
                 figures |= dict.fromkeys([*effects, "win_when_drawn"], Estimate())
-                if trial.reasons.get("barred") != AWARDED:
+                if not self._is_awarded(one):
                     figures |= {"offered": offers.offered.share(), "taken": offers.taken.share()}
             row = CardRow(one.name, one.copies, figures, deck=one.deck, group=one.group)
             rows.append(
@@ -217,7 +268,6 @@ class _Weighing:
                     bought=bought,
                     reasons=trial.reasons,
                     scores_owned=uses is not None and any(map(uses.scores_owned, one.cards)),
-                    starting=uses is not None and any(map(uses.is_starting, one.cards)),
                 )
             )
             has_loss = "barred" not in trial.reasons
@@ -225,7 +275,33 @@ class _Weighing:
                 (trial.loss if has_loss else Effect()) if bought else effects["draw_value"]
             )
             losses.append(trial.loss)
-        return ranked(flagged(rows, worths, losses, margin))
+        rows = flagged(rows, worths, losses, margin)
+        return ranked(rows if number else self._beside_likes(rows, worths, margin))
+
+    def _beside_likes(
+        self, rows: list[CardRow], worths: list[Effect], margin: float
+    ) -> list[CardRow]:
+        """Mark the bought cards that are too strong, and not merely needed."""
+        cards = {
+            place: one.cards[0]
+            for place, one in enumerate(self._subjects)
+            if one in self._bought and not one.group and one.cards[0] in self._options
+        }
+        likes = likes_of(self._plan, [options[0] for options in self._options.values()])
+        by_card = dict(zip(self._options, likes, strict=True))
+        counted = [
+            replace(rows[place], figures=self._offers[0][card].figures())
+            for place, card in cards.items()
+        ]
+        own_likes, own_worths = (
+            [by_card[card] for card in cards.values()],
+            [worths[at] for at in cards],
+        )
+        for place, row in zip(
+            cards, beside_likes(counted, own_likes, own_worths, margin), strict=True
+        ):
+            rows[place] = replace(rows[place], usual=row.usual, too_strong=row.too_strong)
+        return rows
 
     def _draw_values(self, group: Group, subject: Subject) -> dict[str, Effect]:
         draws = np.zeros(len(self._copies))

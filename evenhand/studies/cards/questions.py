@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 from evenhand.plans.plan import Plan
+from evenhand.plans.prices import Price
 from reports.stats.cards.strength import Outcome
 from reports.stats.estimates import MARGIN
-from simulate.decks import Column
 from simulate.decks.cards import named
 from simulate.errors import InputError, unknown
-
-PRICE_NAMES = ("cost", "price", "mana", "energy")
 
 
 class Questions(NamedTuple):
@@ -20,8 +18,9 @@ class Questions(NamedTuple):
     experiments: bool = False
     blanks: bool = False
     """Whether the weakest drawn cards are barred, without the other experiments."""
-    price: str | None = None
-    """A column."""
+    bought: bool = True
+    """Whether the cards that are bought or drafted are barred, to weigh them."""
+    price: Price | None = None
     pairs: bool = False
     only: tuple[str, ...] = ()
     """The cards that experiments, prices and pairs are about. By default all."""
@@ -54,28 +53,3 @@ def cards_named(plan: Plan, names: object) -> tuple[str, ...]:
             raise unknown("card", str(typed), known)
         found.append(name)
     return tuple(dict.fromkeys(found))
-
-
-def price_column(plan: Plan, typed: str) -> Column:
-    """One of the game's own columns that holds numbers."""
-    columns = (
-        {column.name: column for column in plan.game.schema.columns} if plan.game.schema else {}
-    )
-    numeric = [name for name, column in columns.items() if column.kind in (int, float)]
-    name = named(str(typed), [*columns, "name", "count"])
-    if name is None:
-        raise unknown("column", str(typed), numeric)
-    if name not in numeric:
-        kind = "the copies of a card" if name == "count" else "not a number"
-        others = f"Choose from: {', '.join(numeric)}." if numeric else "No column here could be."
-        raise InputError(f"The column {name} is {kind}, so it cannot be a price. {others}")
-    return columns[name]
-
-
-def likely_price(plan: Plan) -> str | None:
-    """The column that by its name holds the cards' prices."""
-    columns = plan.game.schema.columns if plan.game.schema else ()
-    numeric = [
-        column.name for column in columns if column.kind in (int, float) and not column.part_of
-    ]
-    return next((name for word in PRICE_NAMES for name in numeric if word in name.split("_")), None)

@@ -1,11 +1,11 @@
 """Playing one batch of ordinary games, and summing what happened to each card as it goes."""
 
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,15 @@ from evenhand.execution.repeats import training_count
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task
 from evenhand.plans.plan import Plan
-from evenhand.studies.cards.arrays import Packed, batch_size, blocks_in, outcome_names, outcomes_of
-from evenhand.studies.cards.subjects import EVERY_SEAT, Grouping
+from evenhand.studies.choices.arrays import (
+    EVERY_SEAT,
+    Grouping,
+    Packed,
+    batch_size,
+    blocks_in,
+    outcome_names,
+    outcomes_of,
+)
 from reports.stats.cards.luck import BLOCKS, Fit, LuckSums, OwnDecks, company_of, fits_jointly
 from reports.stats.cards.pairs import Screen
 from reports.stats.estimates import Ratio
@@ -23,7 +30,6 @@ from reports.stats.figures import by_deal
 from simulate.decks.schema import copies
 from simulate.watchers.card_records import CARD_WATCHER, CardRecorder, Count
 
-T = TypeVar("T")
 BATCHES_A_COLLECTION = 4
 _batches_played = count(1)
 
@@ -67,7 +73,9 @@ class Records:
         self.outcomes = outcome_names(plan)
         whole, blocks = range(deals), min(BLOCKS, deals)
         summarise = partial(_summarise, whole=whole, by=by, screened=tuple(screened))
-        sums = runner.sum(recording(runner, plan, whole, summarise, by))
+        size = batch_size(runner, plan, 16 * len(plan.variant.rows))
+        recorder = partial(_recorder, whole=whole, by=by)
+        sums = runner.sum(Task([plan], whole, summarise, size, CARD_WATCHER, recorder))
         self.top_score = max(sums.top_scores)
         self.screen = Screen(*sums.screen) if sums.screen else None
         counts = np.stack([sums.counts[block] for block in range(blocks)]).astype(np.int64)
@@ -81,15 +89,6 @@ class Records:
             fit = replace(fit, trainings=training_count(plan))
             self.groups[group] = Group(counts[:, group], luck, fit, sums.wins[group])
         self.counts, self.luck, self.fit, self.wins = self.groups[0]
-
-
-def recording(
-    runner: Runner, plan: Plan, deals: range, summarise: Callable[..., T], by: Grouping = EVERY_SEAT
-) -> Task[T]:
-    """A task whose batches have a `CardRecorder`."""
-    size = batch_size(runner, plan, 16 * len(plan.variant.rows))
-    recorder = partial(_recorder, whole=deals, by=by)
-    return Task([plan], deals, summarise, size, CARD_WATCHER, recorder)
 
 
 def _recorder(plan: Plan, deals: range, whole: range, by: Grouping) -> CardRecorder:

@@ -8,16 +8,12 @@ import pandas as pd
 from evenhand.storage.result import Result, Saved, spread
 from reports.documents.cards import PLOTS, cards_document
 from reports.documents.document import Document
-from reports.stats.cards.strength import CardRow, Strengths
-from reports.stats.estimates import Estimate
+from reports.stats.cards.strength import Strengths
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-_CELLS = ("win_neither", "win_first", "win_second", "win_both")
 
 
 class Cards(Result):
@@ -71,34 +67,17 @@ class Cards(Result):
         return super().plot(name)
 
     def _pairs(self) -> list[dict[str, Any]]:
-        return [
-            {"cards": pair.cards, "synergy": pair.synergy, "confirmed": pair.confirmed}
-            | dict(zip(_CELLS, pair.wins, strict=True))
-            | {"games": pair.games, "reason": pair.reason or None}
-            for pair in self._found.pairs or ()
-        ]
-
-    def _cards(self, rows: Iterable[CardRow]) -> list[dict[str, Any]]:
-        found, rows = self._found, list(rows)
-        return [
-            {
-                key: None if isinstance(cell, Estimate) and not cell.known else cell
-                for key, cell in record.items()
-            }
-            | ({"reasons": row.reasons} if found.trial_games or found.price else {})
-            | ({"curve": [point._asdict() for point in row.curve]} if found.price else {})
-            for row, record in zip(rows, found.records(rows), strict=True)
-        ]
+        return [pair.as_json() for pair in self._found.pairs or ()]
 
     def _json(self) -> dict[str, Any]:
         found = self._found
-        by = {value: self._cards(rows) for value, rows in found.by.items()}
+        by = {value: found.as_json(rows) for value, rows in found.by.items()}
         return (
             {
                 "games": found.games,
                 "measure": found.measure,
                 "score_name": self._setting.score_name,
-                "cards": self._cards(found.rows),
+                "cards": found.as_json(found.rows),
             }
             | ({"by": by} if found.label else {})
             | ({} if found.pairs is None else {"pairs": self._pairs()})

@@ -6,18 +6,20 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from evenhand.execution.cost import game_work
+from evenhand.execution.cost import game_seconds
 from evenhand.execution.lifecycle import Study
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import GameName, Plan, Players
+from evenhand.plans.prices import prices_named
 from evenhand.storage.saving import Folder
 from evenhand.studies.cards.measuring import measure_cards, other_skill
-from evenhand.studies.cards.questions import Questions, cards_named, need_cards, price_column
+from evenhand.studies.cards.questions import Questions, cards_named, need_cards
 from evenhand.studies.cards.result import Cards
-from evenhand.studies.cards.subjects import grouping
+from evenhand.studies.choices.arrays import grouping
 from reports.stats.cards.strength import Strengths
 from simulate.decks import DeckSource, Sheets
 from simulate.model.lists import Lists
+from simulate.model.sheets import DECK
 from simulate.values import Between, checked
 
 OTHER_SKILL_GAMES, FEWEST_OTHER_GAMES = 50_000, 50
@@ -64,13 +66,16 @@ def cards(
             group=checked("group", group, bool, Between()),
             by=grouping(plan, by).name,
             experiments=checked("experiments", experiments, bool, Between()),
-            price=None if price is None else price_column(plan, price).name,
+            price=None if price is None else prices_named(plan, price, [DECK])[0],
             pairs=checked("pairs", pairs, bool, Between()),
             only=cards_named(plan, only),
             trial_deals=study.games and plan.deals(study.games),
         )
-        more = {name: getattr(questions, name) for name in ("by", "price", "pairs")}
-        more["only"] = list(questions.only)
+        more: dict[str, Any] = {
+            "by": questions.by,
+            "price": questions.price and questions.price.name,
+        }
+        more |= {"pairs": questions.pairs, "only": list(questions.only)}
         asked = {
             "games": study.games,
             "experiments": questions.experiments,
@@ -100,7 +105,7 @@ def _at_other_skill(
         return None
     share = 1.0
     if is_brief:
-        share = OTHER_SKILL_SHARE * min(game_work(runner, plan) / game_work(runner, other), 1)
+        share = OTHER_SKILL_SHARE * min(game_seconds(runner, plan) / game_seconds(runner, other), 1)
         if share * first.games < FEWEST_OTHER_GAMES:
             return None
     runner.progress.label = f"Playing again with {other.entrants[0].name}"

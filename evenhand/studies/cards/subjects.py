@@ -1,58 +1,10 @@
-"""What the rows of the table are about: each card or group of cards, and whose games count."""
+"""What the rows of the table are about: each card, or each group of cards."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-
-from evenhand.execution.tasks import Batch
-from evenhand.plans.plan import Plan
 from reports.stats.cards.strength import Subject
 from simulate.decks import Column
-from simulate.decks.cards import named
 from simulate.decks.schema import Row, copies
-from simulate.errors import unknown
 from simulate.model.variant import Variant
 from simulate.values import plain
-
-
-class Grouping(NamedTuple):
-    """Seats by the value of a label. Group 0 is every seat, and group 1 has the first value."""
-
-    name: str | None = None
-    number: int = 0
-    """Its place among the game's labels."""
-    values: Mapping[int, str] = {}
-
-    def groups(self, batch: Batch) -> NDArray[np.int64]:
-        """By deal, rotation and seat. With no label, all are 0."""
-        groups = np.zeros(
-            (len(batch.deals), batch.setting.rotations, batch.setting.seats), np.int64
-        )
-        for group, value in enumerate(self.values, 1):
-            groups[batch.columns.arrays["labels"][self.number].reshape(groups.shape) == value] = (
-                group
-            )
-        return groups
-
-    def masks(self, batch: Batch) -> dict[int, NDArray[np.bool_]]:
-        """For each group that has any, which seats are in it."""
-        groups = self.groups(batch)
-        found = np.unique(groups[groups > 0]).tolist()
-        return {0: groups >= 0} | {group: groups == group for group in found}
-
-
-EVERY_SEAT = Grouping()
-
-
-def grouping(plan: Plan, label: str | None) -> Grouping:
-    if label is None:
-        return EVERY_SEAT
-    labels = plan.variant.layout.labels
-    if (name := named(str(label), labels)) is None:
-        raise unknown("label", str(label), labels)
-    return Grouping(name, list(labels).index(name), dict(labels[name].values))
 
 
 def subjects_of(variant: Variant, group: bool = True) -> list[Subject]:

@@ -9,6 +9,8 @@ import numpy as np
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task
 from evenhand.plans.plan import Plan
+from evenhand.studies.choices.arrays import batch_size
+from evenhand.studies.choices.counting import recorder
 from reports.stats.estimates import Floats, Ratio
 from reports.stats.learning import STAGES, Choice, Style
 from reports.text.wording import spaced
@@ -16,8 +18,9 @@ from simulate.model.kinds import things_of
 from simulate.model.moves import Move
 from simulate.model.naming import named_by, phrase
 from simulate.model.variant import Variant
+from simulate.play.options import options_of
 from simulate.values import plain
-from simulate.watchers.choices import CHOICE_WATCHER, ChoiceRecorder, choices_of
+from simulate.watchers.options import OPTION_WATCHER, Count, OptionRecorder
 
 BATCHES = 40  # A game's choices are not independent, so intervals come from these.
 PILOT_DEALS = 100
@@ -37,13 +40,13 @@ def style_of(runner: Runner, plan: Plan, deals: int) -> Style:
     turns = np.median(runner.columns(plan, min(deals, PILOT_DEALS)).arrays["turns"])
     ends = [max(stage, round(turns * stage / len(STAGES))) for stage in range(1, len(STAGES))]
     size = -(-deals // BATCHES)
-    watched = runner.sum(
-        Task([plan], range(deals), _watched, size, CHOICE_WATCHER, partial(_recorder, ends))
-    )
-    _, names = choices_of(plan.variant)
+    options = options_of(plan.variant)
+    size = min(size, batch_size(runner, plan, OptionRecorder.BYTES * len(options)))
+    make = partial(recorder, tracked=[[one] for one in options], stage_ends=ends)
+    watched = runner.sum(Task([plan], range(deals), _watched, size, OPTION_WATCHER, make))
     choices = []
     for choice in np.flatnonzero(watched.sums[0, -1]):
-        kind, name = names[choice]
+        kind, name = options[choice].kind, options[choice].name or None
         sums = watched.sums[:, :, choice].T.tolist()
         *by_stage, taken = (Ratio(int(units), *rest) for units, *rest in sums)
         by_chance = watched.by_chance[:, choice].tolist()
@@ -52,19 +55,14 @@ def style_of(runner: Runner, plan: Plan, deals: int) -> Style:
     return Style(watched.seats_played, ends, choices, openings[:MOST_OPENINGS])
 
 
-def _recorder(stage_ends: list[int], plan: Plan, deals: range) -> ChoiceRecorder:
-    each = plan.match.rotations
-    return ChoiceRecorder(plan.variant, range(deals.start * each, deals.stop * each), stage_ends)
-
-
 def _watched(batch: Batch) -> Watched:
-    recorder, variant = batch.recorder, batch.plan.variant
-    *counts, by_chance = recorder.counts
+    notes, variant = batch.recorder, batch.plan.variant
+    *counts, by_chance = notes.counts[[Count.OFFERED, Count.TAKEN, Count.BY_CHANCE]]
     x, y = (np.concatenate([count, count.sum(axis=0, keepdims=True)]) for count in counts)
     openings = Counter(
-        ", then ".join(_in_words(variant, *move) for move in moves[:made].tolist())
-        for moves, made in zip(np.concatenate(recorder.openings), recorder.opened.flat, strict=True)
-        if made
+        ", then ".join(_in_words(variant, *move) for move in moves if move[0] >= 0)
+        for moves in notes.openings.reshape(-1, *notes.openings.shape[3:]).tolist()
+        if moves[0][0] >= 0
     )
     seats = int((batch.columns.arrays["player"] == 0).sum())
     return Watched(seats, np.array([x > 0, y, x, y * y, x * y, x * x]), by_chance, dict(openings))

@@ -4,40 +4,27 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import combinations
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
-from evenhand.execution.cost import (
-    FEWEST_GAMES,
-    FEWEST_USUAL_GAMES,
-    MOST_WORK,
-    game_work,
-    move_cost,
-)
+from evenhand.execution.cost import fitting_games, game_seconds
 from evenhand.execution.runner import Runner
 from evenhand.execution.tasks import Batch, Task, naming_players
 from evenhand.plans.plan import Plan
+from evenhand.studies.choices.counting import count_offers
 from reports.stats.estimates import Floats, Ratio
 from reports.stats.probes import HabitSums, Probing, Trial
-from reports.text.wording import roughly
-from simulate.model.moves import Move
-from simulate.model.naming import subjects_of
-from simulate.model.packing import numbers_in
 from simulate.model.strategy import Bot
-from simulate.play.program import Watcher
-from simulate.values import plain
+from simulate.play.options import options_of
 from strategies.habits import MANNERS, in_habit, kinds_of
 
 Habits = Sequence[tuple[str, tuple[str, ...]]]
 """Each is "always" or "never", and moves as they are typed: `buy`, or `buy:Witch`."""
 USUAL_GAMES = 10_000
-USUAL_WORK = 5e7  # In random moves, for all the habits of kinds together.
-PILOT_GAMES = 4  # For each habit, to see how long its games are.
-WATCHED_DEALS = 12  # To see which cards are on offer.
+USUAL_SECONDS = 4.0  # Of one core, for all the habits of kinds together.
+WATCHED_DEALS = 12  # To see which options are on offer.
 MOST_PAIRED = 14  # Kinds of move. The number of pairs grows with its square.
 HABITS_A_TASK = 8  # Each task plays the honest games again.
 
@@ -47,70 +34,39 @@ def habit_count(plan: Plan, pairs: bool = True) -> int:
     return len(MANNERS) * kinds + pairs * math.comb(min(kinds, MOST_PAIRED), 2)
 
 
-def usual_games(runner: Runner, plan: Plan, pairs: bool = True, work: float = USUAL_WORK) -> int:
+def usual_games(
+    runner: Runner, plan: Plan, pairs: bool = True, seconds: float = USUAL_SECONDS
+) -> int:
     """For each habit: fewer if there are many habits, long or costly games, or a slow strategy."""
-    cost = move_cost(runner, plan) * plan.game.move_cost
-    affordable = work / (2 * habit_count(plan, pairs) * cost)
     # A habit that stalls plays on to the last turn allowed, so honest games are no guide.
-    moves = {
-        (manner, kind): _moves_a_game(runner, plan, manner, kind)
+    each = {
+        (manner, kind): fmean(game_seconds(runner, one) for one in _pilots(plan, manner, kind))
         for kind in kinds_of(plan.game)
         for manner in MANNERS
     }
-    always = [length for (manner, _), length in moves.items() if manner == "always"]
+    always = [cost for (manner, _), cost in each.items() if manner == "always"]
     paired = [max(pair) for pair in combinations(sorted(always)[-MOST_PAIRED:], 2)] * pairs
-    affordable /= max(1.0, fmean([*moves.values(), *paired]))
-    most = roughly(MOST_WORK / (2 * habit_count(plan, pairs) * game_work(runner, plan)))
-    return min(USUAL_GAMES, max(FEWEST_USUAL_GAMES, roughly(affordable)), max(most, FEWEST_GAMES))
+    return fitting_games(USUAL_GAMES, seconds, 2 * sum([*each.values(), *paired]))
 
 
-def _moves_a_game(runner: Runner, plan: Plan, manner: str, kind: str) -> float:
-    """The mean of a few games with the habit in one seat, and a few with it in every seat."""
-    bot, lengths = in_habit(plan.game, plan.entrants[0], manner, (kind,)), []
-    for pilot in (in_one_seat(plan, bot), replace(plan, entrants=(bot,))):
-        deals = pilot.deals(PILOT_GAMES)
-        runner.progress.expect(games := deals * pilot.match.rotations)
-        with naming_players(pilot):
-            lengths.append(runner.columns(pilot, deals).moves / games)
-    return fmean(lengths)
+def _pilots(plan: Plan, manner: str, kind: str) -> tuple[Plan, Plan]:
+    bot = in_habit(plan.game, plan.entrants[0], manner, (kind,))
+    return in_one_seat(plan, bot), replace(plan, entrants=(bot,))
 
 
 def card_moves(runner: Runner, plan: Plan) -> list[str]:
-    """The moves with a card, a component or an enum that honest players could choose: `buy:Witch`.
+    """The options that name something and that honest players could choose: `buy:Witch`.
 
     Those on offer in the most games come first. A kind that names only one such thing is left
     out, as the kind's own habit is the same.
     """
-    subjects, offers = subjects_of(plan.variant), Counter[tuple[int, int, int, int]]()
-
-    @cache
-    def named(move: Move) -> set[tuple[int, int, int]]:
-        return {
-            (kind, place, number)
-            for place, (kind, slot, names) in enumerate(subjects)
-            if kind == move.kind
-            for number in numbers_in(move, slot)
-            if number in names
-        } or {(int(move.kind), -1, 0)}
-
-    def note(job: Any, referee: Any, state: Any, moves: Any, notes: Any) -> int:
-        if len(choices := set().union(*map(named, moves))) > 1:
-            offers.update((*choice, job.row) for choice in choices)
-        return 0
-
-    if subjects:
-        runner.progress.expect(WATCHED_DEALS)
-        runner.columns(plan, WATCHED_DEALS, 0, Watcher(note, compiles=False))
-    games, times = Counter[tuple[int, ...]](), Counter[tuple[int, ...]]()
-    for offer, count in offers.items():
-        games[offer[:-1]] += 1
-        times[offer[:-1]] += count
-    of_kind = Counter(kind for kind, *_ in games)
-    return [
-        f"{plain(plan.game.kinds(kind))}:{subjects[place].names[number]}"
-        for kind, place, number in sorted(games, key=lambda one: (-games[one], -times[one], one))
-        if place >= 0 and of_kind[kind] > 1
-    ]
+    if not (options := [one for one in options_of(plan.variant) if one.slot]):
+        return []
+    counts = count_offers(runner, plan, range(WATCHED_DEALS), [[one] for one in options])[0]
+    offered = {options[place]: own.offered.y for place, own in counts.items() if own.offered.y}
+    of_kind = Counter(option.kind for option in offered)
+    commonest = sorted(offered, key=lambda option: -offered[option])
+    return [option.typed(plan.variant) for option in commonest if of_kind[option.kind] > 1]
 
 
 def try_habits(

@@ -78,7 +78,7 @@ def probe(
             )
         if len(offered) > MOST_CARD_MOVES:
             notes.append(
-                f"Of {len(offered):,} moves that name a card, the {MOST_CARD_MOVES} most often on "
+                f"Of {len(offered):,} moves that name things, the {MOST_CARD_MOVES} most often on "
                 f"offer were tried. Try another with `run`, as in always={offered[-1]}."
             )
         setting = study.setting(games=probing.games, no_pairs=not pairs, no_cards=not cards)

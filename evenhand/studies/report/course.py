@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from evenhand.execution.cost import FEWEST_GAMES
 from evenhand.execution.runner import Runner
 from evenhand.execution.series import sampled_series
 from evenhand.execution.tasks import Batch, Task, tally
 from evenhand.execution.transcript import transcribe
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.budget import FEWEST_GAMES
-from evenhand.studies.report.reviewer import Reviewer
+from evenhand.studies.report.budget import WATCHING
+from evenhand.studies.report.reviewer import Again, Reviewer
 from reports.review.evidence import Drama, Part, Reason
 from reports.stats.estimates import Ratio
 from reports.stats.figures import by_deal
@@ -19,7 +20,6 @@ from reports.stats.scores import usual_margin
 from reports.stats.tally import Tally
 from simulate.watchers.drama import DRAMA_WATCHER, Courses
 
-WATCHING = 1.3  # The work of a watched game, in unwatched ones.
 MOST_MOVES_KEPT = 600
 
 
@@ -45,15 +45,15 @@ class DramaSums(NamedTuple):
     comeback: Record
 
 
-def play_main(reviewer: Reviewer, work: float, games: int | None, sets_margin: bool) -> None:
+def play_main(reviewer: Reviewer, work: float) -> None:
     """Without it there is no review, so it is played even if the budget is too small."""
     plan, budget, runner = reviewer.plan, reviewer.budget, reviewer.runner
-    games = games or budget.games(work, budget.price(plan)) or FEWEST_GAMES
+    games = reviewer.games or budget.games(work, budget.price(plan)) or FEWEST_GAMES
     budget.spent += min(games * budget.price(plan), 2 * work)
     total, typical, longest = runner.sum(Task([plan], range(plan.deals(games)), _main_sums))
     curves = sampled_series(runner, plan, plan.deals(games))
     reviewer.add_run(Part.MAIN, plan, replace(total, series=curves))
-    if sets_margin:
+    if reviewer.sets_margin:
         reviewer.evidence.margin = usual_margin(total.scores)
     reviewer.evidence.stories["typical"] = _story(reviewer, typical.game)
     reviewer.evidence.stories["longest"] = _story(reviewer, longest.game)
@@ -90,6 +90,12 @@ def play_drama(reviewer: Reviewer, work: float) -> None:
             evidence.stories["comeback"] = _story(reviewer, comeback)
     elif reviewer.budget.is_quick:
         reviewer.note_unplayed(Part.DRAMA, plan.command("report"))
+
+
+def drama_again(reviewer: Reviewer, again: Again) -> Drama | None:
+    if games := reviewer.budget.buy(again.work, [again.plan], WATCHING):
+        again.repeat.drama = watch_drama(reviewer.runner, again.plan, again.plan.deals(games))[0]
+    return again.repeat.drama
 
 
 def watch_drama(runner: Runner, plan: Plan, deals: int) -> tuple[Drama, int | None]:

@@ -6,10 +6,11 @@ from typing import Any
 
 from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.plan import Plan
+from evenhand.plans.varying import varied
 from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
 from reports.review.evidence import HalfWin, Part, Reason
-from reports.review.findings.difficulty import ONE_SIDED, TEAM_WIN, merit
 from reports.review.half_win import half_point
+from reports.review.topics.difficulty import ONE_SIDED, TEAM_WIN, merit
 from reports.stats.estimates import Estimate
 from simulate.model.rules import Rule
 
@@ -18,22 +19,25 @@ SCOUTS, CLOSE_LOOKS = 5, 3
 FEWEST_SCOUTED, MOST_SCOUTED = 5, 20_000  # Games.
 REACH = 6  # Doublings or halvings of the rule, before the search gives up.
 MOST_CHECKS = 3
-DIAL_VALUES = 10
 
 
 def play_difficulty(reviewer: Reviewer, work: float) -> None:
     plan, evidence = reviewer.alike, reviewer.evidence
-    rules = [rule for rule in plan.game.declared_rules.values() if rule.harder]
-    levels = next((rule for rule in rules if _levels(rule)), None)
-    dial = next((rule for rule in rules if not _levels(rule) and rule.kind in (int, float)), None)
+    if not plan.setting.cooperative:
+        return
+    levels, dial = harder_rules(plan)
     dial = None if plan.setting.for_score else dial  # It is turned until half the games are won.
     if not (levels or dial):
         evidence.skipped[Part.LEVELS] = Reason.NO_HARDER_RULE
         return
-    axes: dict[str, list[Any]] = {levels.name: _levels(levels)} if levels else {}
-    axes["seats"] = list(plan.game.table_sizes)
-    cells = math.prod(map(len, axes.values()))
-    plan = reviewer.affordable(plan, work, len(axes["seats"]) - 1, cells + DIAL_VALUES * bool(dial))
+    axes: dict[str, list[Any]] = {levels.name: levels_of(levels)} if levels else {}
+    plan, axes["seats"] = reviewer.for_sizes(plan, plan.game.table_sizes, work)
+    work -= reviewer.budget.training(
+        tables := [
+            varied(plan, {"seats": n}) for n in axes["seats"] if playable(plan, {"seats": n})
+        ]
+    )
+    reviewer.budget.pay_for_training(tables)
     if levels:
         share = 0.15 if dial else 0.8
         evidence.difficulty.levels = reviewer.sweep(Part.LEVELS, plan, axes, share * work)
@@ -43,7 +47,14 @@ def play_difficulty(reviewer: Reviewer, work: float) -> None:
         _check_order(reviewer, plan, levels, dial, work * 0.1)
 
 
-def _levels(rule: Rule) -> list[Any]:
+def harder_rules(plan: Plan) -> tuple[Rule | None, Rule | None]:
+    """The first that has a few levels, and the first that is a number to be turned up or down."""
+    rules = [rule for rule in plan.game.declared_rules.values() if rule.harder]
+    dials = (rule for rule in rules if not levels_of(rule) and rule.kind in (int, float))
+    return next(filter(levels_of, rules), None), next(dials, None)
+
+
+def levels_of(rule: Rule) -> list[Any]:
     low, high = rule.bounds.low, rule.bounds.high
     if rule.kind is int and low is not None and high is not None and high - low < MOST_LEVELS:
         return list(range(int(low), int(high) + 1))
@@ -138,7 +149,7 @@ def _check_order(
     played = grid.played if grid else []
     wins = {tuple(p.rules.values()): merit(p.tally).value for p in played if p.tally}
     for seats in reviewer.plan.game.table_sizes:
-        for low, high in pairwise(_levels(levels)):
+        for low, high in pairwise(levels_of(levels)):
             at = {"seats": seats, levels.name: low}
             lower, higher = (halves.get((level, seats), math.nan) for level in (low, high))
             gain = wins.get((high, seats), math.nan) - wins.get((low, seats), math.nan)

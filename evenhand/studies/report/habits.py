@@ -13,13 +13,13 @@ from evenhand.studies.probe import (
     try_habits,
     try_these,
 )
-from evenhand.studies.report.players import FEWEST_FOR_A_RUNG, searches
-from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals
+from evenhand.studies.report.players import FEWEST_FOR_A_RUNG, searches_within
+from evenhand.studies.report.reviewer import Again, Reviewer, on_fresh_deals
 from reports.documents.probe import dominant, leading
 from reports.review.evidence import Habits as HabitEvidence
 from reports.review.evidence import Part, Reason
-from reports.review.findings.habits import judged
-from reports.review.findings.players import stronger
+from reports.review.topics.habits import judged
+from reports.review.topics.players import stronger
 from reports.stats.probes import Probing, Trial
 from simulate.model.strategy import Habit
 from strategies.habits import MANNERS, in_habit, kinds_of
@@ -70,7 +70,7 @@ def _confirmed(reviewer: Reviewer, plan: Plan, screen: Probing, work: float) -> 
     gaining = [one for one in every if one.gain.value > margin]
     likely = dominant(every) or leading(gaining, lambda one: one.gain.value)
     habits = [(one.trial.manner, one.trial.kinds) for one in likely]
-    if not (habits and (found := try_again(reviewer, fresh, habits, work))):
+    if not (habits and (found := _tried(reviewer, fresh, habits, work))):
         return None
     # A run would show the habit's win rate, and only a probe its gain.
     again = partial(reviewer.command, fresh, "probe", found.games, no_cards=bool(plan.variant.rows))
@@ -89,14 +89,24 @@ def _against_another(reviewer: Reviewer, plan: Plan, trial: Trial, work: float) 
         sides = zip(plan.variant.sides, rivals.match.bots, strict=True)
         return replace(rivals, entrants=tuple(own if side else bot for side, own in sides))
 
-    names = [*stronger(reviewer.evidence), *searches(reviewer)[::-1]]
-    names = [name for name in names if name != plan.match.names[0]] or ["random"]
-    fitting = (n for n in names if reviewer.budget.price(match(n)) * FEWEST_FOR_A_RUNG <= work)
-    rival = next(fitting, names[-2:][0])
+    most = work / FEWEST_FOR_A_RUNG
+    names = [
+        name for name in stronger(reviewer.evidence) if reviewer.budget.price(match(name)) <= most
+    ]
+    names += searches_within(reviewer, most)[::-1]
+    rival = next((name for name in names if name != plan.match.names[0]), "random")
     reviewer.run(Part.HABIT_CHECK, match(rival), work, rival)
 
 
-def try_again(reviewer: Reviewer, plan: Plan, habits: Habits, work: float) -> Probing | None:
+def habits_again(reviewer: Reviewer, again: Again) -> Probing | None:
+    habits = list(dict.fromkeys((one.subject.manner, one.subject.kinds) for one in again.findings))
+    plan = replace(reviewer.at_even_odds(again.plan), rotate=True)
+    plan = replace(plan, entrants=plan.entrants[:1], seats=plan.variant.seats)
+    again.repeat.habits = _tried(reviewer, plan, habits, again.work)
+    return again.repeat.habits
+
+
+def _tried(reviewer: Reviewer, plan: Plan, habits: Habits, work: float) -> Probing | None:
     """Some habits in one seat, on other deals or under other rules."""
     plans = _plans(plan, habits, in_every_seat=False)
     games = reviewer.budget.buy(work, plans)

@@ -1,159 +1,179 @@
-"""A patch for what was found, confirmed on fresh deals by a player who learns it from nothing."""
+"""A change for each flaw, all confirmed on fresh deals by a player who learns them from nothing."""
 
-from contextlib import suppress
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.cards import deck_label, like, weigh
-from evenhand.studies.report.players import SECOND_TRAINING, learned_player
+from evenhand.studies.choices.barring import arms_of
+from evenhand.studies.report.cells import Cell
+from evenhand.studies.report.flaws import Flaw, Measured, edge_flaw, flaws_of
+from evenhand.studies.report.players import learned_player
 from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
-from evenhand.studies.tune.study import find_patch
-from reports.review.evidence import Evidence, Part, Patch, Reason
-from reports.review.findings.finding import Finding, Kind
-from reports.review.findings.players import weaker
-from reports.review.findings.ranking import findings_of
-from reports.review.findings.seats import is_uneven
-from reports.stats.aims import Tuning
-from reports.stats.cards.strength import CardRow
-from simulate.errors import InputError
-from simulate.values import plain
+from reports.review.edges import Edge, edge_of
+from reports.review.evidence import Edit, Part, Patch, Reason
+from reports.review.finding import Finding
+from reports.review.topics.patch import MOST_LEFT, earns_its_place, is_proposed
+from reports.review.topics.players import weaker
+from reports.review.topics.seats import remedy_changes
 
-MOST_REPRICED, MOST_TUNED = 3, 2
-SEARCHES = 2  # The players adapt between them.
-REACH = "+-2"
-GAMES_A_VALUE = 5000  # What a search needs for each price or rule that it may change.
+MOST_FLAWS, MOST_CELLS = 3, 3
+TRIES = 7  # That a flaw's search is expected to take.
+MOST_SEARCHED, MOST_CONFIRMING = 5000, 15_000  # Games.
+NEAR_ENOUGH = 0.2  # Of a flaw.
 NEW_SEED, FRESH_DEALS = 3, 2
-Changes = dict[str, tuple[Any, Any]]
 
 
 def play_patch(reviewer: Reviewer, work: float) -> None:
-    """Mend the seats and the worst prices, and then search for what leaves the labels even."""
-    evidence, plan = reviewer.evidence, reviewer.alike
-    findings = findings_of(evidence)
-    prices = _new_prices(plan, evidence, findings)
-    changes = _seat_remedy(plan, findings) | prices
-    changes = {name: pair for name, pair in changes.items() if playable(plan, {name: pair[1]})}
-    labels = {
-        one.subjects["label"]: None
-        for one in findings
-        if one.kind in (Kind.LABEL_GAP, Kind.MATCHUP) and not one.subjects.get("chosen")
-    }
-    if prices and (label := deck_label(plan)):  # New prices can upset decks that were even.
-        labels[label] = None
-    searches: list[str] = []
+    evidence, plan, findings = reviewer.evidence, reviewer.alike.unadapted(), reviewer.findings()
+    flaws = [flaw for flaw in flaws_of(reviewer, findings) if flaw.cells][:MOST_FLAWS]
+    edits: list[tuple[Flaw, Edit]] = []
     with reviewer.noting_errors(Part.PATCH, plan.command("check"), ""):
-        for _ in range(SEARCHES * bool(labels)):
-            each = 0.65 * work / SEARCHES
-            tuning = _tuned(reviewer, _patched(plan, changes), list(labels), prices, each)
-            if not (tuning and tuning.patch) or tuning.dropped:
-                break
-            searches.append(tuning.setting.command)
-            for name, (old, new) in tuning.patch.items():
-                changes[name] = (changes.get(name, [old])[0], new)
-        if changes := {name: pair for name, pair in changes.items() if pair[0] != pair[1]}:
-            _confirm(reviewer, changes, searches, work * (0.35 if labels else 1))
-        elif not any(one.part is Part.PATCH for one in evidence.unplayed):
-            evidence.skipped[Part.PATCH] = Reason.NOTHING_TO_PATCH
+        for flaw in flaws:
+            edit = _search(
+                reviewer, _patched(plan, edits), flaw, bool(edits), 0.3 * work / len(flaws)
+            )
+            edits += [(flaw, edit)] if edit else []
+        remedy = _seat_remedy(reviewer, findings)
+        if edits:
+            _confirm(reviewer, edits + [pair for pair, _ in remedy], 0.7 * work)
+        for (flaw, edit), run in remedy:
+            if not (evidence.patch and is_proposed(evidence, evidence.patch)):
+                # Adapted players have tried it on fresh deals already.
+                after = edge_of(evidence.runs[run].tally, evidence.margin)[1]
+                tried = evidence.patch.edits + evidence.patch.rejected if evidence.patch else []
+                rejected = [one for one in tried if one.finding != flaw.key]
+                evidence.patch = Patch(
+                    edit.changes, run, False, [replace(edit, after=after)], rejected
+                )
+    if evidence.patch is None and not any(one.part == Part.PATCH for one in evidence.unplayed):
+        evidence.skipped[Part.PATCH] = Reason.NOTHING_TO_PATCH
 
 
-def _patched(plan: Plan, changes: Changes) -> Plan:
-    return plan.changed({name: to for name, (_, to) in changes.items()})
+def _patched(plan: Plan, edits: Sequence[tuple[Flaw, Edit]]) -> Plan:
+    return plan.changed({name: to for _, edit in edits for name, (_, to) in edit.changes.items()})
 
 
-def _seat_remedy(plan: Plan, findings: list[Finding]) -> Changes:
-    return {
-        rule: (plain(plan.variant.values[rule]), value)
-        for one in findings
-        if one.kind is Kind.REMEDY and not one.subjects["seats"]
-        for rule, value in one.subjects["change"].items()
-    }
-
-
-def _new_prices(plan: Plan, evidence: Evidence, findings: list[Finding]) -> Changes:
-    if evidence.prices is None:
-        return {}
-    priced = evidence.prices.strengths
-    rows = {row.name: row for row in priced.mispriced}
-    pairs = [{*one.cards} for one in findings if one.kind is Kind.PAIR]
-    names: list[str] = []
-    for one in (one for one in findings if one.kind.topic == "cards" and one.severity != "low"):
-        name = one.cards[0]
-        # Each price was found with the other as it is, so to change both of a pair overshoots.
-        if name in rows and not any({name, other} in pairs for other in names):
-            names.append(name)
-    return {
-        plan.card_cell(name, str(priced.price)): (
-            rows[name].price,
-            _new_price(rows[name], priced.price_step),
-        )
-        for name in names[:MOST_REPRICED]
-    }
-
-
-def _new_price(row: CardRow, step: float) -> float:
-    """A bought card breaks even where seats stop taking it, so it stops short of that."""
-    today = row.price or 0
-    change = row.mispricing if row.bought else row["break_even"].value - today
-    price = round(today + round(change / step) * step, 9)
-    return int(price) if float(price).is_integer() else price
-
-
-def _tuned(
-    reviewer: Reviewer, plan: Plan, labels: list[str], settled: Changes, work: float
-) -> Tuning | None:
-    """Its players adapt to the plan, but not to each change. The one who confirms it does."""
-    budget, cards = reviewer.budget, reviewer.evidence.cards
-    rules = plan.game.declared_rules.items()
-    if cards and cards.price_column:
-        rows = [row for row in cards.strengths.rows if row.worth.known and not row.group]
-        rows.sort(key=lambda row: -abs(row.worth.value))
-        names = [name for name, rule in rules if rule.kind is int and rule.compensates]
-        names += [plan.card_cell(row.name, cards.price_column) for row in rows]
-    else:
-        names = [name for name, rule in rules if rule.kind is int]
-    names = [name for name in names if name not in settled]
-    setting, main = plan.setting, reviewer.evidence.main.tally
-    even = main.result().value if setting.cooperative and setting.for_score else main.even()
-    aim = {f"{label}_*_{setting.result}": round(even, 9) for label in labels}
-    can_be_evened = any(rule.compensates for _, rule in rules)
-    if not setting.cooperative and (can_be_evened or not is_uneven(main, reviewer.evidence.margin)):
-        aim |= {"seat*_win": even} if setting.has_even_share else {"*_over_even": 0}
-    price = budget.price(reviewer.alike)
-    each = min(GAMES_A_VALUE, 4 * budget.most_games)
-    games = min(max(work - budget.training([plan]), 0) / price, 8 * each * len(names))
-    if not (names := names[: int(games / each)]):
-        aims = [f"{name}={value:.4g}" for name, value in aim.items()]
-        if cards and cards.price_column:
-            vary = f"*.{cards.price_column}={REACH}"
-            command = plan.command("tune", vary=vary, aim=aims, max_changes=MOST_TUNED)
-            reviewer.note_unplayed(Part.PATCH, command)
-        return None
-    budget.pay_for_training([plan])
-    with suppress(InputError):  # The label has no figures, or no value may change.
-        tuning = find_patch(
-            reviewer.runner,
-            reviewer.runner.ready(plan),
-            dict.fromkeys(names, REACH),
-            aim,
-            max_changes=MOST_TUNED,
-            budget=games,
-            margin=reviewer.evidence.margin,
-        )
-        budget.spent += tuning.total_games * price
-        return tuning
-    return None
-
-
-def _confirm(reviewer: Reviewer, changes: Changes, searches: list[str], work: float) -> None:
+def _seat_remedy(
+    reviewer: Reviewer, findings: Sequence[Finding]
+) -> list[tuple[tuple[Flaw, Edit], int]]:
+    """If the main run has one: it, and the number of the run that confirmed it."""
     evidence = reviewer.evidence
+    edge = next(
+        (one for one in findings if one.topic == "seats" and isinstance(one.subject, Edge)), None
+    )
+    for remedy in evidence.remedies if edge else ():
+        changes, is_main = remedy_changes(evidence, remedy), remedy.uneven == evidence.main.number
+        if (
+            edge
+            and changes
+            and is_main
+            and edge.about == (remedy.rule,)
+            and remedy.confirmed is not None
+        ):
+
+            def furthest(plan: Plan, games: int) -> Measured:
+                return Measured(edge_of(reviewer.figures(plan, games), evidence.margin)[1])
+
+            flaw = edge_flaw(reviewer, edge.key, remedy.rule, edge.subject, ())._replace(
+                measure=furthest
+            )
+            name, (old, new) = next(iter(changes.items()))
+            return [
+                (
+                    (flaw, Edit(flaw.key, name, name, old, new, changes, flaw.before)),
+                    remedy.confirmed,
+                )
+            ]
+    return []
+
+
+def _search(
+    reviewer: Reviewer, plan: Plan, flaw: Flaw, is_patched: bool, work: float
+) -> Edit | None:
+    """One cell's value that leaves least of the flaw. The players do not adapt to each try."""
+    budget = reviewer.budget
+    games = min(
+        budget.games(work, TRIES * flaw.work * budget.price(plan)), budget.capped(MOST_SEARCHED)
+    )
+    if not games:
+        reviewer.note_unplayed(Part.PATCH, plan.command("report"))
+        return None
+
+    @cache
+    def left(*change: tuple[str, Any]) -> float:
+        """The share of the flaw: below 0 if the change goes too far."""
+        if (changed := playable(plan, dict(change))) is None:
+            return -math.inf
+        budget.spent += games * flaw.work * budget.price(plan)
+        size, is_dropped = flaw.measure(changed, games)
+        return -math.inf if is_dropped or not size.known else size.value / flaw.before.value
+
+    if is_patched and abs(left()) <= MOST_LEFT:  # The changes so far have mended it too.
+        return None
+    best: list[tuple[float, Cell, Any]] = []
+    for cell in flaw.cells[:MOST_CELLS]:
+        value = _best_value(cell, lambda value, address=cell.address: left((address, value)))  # type: ignore[misc]
+        best.append((abs(left((cell.address, value))), cell, value))
+        if best[-1][0] <= 1.5 * NEAR_ENOUGH:
+            break
+    miss, cell, value = min(best, key=lambda found: found[0])
+    changes = {cell.address: (cell.now, value)}
+    return (
+        Edit(flaw.key, flaw.name, cell.column, cell.now, value, changes, flaw.before)
+        if miss <= 1.3 * MOST_LEFT
+        else None
+    )
+
+
+def _best_value(cell: Cell, left: Callable[[Any], float]) -> Any:
+    """The ordinary value if that mends the flaw, or else the one where it changes sign."""
+    if cell.ordinary != cell.now and abs(left(cell.ordinary)) <= NEAR_ENOUGH:
+        return cell.ordinary
+    if left(cell.values[-1]) > NEAR_ENOUGH:
+        return cell.values[-1]
+    first = bisect_left(cell.values, True, key=lambda value: left(value) <= NEAR_ENOUGH / 2)
+    return min(cell.values[max(first - 1, 0) : first + 1], key=lambda value: abs(left(value)))
+
+
+def _confirm(reviewer: Reviewer, edits: list[tuple[Flaw, Edit]], work: float) -> None:
+    """A patch that fails is tried once more, without the changes that did not earn a place."""
+    evidence, budget = reviewer.evidence, reviewer.budget
     learned = evidence.players and evidence.players.learned
     is_new = bool(learned) and learned not in weaker(evidence)
-    name = learned_player(reviewer, NEW_SEED, SECOND_TRAINING) if is_new else evidence.player
-    plan = on_fresh_deals(_patched(reviewer.with_players(name), changes), FRESH_DEALS)
-    plan = replace(plan, original=None)  # As if the user had asked for it, so nothing is adapted.
-    reviewer.budget.pay_for_training([plan])
-    cards = evidence.cards.strengths if evidence.cards and any("." in n for n in changes) else None
-    if run := reviewer.run(Part.PATCH, plan, work * (0.35 if cards else 1)):
-        after = cards and weigh(reviewer, plan, 0.65 * work, like(cards), cards)
-        evidence.patch = Patch(changes, run.number, is_new, after, searches)
+    base = reviewer.with_players(learned_player(reviewer, NEW_SEED) if is_new else evidence.player)
+    base = on_fresh_deals(base, FRESH_DEALS)
+    base = replace(base, original=replace(_patched(base, edits), original=None))  # What it learns.
+    rejected: list[Edit] = []
+    for share in (0.6, 0.3):
+        plan = _patched(base, edits)
+        budget.pay_for_training([plan])  # Worth it even at the cost of later topics.
+        each = share * work / (1 + len(edits))
+        if (run := reviewer.run(Part.PATCH, plan, each)) is None:
+            return
+        edits = [(flaw, _measured(reviewer, plan, flaw, edit, each)) for flaw, edit in edits]
+        changes = {name: pair for _, edit in edits for name, pair in edit.changes.items()}
+        evidence.patch = Patch(
+            changes, run.number, is_new, [edit for _, edit in edits], [*rejected]
+        )
+        kept = [(flaw, edit) for flaw, edit in edits if earns_its_place(edit)]
+        kept = kept[:-1] if len(kept) == len(edits) else kept  # Then it harmed another figure.
+        if is_proposed(evidence, evidence.patch) or not kept:
+            return
+        rejected, edits = [edit for flaw, edit in edits if (flaw, edit) not in kept], kept
+
+
+def _measured(reviewer: Reviewer, plan: Plan, flaw: Flaw, edit: Edit, work: float) -> Edit:
+    budget = reviewer.budget
+    if flaw.bars and budget.can_train(arms := arms_of(plan, [flaw.bars]), work):
+        work -= budget.training(arms)
+        budget.pay_for_training(arms)
+    elif flaw.bars:  # It has learned the patched game, where going without costs little.
+        plan = reviewer.runner.ready(plan)
+    if not (games := budget.buy(work, [plan], flaw.work, budget.capped(MOST_CONFIRMING))):
+        return edit
+    after, is_dropped = flaw.measure(plan, games)
+    return replace(edit, after=after, is_dropped=is_dropped)

@@ -2,38 +2,37 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from evenhand.execution.best import fixed_players, is_general, strongest
 from evenhand.execution.training import learners
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.budget import USUAL_TRAINING
+from evenhand.studies.report.budget import MOST_GAMES, USUAL_TRAINING
 from evenhand.studies.report.reviewer import Reviewer, learned_name, on_fresh_deals
 from reports.review.evidence import Part, Players
-from reports.review.findings.players import leads
+from reports.review.topics.players import is_strong, leads
 from reports.stats.estimates import Estimate
 from simulate.model.strategy import Bot
 from strategies.catalog import quick_strategy, strategies_of
 from strategies.learning.lessons import Lesson
 from strategies.learning.player import LearnedPlayer
 
-FIRST_TRAINING, SECOND_TRAINING = 0.39, 0.1  # Shares of the review's work.
+TRAINING_SHARE = 0.165  # Of the review's work, for each player that it trains.
 FULL_EFFORT_GAMES = 5000  # With fewer games in a measurement, training is cut in step.
 GAMES_IN_A_REVIEW, MEASUREMENTS = 80_000, 40  # A player must leave room for so many of either.
+SEARCHING_SHARE = 0.04
 SLOWER = 4
-FAR_BEHIND = 0.1  # A player that trails by more is too weak to be the second.
-PICKING_SEED = 3
+SECOND_SEED, PICKING_SEED = 2, 3
 PLAYOUTS = (4, 16, 64, 256, 1024)
 FEWEST_FOR_A_RUNG = 300  # Games. They show an edge of six points.
 ENOUGH_TO_JUDGE = 1500  # Games. A weaker search is better than one that is too slow to say much.
 
 
-def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
+def choose_players(reviewer: Reviewer, work: float) -> None:
     """Set each candidate against the best so far. Without `picks`, the user's player stays."""
-    evidence, given = reviewer.evidence, reviewer.plan.match.names[0]
+    evidence, given, picks = reviewer.evidence, reviewer.plan.match.names[0], reviewer.picks
     reviewer.budget.take_as_trained([reviewer.plan])  # The user's own choice is not charged.
-    learned = _trained(reviewer, seed=2 * bool(learners(reviewer.plan)), is_second=not picks)
+    learned = _trained(reviewer, SECOND_SEED * bool(learners(reviewer.plan)))
     others = [quick_strategy(reviewer.plan.game), *_fixed_players(reviewer) * picks, learned]
     names = list(dict.fromkeys([given, *filter(None, others)]))
     contest = _Contest(reviewer, work / max(len(names) - 1, 1), learned, picks)
@@ -44,10 +43,10 @@ def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
 
     behind = leads(evidence, best)
     second = max(behind, key=lambda name: behind[name].value, default=None)
-    if learners(reviewer.plan) and (
-        second is None or behind[second].value < -FAR_BEHIND * evidence.scale
-    ):
-        second = _trained(reviewer, seed=2, is_second=True) or second
+    if learners(reviewer.plan) and second and is_strong(evidence, second):
+        reviewer.stand_in = None if learners(reviewer.with_players(second)) else second
+    elif learners(reviewer.plan):
+        second = learned if learned != best else learned_player(reviewer, SECOND_SEED)
     second = second or ("random" if best != "random" else None)
     (bot,) = reviewer.runner.ready(reviewer.with_players(learned or "random")).entrants
     player = bot.knowledge if isinstance(bot.knowledge, LearnedPlayer) else None
@@ -57,17 +56,18 @@ def choose_players(reviewer: Reviewer, work: float, picks: bool) -> None:
     evidence.players = Players(picks, second, _is_general(reviewer, best), learned, *training)
 
 
-def learned_player(reviewer: Reviewer, seed: int, share: float) -> str:
-    """One that trains for this share of the work, and for less in a review of few games."""
+def learned_player(reviewer: Reviewer, seed: int) -> str:
+    """One that trains for a share of the work, and for less in a review of few games."""
     budget = reviewer.budget
     return learned_name(
-        min(share * budget.work / USUAL_TRAINING, budget.most_games / FULL_EFFORT_GAMES), seed
+        min(TRAINING_SHARE * budget.work / USUAL_TRAINING, budget.most_games / FULL_EFFORT_GAMES),
+        seed,
     )
 
 
-def _trained(reviewer: Reviewer, seed: int, is_second: bool) -> str | None:
+def _trained(reviewer: Reviewer, seed: int) -> str | None:
     """Train a player, unless the game runs as Python, in which it would learn next to nothing."""
-    name = learned_player(reviewer, seed, SECOND_TRAINING if is_second else FIRST_TRAINING)
+    name = learned_player(reviewer, seed)
     if "learned" in strategies_of(reviewer.plan.game):
         return None  # The game has a strategy of its own by that name.
     if not reviewer.runner.program(plan := reviewer.with_players(name)).is_compiled:
@@ -78,16 +78,15 @@ def _trained(reviewer: Reviewer, seed: int, is_second: bool) -> str | None:
 
 def _fixed_players(reviewer: Reviewer) -> list[str]:
     """Those that need no training, with the strongest search that is fast enough."""
-    fast = takewhile(partial(_is_fast, reviewer), searches(reviewer)[-4:])
-    return [*fixed_players(reviewer.plan.game), *list(fast)[-1:]]
+    fast = searches_within(reviewer, _slowest(reviewer))
+    return [*fixed_players(reviewer.plan.game), *fast[len(searches(reviewer)) > 1 :][-1:]]
 
 
-def _is_fast(reviewer: Reviewer, name: str) -> bool:
-    """Whether a whole review can rest on it: it may always cost a few times the usual player."""
+def _slowest(reviewer: Reviewer) -> float:
+    """The dearest game that a whole review can rest on. A few times the usual one always is."""
     budget = reviewer.budget
     most = budget.work / min(GAMES_IN_A_REVIEW, MEASUREMENTS * budget.most_games)
-    most = max(most, SLOWER * budget.price(reviewer.alike))
-    return budget.price(reviewer.with_players(name)) <= most
+    return max(most, SLOWER * budget.price(reviewer.alike))
 
 
 def _is_general(reviewer: Reviewer, name: str) -> bool:
@@ -105,15 +104,17 @@ class _Contest:
     picks: bool
 
     def is_fast(self, name: str) -> bool:
-        return self.picks and _is_fast(self.reviewer, name)
+        price = self.reviewer.budget.price(self.reviewer.with_players(name))
+        # A learned player is the only one that can find what the game's own bots miss.
+        return self.picks and price <= _slowest(self.reviewer) * (
+            SLOWER if name == self.learned else 1
+        )
 
     def ready(self, name: str) -> Bot:
         return self.reviewer.runner.ready(self.reviewer.with_players(name)).entrants[0]
 
     def lead(self, name: str, best: str) -> Estimate | None:
         reviewer = self.reviewer
-        if self.picks and name == self.learned and not _is_general(reviewer, best):
-            reviewer.stand_in = best
         matches = [[name, best]]
         if reviewer.plan.setting.cooperative:
             played = {run.setting.players[0] for run in reviewer.evidence.runs_for(Part.PLAYERS)}
@@ -135,6 +136,23 @@ def searches(reviewer: Reviewer) -> list[str]:
     return [f"search:playouts={one}" for one in PLAYOUTS if low <= one <= high] or ["search"]
 
 
+def searches_within(reviewer: Reviewer, price: float) -> list[str]:
+    """Those whose games cost no more. None is tried that is sure to, as one game takes long."""
+    found: list[str] = []
+    for name in searches(reviewer):
+        own = reviewer.budget.price(reviewer.with_players(name))
+        found += [name] * (own <= price)
+        if 3 * own > price:
+            break
+    return found
+
+
+def _most_searching(reviewer: Reviewer) -> float:
+    """A search can use any time that is left over, and says little more for it."""
+    budget = reviewer.budget
+    return SEARCHING_SHARE * budget.work * min(budget.most_games / MOST_GAMES, 1) ** 0.5
+
+
 def play_skills(reviewer: Reviewer, work: float) -> None:
     """The same game with each other level of skill in every seat."""
     plan, budget, players = reviewer.plan, reviewer.budget, reviewer.evidence.players
@@ -142,28 +160,25 @@ def play_skills(reviewer: Reviewer, work: float) -> None:
     names = dict.fromkeys(["random", quick_strategy(plan.game), plan.match.names[0], second])
     others = [name for name in names if name and [name] != plan.match.names]
     before = budget.spent
-    for name in others:
+    for name in [name for name in others if not budget.training([reviewer.with_players(name)])]:
         share = 0.5 if name == second else 0.25 / len(others)
         reviewer.run(Part.SKILL, reviewer.with_players(name), share * work)
     if plan.setting.cooperative:
         return  # The ladder has whole teams of search.
-    work, rungs = work - (budget.spent - before), searches(reviewer)
-    fitting = [n for n in rungs if budget.price(reviewer.with_players(n)) * ENOUGH_TO_JUDGE <= work]
+    work = min(work - (budget.spent - before), _most_searching(reviewer))
     # The weakest search plays too badly to stand for an expert.
-    name = max([*fitting, rungs[:2][-1]], key=rungs.index)
-    if name not in names:
-        reviewer.run(Part.SKILL, reviewer.with_players(name), work)
+    for name in searches_within(reviewer, work / ENOUGH_TO_JUDGE)[len(searches(reviewer)) > 1 :][
+        -1:
+    ]:
+        if name not in names:
+            reviewer.run(Part.SKILL, reviewer.with_players(name), work)
 
 
 def play_ladder(reviewer: Reviewer, work: float) -> None:
     """As high as the work reaches. In a co-operative game each player is a whole team."""
-    names, budget = searches(reviewer), reviewer.budget
-    rungs = _rungs(reviewer, names[:2])
-    for height in range(3, len(names) + 1):
-        higher = _rungs(reviewer, names[:height])
-        if FEWEST_FOR_A_RUNG * sum(map(budget.price, higher)) > work:
-            break
-        rungs = higher
+    budget, work = reviewer.budget, min(work, _most_searching(reviewer))
+    names = searches_within(reviewer, work / FEWEST_FOR_A_RUNG / 2)
+    rungs = _rungs(reviewer, names or searches(reviewer)[:1])
     prices = [budget.price(plan) for plan in rungs]
     # The dearest go, until every rung that is left can be played.
     while len(prices) > 1 and not budget.games(_share(work, prices, max(prices)), max(prices)):

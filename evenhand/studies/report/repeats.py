@@ -5,50 +5,57 @@ from dataclasses import replace
 from typing import Any
 
 from evenhand.plans.plan import Plan
-from evenhand.studies.report.cards import like, matched, pairs_again, weigh
-from evenhand.studies.report.course import WATCHING, watch_drama
-from evenhand.studies.report.habits import try_again
-from evenhand.studies.report.reviewer import Reviewer, playable
+from evenhand.studies.report.reviewer import Again, Reviewer, playable
 from reports.review.evidence import Part, Reading, Reason, Repeat, Run
-from reports.review.findings.finding import Finding, Kind
-from reports.review.findings.players import weaker
-from reports.review.findings.ranking import findings_of
+from reports.review.finding import Finding
+from reports.review.topics.players import weaker
 from reports.stats.tally import Tally
 from reports.text.phrases import assigned, rules_text
 from simulate.model.rules import Rule
 from simulate.values import plain
 
-_WEIGHTS: dict[int | Part, int] = {Part.CARDS: 5, Part.PAIRS: 3}
+TOPIC_WEIGHT = 3  # In runs.
 
 
 def play_second(reviewer: Reviewer, work: float) -> None:
-    evidence, first = reviewer.evidence, reviewer.plan.match.names
+    evidence = reviewer.evidence
     if not (second := evidence.players and evidence.players.second):
         return
-    (bot,) = reviewer.with_players(second).entrants
-
-    def seated(plan: Plan) -> Plan | None:
-        """With the second player in every seat but those of its random rivals."""
-        names = plan.match.names
-        if names == [second] or (names == ["random"] != first):
-            return None
-        if "random" in names[1:] and names != first:
-            return reviewer.with_players(second, "random") if second != "random" else None
-        return replace(plan, entrants=(bot,), seats=plan.variant.seats)
-
     for run in evidence.runs_for(Part.SKILL):
         if run.setting.strategies == (second,):
             evidence.second.runs[evidence.main.number] = run.tally
-    findings = findings_of(evidence)
+    findings, plan = reviewer.findings(), reviewer.with_players(second)
     if second in weaker(evidence):  # That a habit also beats a weaker player shows nothing.
-        findings = [one for one in findings if one.kind is not Kind.HABIT_GAIN]
-    if not _repeat(reviewer, findings, seated, work, evidence.second):
-        command = reviewer.with_players(second).command("report")
-        reviewer.note_unplayed(Part.SECOND_PLAYER, command, second)
+        findings = [one for one in findings if one.sort not in ("beats", "breaks")]
+    if not _needs(findings, list(evidence.second.runs)):
+        return
+    if reviewer.budget.can_train([plan], work):
+        work -= reviewer.budget.training([plan])
+        reviewer.budget.pay_for_training([plan])
+        if with_player(reviewer, findings, second, work, evidence.second):
+            return
+    reviewer.note_unplayed(Part.SECOND_PLAYER, plan.command("report"), second)
+
+
+def with_player(
+    reviewer: Reviewer, findings: Sequence[Finding], name: str, work: float, repeat: Repeat
+) -> bool:
+    """Repeat the findings with that player in every seat but those of random rivals."""
+    (bot,), first = reviewer.with_players(name).entrants, reviewer.plan.match.names
+
+    def seated(plan: Plan) -> Plan | None:
+        names = plan.match.names
+        if names == [name] or (names == ["random"] != first):
+            return None
+        if "random" in names[1:] and names != first:
+            return reviewer.with_players(name, "random") if name != "random" else None
+        return replace(plan, entrants=(bot,), seats=plan.variant.seats)
+
+    return _repeat(reviewer, findings, seated, work, repeat)
 
 
 def play_readings(reviewer: Reviewer, work: float) -> None:
-    changes, findings = list(other_readings(reviewer.plan)), findings_of(reviewer.evidence)
+    changes, findings = list(other_readings(reviewer.plan)), reviewer.findings()
     if not changes:
         reviewer.evidence.skipped[Part.READINGS] = Reason.NO_READINGS
     for change in changes:
@@ -94,8 +101,8 @@ def _read(reviewer: Reviewer, values: dict[str, Any], findings: list[Finding], w
         _repeat(reviewer, findings, changed, repeated, again)
 
 
-def _needs(findings: Sequence[Finding], done: Sequence[int]) -> list[int | Part]:
-    """The runs, by number, and the other parts that the findings rest on."""
+def _needs(findings: Sequence[Finding], done: Sequence[int]) -> list[int | str]:
+    """The runs, by number, and the topics that the findings rest on."""
     needs = (need for one in findings if one.gauge for need in one.gauge.needs)
     named = (need.number if isinstance(need, Run) else need for need in needs)
     return [need for need in dict.fromkeys(named) if need not in done]
@@ -109,31 +116,19 @@ def _repeat(
     again: Repeat,
 ) -> bool:
     """Fill in `again` from the changed plans. Returns whether the budget had room for all."""
-    evidence, budget, runner = reviewer.evidence, reviewer.budget, reviewer.runner
     needs, whole = _needs(findings, list(again.runs)), True
-    plans = {Part.DRAMA: reviewer.plan, Part.HABITS: reviewer.at_even_odds(reviewer.alike)}
-    for need in needs:
-        base = reviewer.plans[need] if isinstance(need, int) else plans.get(need)
-        if (plan := changed(base or reviewer.at_even_odds(reviewer.plan))) is None:
+    topics = {topic.name: topic.again for topic in reviewer.topics}
+    weights = [1 if isinstance(need, int) else TOPIC_WEIGHT for need in needs]
+    for need, weight in zip(needs, weights, strict=True):
+        plan = changed(reviewer.plans[need] if isinstance(need, int) else reviewer.plan)
+        each, found = work * weight / sum(weights), None
+        if plan is None:
             continue
-        each = work * _WEIGHTS.get(need, 1) / sum(_WEIGHTS.get(one, 1) for one in needs)
-        found: object = None
         if isinstance(need, int):
-            if games := budget.buy(each, [plan]):
-                found = again.runs[need] = runner.tally(plan, plan.deals(games))
-        elif need is Part.HABITS:
-            trials = [one.subjects["trial"] for one in findings if "trial" in one.subjects]
-            habits = list(dict.fromkeys((trial.manner, trial.kinds) for trial in trials))
-            found = again.habits = try_again(reviewer, replace(plan, rotate=True), habits, each)
-        elif need is Part.CARDS and evidence.cards:
-            first = evidence.cards.strengths
-            found = again.cards = weigh(reviewer, plan, each, like(first), first)
-        elif need is Part.PAIRS and evidence.cards:
-            pairs = [one.subjects["pair"] for one in findings if one.kind is Kind.PAIR]
-            found = again.pairs = pairs_again(reviewer, plan, each, evidence.cards.strengths, pairs)
-        elif need is Part.MATCHUPS and evidence.matchups:
-            found = again.matchups = matched(reviewer, plan, each, evidence.matchups.grid.label)
-        elif need is Part.DRAMA and (games := budget.buy(each, [plan], WATCHING)):
-            found = again.drama = watch_drama(runner, plan, plan.deals(games))[0]
-        whole &= found is not None
+            if games := reviewer.budget.buy(each, [plan]):
+                found = again.runs[need] = reviewer.runner.tally(plan, plan.deals(games))
+            whole &= found is not None
+        elif measure := topics[need]:
+            own = [one for one in findings if one.gauge and need in one.gauge.needs]
+            whole &= measure(reviewer, Again(plan, each, own, again)) is not None
     return whole

@@ -7,14 +7,16 @@ from typing import Any, Self
 import pandas as pd
 
 from evenhand.storage.result import Result, Saved
+from evenhand.studies.report.topics import TELLINGS
 from reports.documents.document import Document
 from reports.review.evidence import Evidence
 from reports.review.migration import migrated
-from reports.review.page import PLOTS, Review, review_document, reviewed
+from reports.review.page import MOST_PLOTTED, PLOTS, Review, review_document, reviewed
+from reports.review.topics.since import LastReview, last_review
 from reports.stats.saved import dump, restore
 from reports.stats.setting import Setting
 
-COLUMNS = ["severity", "text", "command", "topic", "cards", "skill"]
+COLUMNS = ["severity", "text", "command", "topic", "cards", "skill", "about", "evidence"]
 
 
 class Report(Result):
@@ -33,6 +35,8 @@ class Report(Result):
         """`setting` is what was asked for, before a player was picked. `games` is all played."""
         super().__init__(setting, options)
         self._evidence, self._games, self._notes = evidence, games, list(notes)
+        self._earlier: Saved | None = None
+        """If an earlier version saved it. The findings then stand as they were told."""
 
     @property
     def player(self) -> str:
@@ -46,28 +50,39 @@ class Report(Result):
 
     @property
     def findings(self) -> list[dict[str, Any]]:
-        """Each finding's severity, text, command, topic, cards and skill, the gravest first."""
+        """The gravest first, each with its severity, text, command and what it is `about`."""
         return [
             {
                 "severity": one.finding.severity,
                 "text": one.text,
                 "command": one.finding.command,
-                "topic": one.finding.kind.topic,
+                "topic": one.finding.topic,
                 "cards": list(one.finding.cards),
                 "skill": one.skill,
+                "about": list(one.finding.about),
+                "evidence": one.evidence,
+                "symptoms": [symptom.detail for symptom in one.finding.symptoms],
             }
+            | ({"testers": one.with_testers} if one.with_testers else {})
             for one in self._review.entries
         ]
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row a finding, with its cards joined by commas."""
-        rows = [one | {"cards": ", ".join(one["cards"])} for one in self.findings]
+        """A row a finding, with its names joined by commas."""
+        rows = [
+            one | {key: ", ".join(one[key]) for key in ("cards", "about")} for one in self.findings
+        ]
         return pd.DataFrame(rows, columns=COLUMNS)
 
     @cached_property
     def _review(self) -> Review:
-        return reviewed(self._evidence)
+        told: Any = self._earlier and self._earlier.tables["table"].to_dict("records")
+        return reviewed(self._evidence, TELLINGS, told)
+
+    def _summary_for(self, later: Setting) -> LastReview:
+        findings = reviewed(self._evidence, TELLINGS).entries
+        return last_review(self._evidence, [one.finding for one in findings], later)
 
     def _json(self) -> dict[str, Any]:
         review = self._review
@@ -79,6 +94,8 @@ class Report(Result):
             "findings": self.findings,
             "undecided": [one._asdict() for one in review.undecided],
             "answers": [{"question": one.question, "text": one.line} for one in review.answers],
+            **{key: part for one in TELLINGS for key, part in one.json(self._evidence).items()},
+            **({"changes": review.changes} if review.changes else {}),
             "notes": self._notes,
         }
 
@@ -87,15 +104,24 @@ class Report(Result):
 
     @classmethod
     def _files(cls, setting: Setting) -> list[str]:
-        return ["table.parquet", *(f"{name}.png" for name in PLOTS)]
+        small = (f"finding{place + 1}" for place in range(MOST_PLOTTED))
+        return ["table.parquet", *(f"{name}.png" for name in (*PLOTS, *small))]
 
     def _state(self) -> dict[str, Any]:
-        measured = dump(self._evidence, self._setting)
-        return {"games": self._games, "notes": self._notes, "measured": measured}
+        if self._earlier:
+            return dict(self._earlier.state)
+        return {
+            "games": self._games,
+            "notes": self._notes,
+            "review": dump(self._evidence, self._setting),
+        }
 
     @classmethod
     def _restore(cls, saved: Saved) -> Self:
         setting, options, state, _ = saved
-        measured = migrated(state["evidence"]) if "evidence" in state else state["measured"]
-        evidence = restore(Evidence, measured, setting)
-        return cls(setting, options, evidence, state["games"], state["notes"])
+        found = state.get("review") or state.get("measured") or migrated(state["evidence"])
+        report = cls(
+            setting, options, restore(Evidence, found, setting), state["games"], state["notes"]
+        )
+        report._earlier = None if "review" in state else saved
+        return report

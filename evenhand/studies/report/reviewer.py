@@ -1,27 +1,33 @@
 """What every part of the review works with: the plan, the budget and the evidence so far."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand.execution.runner import Runner
+from evenhand.execution.tasks import Task, ratios
 from evenhand.execution.training import learners
 from evenhand.plans.axes import axes_for
-from evenhand.plans.plan import TRAININGS, Plan, bots_for
+from evenhand.plans.plan import Plan, bots_for
 from evenhand.plans.space import Space
 from evenhand.plans.varying import varied
 from evenhand.studies.compare import compare_plans
-from evenhand.studies.report.budget import MOST_TRAINING, USUAL_TRAINING, Budget
+from evenhand.studies.playtests.logs import Logs
+from evenhand.studies.report.budget import Budget
 from evenhand.studies.sweep import sweep_points
-from reports.review.evidence import Change, CommandLine, Evidence, Part, Run, Unplayed
+from reports.review.answer import Telling
+from reports.review.evidence import Change, CommandLine, Evidence, Part, Repeat, Run, Unplayed
+from reports.review.finding import Finding
+from reports.review.ranking import findings_of
 from reports.stats.estimates import MARGIN
 from reports.stats.grid import Grid
 from reports.stats.tally import Tally
 from reports.text.phrases import assigned
 from simulate.errors import InputError, PlayError
 from simulate.model.streams import LARGEST_SEED
+from simulate.play.options import Option
 from simulate.values import plain
 
 LEAST_EFFORT = 0.001
@@ -29,6 +35,32 @@ UNADAPTED = (
     "The review had no room to adapt its learned players to every change of rules that it tried, "
     "so some were played as they first learned. The command for such a figure does adapt them."
 )
+
+
+class Again(NamedTuple):
+    """A topic's findings, to be measured under another plan and written into `repeat`."""
+
+    plan: Plan
+    work: float
+    findings: Sequence[Finding]
+    repeat: Repeat
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A row of the table in `topics.py`."""
+
+    name: str
+    label: str
+    """For the line of progress."""
+    share: float
+    measure: Callable[["Reviewer", float], None]
+    """Is given the work that it may do, and adds to the evidence."""
+    telling: Telling | None = None
+    again: Callable[["Reviewer", Again], object] | None = None
+    """For findings whose gauges need this topic. It returns None if there was no room."""
+    applies: Callable[[Plan], object] = lambda plan: True
+    """Where it does not, it has no share of the budget, and is only asked to note why."""
 
 
 @dataclass
@@ -39,10 +71,26 @@ class Reviewer:
     plan: Plan
     budget: Budget
     evidence: Evidence
+    topics: Sequence[Topic]
+    picks: bool = False
+    """Whether the review is to choose the player."""
+    games: int | None = None
+    """Of the main run, if the user said."""
+    sets_margin: bool = False
+    """Whether the spread of the main run's scores gives the margin."""
+    logs: Logs | None = None
+    buying: dict[str, list[Option]] = field(default_factory=dict)
+    """The options that take each card that is bought or drafted."""
+    options: dict[str, Option] = field(default_factory=dict)
+    """Those that were weighed, by the names of their rows."""
     plans: dict[int, Plan] = field(default_factory=dict)
     """Of each run, by its number."""
     stand_in: str | None = None
-    """The strongest player that needs no training, unless that is a general one."""
+    """The strongest player that needs no training, if it is nearly as strong as the main one."""
+
+    def findings(self) -> list[Finding]:
+        """From the evidence so far."""
+        return findings_of(self.evidence, [one.telling for one in self.topics if one.telling])
 
     @property
     def alike(self) -> Plan:
@@ -60,21 +108,21 @@ class Reviewer:
         seated = tuple(bots[side > 0] for side in self.plan.variant.sides)
         return replace(self.plan, entrants=seated, rotate=True)
 
-    def affordable(self, plan: Plan, work: float, sizes: int = 0, variants: int = 0) -> Plan:
-        """The plan, with another player if its own cannot be trained for half of the work.
+    def for_sizes(self, plan: Plan, sizes: Sequence[int], work: float) -> tuple[Plan, list[int]]:
+        """A player that is as strong at other table sizes, and the sizes that it can play.
 
-        It is to be played at so many other table sizes, and under so many other rules.
+        Nothing is concluded from a player with less training, so the furthest sizes may be left.
         """
-        if not (bots := learners(plan)):
-            return plan
-        lessons = sizes + variants * TRAININGS * self.budget.adapting_share
-        seed = bots[0].setting("seed")
-        usual = USUAL_TRAINING * bots[0].setting("effort")
-        if self.budget.training([plan]) + lessons * usual <= work / 2:
-            return plan
-        effort = work / 2 / USUAL_TRAINING / (1 + lessons)
-        (bot,) = bots_for(plan.game, (not seed and self.stand_in) or learned_name(effort, seed))
-        return replace(plan, entrants=(bot,), seats=plan.variant.seats)
+        sizes = sorted(sizes, key=lambda size: abs(size - plan.variant.seats))
+        plans = {
+            size: one for size in sizes if (one := playable(plan.unadapted(), {"seats": size}))
+        }
+        while not self.budget.can_train(list(plans.values()), work):
+            if self.stand_in:
+                players = self.with_players(self.stand_in).entrants
+                return replace(plan, entrants=players), sorted(sizes)
+            plans.popitem()
+        return plan, sorted(plans)
 
     def comparable(self, plan: Plan, changes: Iterable[Mapping[str, Any]], work: float) -> Plan:
         """The plan for comparing these changes: its players adapt to all of them, or to none."""
@@ -82,9 +130,9 @@ class Reviewer:
         if not (plan.trainings and learners(plan)):
             return plan
         changed = [one for values in changes if (one := playable(plan, values))]
-        if self.budget.training(changed) <= MOST_TRAINING * work:
+        if self.budget.can_train(changed, work):
             return plan
-        self.runner.notify([UNADAPTED])
+        self.runner.notices += [UNADAPTED] * (UNADAPTED not in self.runner.notices)
         return plan.unadapted()
 
     def at_even_odds(self, plan: Plan) -> Plan:
@@ -121,6 +169,11 @@ class Reviewer:
         setting = replace(plan.setting, command=str(self.command(plan, "sweep", games, vary=texts)))
         return Grid(setting, sweep_points(self.runner, space, games), self.evidence.margin)
 
+    def figures(self, plan: Plan, games: int) -> Tally:
+        """The named figures alone, for a search. The caller has paid for the games."""
+        task = Task([plan], range(plan.deals(games)), ratios)
+        return Tally(plan.setting, games, self.runner.sum(task))
+
     def compare(
         self, part: Part, plan: Plan, changes: Mapping[str, Any], work: float, subject: object
     ) -> Change | None:
@@ -133,11 +186,11 @@ class Reviewer:
         values = {name: plain(value) for name, value in changes.items()}
         return Change(values, found, self.command(plan, "compare", games, **options))
 
-    def note_unplayed(self, part: Part, command: str, subject: object = "") -> None:
+    def note_unplayed(self, part: str, command: str, subject: object = "") -> None:
         self.evidence.unplayed.append(Unplayed(part, command, str(subject)))
 
     @contextmanager
-    def noting_errors(self, part: Part, command: str, subject: str) -> Iterator[None]:
+    def noting_errors(self, part: str, command: str, subject: str) -> Iterator[None]:
         """A game may fail under a value that the review picked. That must not cost the rest."""
         try:
             yield

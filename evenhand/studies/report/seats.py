@@ -1,14 +1,19 @@
 """Other table sizes, and the value of a compensating rule that evens uneven seats best."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from evenhand.execution.tasks import Task, ratios
+import numpy as np
+
 from evenhand.plans.plan import Plan
+from evenhand.plans.varying import varied
 from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
+from reports.review.edges import is_uneven, nearer, unevenness, unfair
 from reports.review.evidence import Part, Reason, Remedy, Run
-from reports.review.findings.seats import is_uneven, nearer, unevenness, unfair
+from reports.stats.estimates import Floats
 from reports.stats.fairness import judge
 from reports.stats.tally import Tally
 from simulate.model.rules import Rule
@@ -16,7 +21,7 @@ from simulate.values import plain
 
 MOST_TABLES = 3
 SCOUTS = 14  # The values that a search for the range is expected to try.
-MOST_STEPS = 24
+MOST_STEPS, ROUNDS = 24, 4
 HOPELESS = 0.1  # A change that makes the seats this much less even is going the wrong way.
 
 
@@ -33,41 +38,40 @@ def play_sizes(reviewer: Reviewer, work: float) -> None:
     }
     if not plans:
         evidence.skipped[Part.SIZES] = Reason.ONE_SIZE_ALLOWED if sizes else Reason.ONE_SIZE
-    elif plan.setting.cooperative:
-        plans = _with_one_player(reviewer, plan, plans, work)
     evidence.size_sweep = str(reviewer.command(plan, "sweep", None, seats=None))
+    seated, sizes = reviewer.for_sizes(plan, list(plans), work)
+    for size in [size for size in plans if size not in sizes]:
+        reviewer.note_unplayed(Part.SIZES, plans[size].command("run", player=None), size)
+    # A team's table sizes are compared, so they need the same rules and the same player.
+    is_other = seated.entrants != plan.entrants or evidence.difficulty.even_odds
+    sizes += [plan.variant.seats] * bool(sizes and plan.setting.cooperative and is_other)
     casual = not plan.setting.cooperative and plan.match.names != ["random"]
-    for size, one in plans.items():
-        each = work / len(plans)
-        own = each * (0.85 if casual else 1)
-        seated = one if plan.setting.cooperative else reviewer.affordable(one, own)
-        reviewer.run(Part.SIZES, seated, own, size)
+    tables, before = [varied(seated, {"seats": size}) for size in sizes], reviewer.budget.spent
+    reviewer.budget.pay_for_training([one.unadapted() for one in tables])
+    work -= reviewer.budget.spent - before
+    for size, one in zip(sizes, tables, strict=True):
+        reviewer.run(Part.SIZES, one.unadapted(), 0.6 * work / len(sizes), size)
         if casual and (random := playable(reviewer.with_players("random"), {"seats": size})):
-            reviewer.run(Part.RANDOM_SIZES, random, each * 0.15, size)
-
-
-def _with_one_player(
-    reviewer: Reviewer, plan: Plan, others: dict[int, Plan], work: float
-) -> dict[int, Plan]:
-    """A team's table sizes are compared, so they need the same rules and equally trained players.
-
-    Where the main run had others, its own size is played again.
-    """
-    first = next(iter(others.values()))
-    players = reviewer.affordable(first, work / (len(others) + 1)).entrants
-    if players != plan.entrants or reviewer.evidence.difficulty.even_odds:
-        others = others | {plan.variant.seats: plan}
-    return {size: replace(one, entrants=players, seats=size) for size, one in others.items()}
+            reviewer.run(Part.RANDOM_SIZES, random, 0.1 * work / len(sizes), size)
+    if not plan.setting.cooperative:
+        _remedies(reviewer, unfair(evidence.runs_for(Part.SIZES), evidence.margin), 0.3 * work)
 
 
 def play_remedies(reviewer: Reviewer, work: float) -> None:
-    evidence, margin = reviewer.evidence, reviewer.evidence.margin
+    evidence = reviewer.evidence
+    if not evidence.setting.cooperative:
+        evidence.skipped[Part.REMEDY] = Reason.SEATS_EVEN
+        _remedies(reviewer, [evidence.main] * is_uneven(evidence.main.tally, evidence.margin), work)
+
+
+def _remedies(reviewer: Reviewer, uneven: list[Run], work: float) -> None:
     rules = [rule for rule in reviewer.plan.game.declared_rules.values() if rule.compensates]
-    uneven = [evidence.main] * is_uneven(evidence.main.tally, margin)
-    uneven += unfair(evidence.runs_for(Part.SIZES), margin)
-    if not (uneven and rules):
-        evidence.skipped[Part.REMEDY] = Reason.NO_COMPENSATING_RULE if uneven else Reason.SEATS_EVEN
-    tasks = [(run, rule) for run in uneven for rule in rules][:MOST_TABLES]
+    if uneven and rules:
+        reviewer.evidence.skipped.pop(Part.REMEDY, None)
+    elif uneven:
+        reviewer.evidence.skipped[Part.REMEDY] = Reason.NO_COMPENSATING_RULE
+    wholes = [rule for rule in rules if not (rule.is_by_seat and rule.key)]
+    tasks = [(run, rule) for run in uneven for rule in wholes][:MOST_TABLES]
     for run, rule in tasks:
         command = reviewer.plans[run.number].command("check")
         with reviewer.noting_errors(Part.REMEDY, command, rule.name):
@@ -77,24 +81,74 @@ def play_remedies(reviewer: Reviewer, work: float) -> None:
 def _remedy(reviewer: Reviewer, uneven: Run, rule: Rule, work: float) -> None:
     """Learned players adapt only to the value that is proposed, as adapting is slow."""
     given = reviewer.plans[uneven.number]
-    plan = reviewer.runner.ready(given)
-    if rule.kind in (int, float):
-        values = _scouted(reviewer, plan, rule, uneven.tally, 0.15 * work)
+    plan, grid, run, best = given.unadapted(), None, None, {}
+    if rule.is_by_seat and rule.kind in (int, float):
+        best = _by_seat(reviewer, plan, rule, 0.45 * work)
     else:
-        values = list(rule.choices) or [False, True]
-    if grid := reviewer.sweep(Part.REMEDY, plan, {rule.name: values}, 0.3 * work):
-        best, run = (
-            min(grid.played, key=lambda at: unevenness(at.tally) if at.tally else math.inf),
-            None,
+        values: list[Any] = list(rule.choices) or [False, True]
+        if rule.kind in (int, float):
+            values = _scouted(reviewer, plan, rule, uneven.tally, 0.15 * work)
+        if not (grid := reviewer.sweep(Part.REMEDY, plan, {rule.name: values}, 0.3 * work)):
+            return
+        best = dict(
+            min(grid.played, key=lambda at: unevenness(at.tally) if at.tally else math.inf).rules
         )
-        if best.rules[rule.name] != plain(plan.variant.values[rule.name]):
-            proposed = on_fresh_deals(given.changed(best.rules)).for_comparing()
-            if uneven.part is Part.MAIN:  # Worth confirming even at the cost of later parts.
-                reviewer.budget.pay_for_training([proposed])
-            run = reviewer.run(Part.REMEDY, proposed, 0.55 * work, rule.name)
-        is_sure = bool(run and nearer(uneven.tally, run.tally, reviewer.evidence.margin).low > 0)
-        remedy = Remedy(rule.name, uneven.number, grid, run.number if run else None, is_sure)
-        reviewer.evidence.remedies.append(remedy)
+    if best := {name: to for name, to in best.items() if to != plain(plan.variant.values[name])}:
+        proposed = replace(on_fresh_deals(given.changed(best)), trainings=None)
+        if reviewer.budget.can_train([proposed.for_comparing()], 0.4 * work):
+            proposed = proposed.for_comparing()
+        if uneven.part is Part.MAIN:  # Worth confirming even at the cost of later parts.
+            reviewer.budget.pay_for_training([proposed])
+        run = reviewer.run(Part.REMEDY, proposed, 0.4 * work, rule.name)
+    is_sure = bool(run and nearer(uneven.tally, run.tally, reviewer.evidence.margin).low > 0)
+    name = rule.name if grid else rule.whole
+    remedy = Remedy(name, uneven.number, grid, run.number if run else None, is_sure)
+    reviewer.evidence.remedies.append(remedy)
+
+
+def _by_seat(reviewer: Reviewer, plan: Plan, rule: Rule, work: float) -> dict[str, Any]:
+    """A value for each seat. Each round finds what one unit is worth, and pays the seats by it."""
+    seats = plan.variant.seats
+    names = [f"{rule.whole}[{seat}]" for seat in range(seats)]
+    best = np.array([plan.variant.values[name] for name in names], float)
+    unit = (
+        max(round(abs(best).mean() / 8), 1)
+        if rule.kind is int
+        else float(f"{abs(best).mean() / 8 or 1:.1g}")
+    )
+    games = reviewer.budget.games(work, SCOUTS * reviewer.budget.price(plan))
+
+    def named(values: Iterable[float]) -> dict[str, Any]:
+        return {name: rule.kind(round(one, 9)) for name, one in zip(names, values, strict=True)}
+
+    @cache
+    def edges(*values: float) -> Floats:
+        if not (games and (changed := playable(plan, named(values)))):
+            return np.full(seats, np.inf)
+        reviewer.budget.spent += games * reviewer.budget.price(plan)
+        tally = reviewer.figures(changed, games)
+        return np.array([tally.over_even(f"seat{seat}").value for seat in range(seats)])
+
+    for _ in range(ROUNDS * bool(games)):
+        now = edges(*best)
+        own = np.arange(seats) == (furthest := int(abs(now).argmax()))
+        tries = [best + step * unit * own for step in (1, -1)]
+        slopes = [
+            step * (edges(*one) - now)[furthest] for step, one in zip((1, -1), tries, strict=True)
+        ]
+        if usable := [
+            slope * seats / (seats - 1) for slope in slopes if np.isfinite(slope) and slope
+        ]:
+            steps = -now / np.mean(usable)
+            # Only the differences between seats count, so the fewest seats are changed.
+            tries += [
+                best + unit * np.round(steps - level) for level in (np.median(steps), steps.min())
+            ]
+        nearest = min(tries, key=lambda one: abs(edges(*one)).max())
+        if not abs(edges(*nearest)).max() < 0.9 * abs(now).max():
+            break
+        best = nearest
+    return named(best.tolist())
 
 
 def _scouted(reviewer: Reviewer, plan: Plan, rule: Rule, start: Tally, work: float) -> list[Any]:
@@ -119,9 +173,7 @@ def _scouted(reviewer: Reviewer, plan: Plan, rule: Rule, start: Tally, work: flo
             edges[steps] = math.nan
             if games and (changed := playable(plan, {rule.name: value(steps)})):
                 reviewer.budget.spent += games * reviewer.budget.price(plan)
-                task = Task([changed], range(changed.deals(games)), ratios)
-                tally = Tally(start.setting, games, reviewer.runner.sum(task))
-                edges[steps] = sign * tally.over_even(holder).value
+                edges[steps] = sign * reviewer.figures(changed, games).over_even(holder).value
         return edges[steps]
 
     for direction in (1, -1):

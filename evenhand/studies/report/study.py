@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from evenhand.execution.lifecycle import Study
 from evenhand.execution.progress import Progress
-from evenhand.execution.runner import Runner
-from evenhand.plans.plan import GameName, Plan, Players
+from evenhand.plans.plan import GameName, Players
 from evenhand.storage.loading import load
 from evenhand.storage.result import Result
 from evenhand.storage.saving import Folder
-from evenhand.studies.cards.questions import likely_price
-from evenhand.studies.report import budget
-from evenhand.studies.report.cards import play_cards, play_decks, play_prices
-from evenhand.studies.report.course import play_drama, play_main
-from evenhand.studies.report.difficulty import play_difficulty
-from evenhand.studies.report.habits import play_habits
-from evenhand.studies.report.patch import play_patch
-from evenhand.studies.report.players import choose_players, play_ladder, play_skills
-from evenhand.studies.report.repeats import play_readings, play_second
+from evenhand.studies.playtests.logs import LogFiles, files_of, read_logs
+from evenhand.studies.report.budget import FULL_WORK, QUICK_WORK, Budget
 from evenhand.studies.report.result import Report
 from evenhand.studies.report.reviewer import Reviewer
-from evenhand.studies.report.seats import play_remedies, play_sizes
+from evenhand.studies.report.topics import TOPICS
 from reports.review.evidence import Evidence
 from reports.stats.estimates import MARGIN
 from reports.text.wording import listed
@@ -44,6 +36,7 @@ def report(
     players: Players = None,
     *,
     quick: bool = False,
+    playtests: LogFiles | None = None,
     games: int | None = None,
     seed: int | None = None,
     seats: int | None = None,
@@ -64,7 +57,8 @@ def report(
 
     Without `players`, it trains `learned` and rests its figures on the strongest player that is
     fast enough. A `quick` review has a small part of the budget. `games` is the size of the main
-    run, and no other measurement plays more. Given the folder of any saved study in place of a
+    run, and no other measurement plays more. `playtests` are logs of real plays, to be set beside
+    it. Given the folder of any saved study in place of a
     game, it draws that study again, there or in `out`, and plays nothing.
     """
     if _is_folder(game):
@@ -80,6 +74,7 @@ def report(
             "--list": lists or None,
             "--no-rotate": not rotate or None,
             "--margin": margin,
+            "--playtests": playtests,
         }
         options = [name for name, value in given.items() if value is not None]
         return _drawn_again(str(game), options, out, force, Progress(progress))
@@ -92,56 +87,35 @@ def report(
         unnamed = replace(plan, entrants=(replace(plan.entrants[0], name=PICKED),))
         margin = study.given_margin if plan.setting.for_score else study.margin
         asked = {"quick": quick, "games": study.games, "margin": margin}
+        paths = [] if playtests is None else files_of(playtests)
+        logs = read_logs(plan, paths, None) if paths else None
+        asked |= {"plays": logs.digest} if logs else {}
         runner = study.start(asked, unnamed if picks else plan)
         options_shown = {"player": None} if picks else {}
-        setting = study.setting(**options_shown, quick=quick, games=study.games)
+        files = [str(one) if isinstance(one, str | Path) else "YOUR-LOG.csv" for one in paths]
+        setting = study.setting(**options_shown, quick=quick, playtests=files, games=study.games)
         evidence = Evidence(setting, MARGIN if margin is None else margin)
-        work = budget.QUICK_WORK if quick else budget.FULL_WORK
-        review(runner, plan, evidence, work, study.games, picks=picks, sets_margin=margin is None)
+        shares = {topic.name: topic.share for topic in TOPICS if topic.applies(plan)}
+        shares = {name: share for name, share in shares.items() if logs or name != "playtests"}
+        budget = Budget(runner, QUICK_WORK if quick else FULL_WORK, shares, study.games)
+        reviewer = Reviewer(
+            runner, plan, budget, evidence, TOPICS, picks, study.games, margin is None, logs
+        )
+        runner.tells_of_trainings = False
+        runner.progress.only_preparing = f"Preparing {setting.title}. A second review is quicker."
+        for topic in TOPICS:
+            with runner.progress.held(topic.label):
+                topic.measure(reviewer, budget.share(topic.name) if topic.name in shares else 0)
+        _note_last_review(evidence, out)
         notes = [*plan.notes, *runner.notices]  # Its warnings say how good the players are.
         return study.finish(Report(setting, asked, evidence, runner.progress.done, notes))
 
 
-def review(
-    runner: Runner,
-    plan: Plan,
-    evidence: Evidence,
-    work: float,
-    games: int | None = None,
-    *,
-    picks: bool = False,
-    sets_margin: bool = False,
-) -> None:
-    """Fill in the evidence, one part after another. With `picks`, it chooses the player first.
-
-    With `sets_margin`, the spread of the main run's scores gives the margin.
-    """
-    team, price = plan.setting.cooperative, bool(likely_price(plan))
-    labels = any(not label["chosen"] for label in plan.setting.labels)
-    # Each part's share of the work, or 0 where it is left out.
-    parts: dict[str, tuple[float, Callable[[Reviewer, float], None]]] = {
-        "Choosing the players": (5, partial(choose_players, picks=picks)),
-        "The main run": (6, partial(play_main, games=games, sets_margin=sets_margin)),
-        "Difficulty": (50 * team, play_difficulty),
-        "Table sizes": (10, play_sizes),
-        "Lead changes": (2, play_drama),
-        "Remedies": (10 * (not team), play_remedies),
-        "Matchups": (4 * labels, play_decks),
-        "Cards": (36 if price else 12, play_cards),
-        "Prices": (24 * price, play_prices),
-        "The ladder of skill": (6, play_ladder),
-        "Habits": (14, play_habits),
-        "Levels of skill": (3 if team else 7, play_skills),
-        "The second player": (16 if price else 8, play_second),
-        "The patch": (24 * (price or (labels and not team)), play_patch),
-        "Other readings": (14, play_readings),
-    }
-    parts = {name: part for name, part in parts.items() if part[0]}
-    shares = {name: share for name, (share, _) in parts.items()}
-    reviewer = Reviewer(runner, plan, budget.Budget(runner, work, shares, games), evidence)
-    for name, (_, play) in parts.items():
-        runner.progress.label = name
-        play(reviewer, reviewer.budget.share(name))
+def _note_last_review(evidence: Evidence, folder: Folder | None) -> None:
+    with suppress(InputError):  # The folder holds no result.
+        last, now = folder and load(folder), evidence.setting
+        if isinstance(last, Report) and last._evidence.setting.game == now.game:
+            evidence.keep(last._summary_for(now))
 
 
 def _is_folder(game: object) -> bool:

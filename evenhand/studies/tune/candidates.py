@@ -54,9 +54,7 @@ class Candidate:
 
 
 class Candidates:
-    def __init__(
-        self, runner: Runner, space: Space, aims: Sequence[Aim], games: int, budget: float
-    ) -> None:
+    def __init__(self, runner: Runner, space: Space, aims: Sequence[Aim], games: int) -> None:
         self.runner, self.space, self.aims = runner, space, aims
         self.deals = deals = space.typical.deals(games)
         self.level_deals = [max(-(-deals // FIRST_SHARE), min(FEWEST_DEALS, deals))]
@@ -67,7 +65,6 @@ class Candidates:
         self.entered: dict[Position, Candidate] = {}
         self.refused: dict[Position, str] = {}
         self.most_cells = len(space.axes)
-        self.games, self._budget = 0, budget
         self.usage = UsageCheck(runner, space, deals)
         self._summarise = partial(grouped_sums, [STALLED, *(aim.figure for aim in aims)])
         measures = space.measures([aim.figure for aim in aims])
@@ -76,10 +73,6 @@ class Candidates:
         self._weights = np.random.default_rng(0).exponential(size=(1 + RESAMPLES, GROUPS))
         self._weights[0] = 1
         self._misses: dict[tuple[Candidate, int, object], Floats] = {}
-
-    @property
-    def is_spent(self) -> bool:
-        return self.games >= self._budget
 
     @property
     def eligible(self) -> list[Candidate]:
@@ -115,7 +108,6 @@ class Candidates:
                 for one, own in zip(behind, deals, strict=True)
             ]
             games = sum(len(task.deals) * task.rotations for task in tasks)
-            self.games += games
             self.runner.progress.expect(games, "Searching")
             results = self.runner.sums(tasks)
             for one in behind:

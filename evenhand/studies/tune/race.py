@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from evenhand.plans.space import Position
 from evenhand.studies.tune.candidates import Candidate, Candidates
 from evenhand.studies.tune.smallest import verdict
 from reports.stats.estimates import Floats
@@ -27,46 +26,11 @@ def nearest(pool: Candidates, *, is_grid: bool, climbs: bool) -> Candidate:
             _promote(pool, top)
             if front == (pool.leader(), _choice(pool)):
                 break
-        if top >= pool.full_level and pool.is_spent:
-            break
         if top >= max(pool.full_level, pool.leader().level) and _is_settled(pool, is_grid):
             break
     while (choice := _choice(pool)).level < pool.full_level:
         pool.play_to([choice], choice.level + 1)
     return choice
-
-
-def evolve(pool: Candidates) -> None:
-    """Enter points by differential evolution. Among good ones it drifts to small changes."""
-    from scipy.optimize import Bounds, differential_evolution
-
-    sizes, start = np.array([axis.size for axis in pool.space.axes]), np.array(pool.space.nearest)
-
-    def position_of(shares: Floats) -> Position:
-        return tuple(np.minimum((shares * sizes).astype(int), sizes - 1).tolist())
-
-    def score(position: Position) -> float:
-        if position not in pool.entered:
-            return math.inf
-        drift = float((abs(position - start) / sizes).sum()) / 4
-        floor = -math.inf if any(aim.extreme for aim in pool.aims) else 0.5
-        return max(pool.miss(pool.entered[position]), floor) + drift
-
-    def scores(population: Floats) -> Floats:
-        positions = list(map(position_of, population.T))
-        pool.play_to(pool.enter(positions), int(len(sizes) > 1))
-        return np.minimum(list(map(score, positions)), 1e12)
-
-    differential_evolution(
-        scores,  # type: ignore[arg-type]  # SciPy's stubs know no `vectorized` form.
-        Bounds(np.zeros(len(sizes)), np.ones(len(sizes))),
-        maxiter=4 * len(sizes),
-        popsize=8 + 24 // len(sizes),
-        seed=np.random.default_rng(pool.space.given.seed),
-        polish=False,
-        updating="deferred",
-        vectorized=True,
-    )
 
 
 def contenders(

@@ -42,9 +42,7 @@ class Search:
         *,
         max_changes: int | None = None,
         is_patch: bool = True,
-        budget: float = math.inf,
     ) -> None:
-        """Once it has played about `budget` games, it makes do with what it knows."""
         self._runner, self._space, self._games, self._is_patch = runner, space, games, is_patch
         self._games_before = runner.progress.done
         aims = _dealt(runner, space.typical, aims)
@@ -52,13 +50,12 @@ class Search:
         self._size = space.size_within(self._most_cells)
         self._trained = runner.ready(space.typical).entrants
         self._learns = self._trained != space.typical.entrants
-        self._pool = Candidates(runner, space, aims, games, budget)
+        self._pool = Candidates(runner, space, aims, games)
         self._screen: Candidates | None = None
         if self._learns and self._size > MOST_ADAPTED:
             # Players who are not trained again for each point pick the few for which they are.
             fixed = replace(space, players=self._trained)
-            self._screen = Candidates(runner, fixed, aims, games, budget * 0.6)
-            self._pool = Candidates(runner, space, aims, games, budget * 0.4)
+            self._screen = Candidates(runner, fixed, aims, games)
         self._shortlist: list[Position] = []
         self._fresh_from, self._trainings_used = self._pool.level_deals[-1], TRAININGS
 
@@ -72,7 +69,7 @@ class Search:
             if attempts and (choice.failed or not seemed_to_meet):
                 break
             attempts.append(self._confirmed(choice))
-            if attempts[-1].met or not seemed_to_meet or self._pool.is_spent:
+            if attempts[-1].met or not seemed_to_meet:
                 break
             choice.failed = True
 
@@ -94,8 +91,6 @@ class Search:
         climbs = not (is_grid or self._is_patch or tied_axes(pool))
         if found:
             pool.most_cells = found.change.cells
-        elif climbs:
-            race.evolve(pool)
         return self._nearest(pool, is_grid=is_grid, climbs=climbs)
 
     def _nearest(self, pool: Candidates, *, is_grid: bool, climbs: bool = False) -> Candidate:
@@ -122,7 +117,7 @@ class Search:
                 wanted = [one for one in steps if self._space.change(one) < found.change][:1]
             else:
                 wanted = [one for one in steps if one not in pool.entered][: ADAPTED_A_ROUND - 1]
-            room = min(MOST_ADAPTED - len(pool.entered), ADAPTED_A_ROUND) * (not pool.is_spent)
+            room = min(MOST_ADAPTED - len(pool.entered), ADAPTED_A_ROUND)
             if not pool.enter(chain(wanted, () if found else self._shortlist), max(room, 0)):
                 return found or self._nearest(pool, is_grid=False)
 
@@ -130,7 +125,7 @@ class Search:
         """Measure it on deals, and with trainings, beyond any that the search could have seen."""
         pool, space = self._pool, self._space
         had = pool.level_deals[choice.level]
-        most = pool.level_deals[-1] if self._is_patch and not pool.is_spent else had
+        most = pool.level_deals[-1] if self._is_patch else had
         needed = math.ceil(min(had * (pool.reach(choice) / FRESH_REACH) ** 2, most))
         deals = range(self._fresh_from, self._fresh_from + max(needed, pool.deals))
         self._fresh_from = deals.stop

@@ -31,7 +31,7 @@ def smallest(pool: Candidates, *, is_grid: bool) -> Candidate | None:
             found = smallest_entered(pool, cells)
         else:
             found = _search(pool, cells)
-        if found or pool.is_spent:
+        if found:
             return found
         if not is_grid and (front := _front(pool, cells)):
             idle = 0 if pool.miss(front[0]) < best - LEAST_GAIN else idle + 1
@@ -56,7 +56,7 @@ def _search(pool: Candidates, cells: int) -> Candidate | None:
             pool.enter(islice(proposals(pool, cells), 2 * (most + MOST_REFUSED)), most)
         found, before = smallest_entered(pool, cells), leading
         leading = found or next(iter(_front(pool, cells)), None)
-        if leading is before or pool.is_spent:
+        if leading is before:
             break
         if leading:
             pool.enter(near(pool, leading))
@@ -108,7 +108,7 @@ def verdict(pool: Candidates, one: Candidate) -> bool | None:
     chance = np.mean(pool.misses(one)[1:] <= 1)
     if pool.reach(one) <= FINEST_REACH:
         return bool(chance >= LIKELY)
-    if one.level == len(pool.level_deals) - 1 or pool.is_spent:
+    if one.level == len(pool.level_deals) - 1:
         return pool.miss(one) <= 1
     return True if chance >= SURE else None if _could_meet(pool, one) else False
 

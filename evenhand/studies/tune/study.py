@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from evenhand.execution.lifecycle import Study
-from evenhand.execution.runner import Runner
 from evenhand.plans.axes import axes_for, size_text
 from evenhand.plans.plan import MOST_GAMES, GameName, Plan, Players
 from evenhand.plans.space import Space, figures_named
@@ -16,7 +15,7 @@ from evenhand.storage.saving import Folder
 from evenhand.studies.tune.candidates import MOST_TIMES
 from evenhand.studies.tune.result import Tune
 from evenhand.studies.tune.search import LARGEST_GRID, Search
-from reports.stats.aims import Aim, Tuning
+from reports.stats.aims import Aim
 from reports.stats.estimates import MARGIN
 from simulate.decks import DeckSource, Sheets
 from simulate.errors import InputError
@@ -25,9 +24,6 @@ from simulate.values import Between, checked
 
 USUAL_ON_A_GRID, USUAL_IN_A_SEARCH = 5000, 2000
 MOST_AXES, MOST_PATCH_AXES = 24, 1000
-BUDGET_SHARES = 120
-"""A search for a patch plays about so many times the games of a promising point."""
-FEWEST_GAMES = 200
 MOST_VALUES = 10**7
 LEAST_MARGIN = 1e-4
 LARGEST_AIM = 10**15  # Far larger, and its chart overflows.
@@ -88,32 +84,6 @@ def tune(
         setting = study.setting(vary=space.texts, aim=typed, max_changes=max_changes, games=games)
         notes = dict.fromkeys(space.notes + study.notes)
         return study.finish(Tune(replace(tuning, setting=setting), [*notes], asked))
-
-
-def find_patch(
-    runner: Runner,
-    plan: Plan,
-    vary: Mapping[str, Any],
-    aim: Mapping[str, Any],
-    *,
-    max_changes: int,
-    budget: float,
-    margin: float = MARGIN,
-) -> Tuning:
-    """The smallest patch, for another study, in about `budget` games. Raises as `tune` does.
-
-    The result's setting has the command that searches the same space. To keep players who learn
-    from being trained for each finalist, give `runner.ready(plan)`.
-    """
-    space, _ = _space(plan, vary, max_changes)
-    aims = aims_for(space, aim, margin)
-    # Every single change is screened, with a 32nd of the games of a promising point.
-    shares = max(BUDGET_SHARES, space.size_within(1) // 2)
-    games = min(max(int(budget / shares), FEWEST_GAMES), USUAL_ON_A_GRID)
-    tuning = Search(runner, space, aims, games, max_changes=max_changes, budget=budget).run()
-    options = {"max_changes": max_changes, "margin": margin != MARGIN and margin, "games": games}
-    setting = space.setting_for("tune", aim=_typed(aim, aims), **options)
-    return replace(tuning, setting=setting)
 
 
 def _space(

@@ -17,7 +17,7 @@ def prices_section(found: Strengths) -> Section:
     rows.sort(key=lambda row: (row not in out, -abs(row["break_even"].value - (row.price or 0))))
     blocks: list[Block] = []
     if rows:
-        about = f"Each card's break-even {column} against today's"
+        about = f"Each {found.noun}'s break-even {column} against today's"
         cells: list[list[Cell]] = [
             [
                 row.name,
@@ -28,7 +28,7 @@ def prices_section(found: Strengths) -> Section:
             for row in rows[:MOST_ROWS]
         ]
         caption = f"The {MOST_ROWS} furthest out of {len(rows):,}" * (len(rows) > MOST_ROWS)
-        columns = ["Card", f"Today's {column}", "Break-even", "Verdict"]
+        columns = [found.noun.capitalize(), f"Today's {column}", "Break-even", "Verdict"]
         blocks += [
             plot("prices", title, about, "price_plot", rows, found),
             DataTable(columns, cells, caption, sortable=True),
@@ -39,8 +39,8 @@ def prices_section(found: Strengths) -> Section:
         )
     if any(row.bought for row in rows):
         blocks.append(
-            f"A bought card breaks even at the first {column} at which a seat loses next to "
-            "nothing by being barred from it. A card that is worth buying stays short of that."
+            f"What is chosen breaks even at the first {column} at which a seat loses next to "
+            "nothing by being barred from it. To be worth taking, it must stay short of that."
         )
     if dropped := [row for row in rows if findings.is_dropped(row)]:
         blocks.append(
@@ -53,7 +53,9 @@ def prices_section(found: Strengths) -> Section:
         Note(f"No break-even {column} for {findings.named(these)}. {reason}")
         for reason, these in without.items()
     ]
-    return Section("Prices", blocks or ["No card has a value to go by."], summary=f"{title}.")
+    return Section(
+        "Prices", blocks or [f"No {found.noun} has a value to go by."], summary=f"{title}."
+    )
 
 
 def _decimals(found: Strengths) -> int | None:
@@ -69,7 +71,7 @@ def pairs_section(setting: Setting, found: Strengths) -> Section:
         return Section("Pairs", [])
     title, pairs = findings.pairs_headline(setting, found), found.pairs
     unit, margin = goals.change_unit(setting), found.margin * (found.measure == setting.result)
-    how = f"Pairs among {count(found.screened, 'card')} were screened"
+    how = f"Pairs among {count(found.screened, found.noun)} were screened"
     if not pairs:
         lead = f"{how}, and none came together often enough to be tried."
         return Section("Pairs", [lead], summary=f"{title}.")
@@ -90,11 +92,12 @@ def pairs_section(setting: Setting, found: Strengths) -> Section:
         plot("pairs", title, about, "pairs_plot", pairs, margin, setting),
         DataTable(columns, rows, caption, sortable=True),
         f"{how}, and the {len(pairs)} likeliest were tried on fresh deals. Synergy is what having "
-        "both gains, beyond what each gains alone. Two strong cards are no combination.",
+        "both gains, beyond what each gains alone. Two strong ones are no combination.",
     ]
     if any(pair.bought for pair in pairs):
         blocks.append(
-            "For bought cards, lots decided whether each seat was barred from each. One that these "
+            "For what is chosen, lots decided whether each seat was barred from each. One that "
+            "these "
             "players seldom take was otherwise forced on them, twice at most."
         )
     blocks += [Note(f"{listed(pair.cards)}: {pair.reason}") for pair in pairs if pair.reason]

@@ -223,8 +223,10 @@ def meanings_section(setting: Setting, found: Strengths) -> Section:
             "Flag",
             f"Strong or weak: surely more than {margin} from the average, allowing for the number "
             f"of cards. Dead: surely played under {percent(DEAD_BELOW)} of the times drawn, and "
-            f"not seen to score by being owned. No better than a blank: being barred from playing "
-            f"it surely costs less than {margin}. Never taken: by under 1% of the seats that could "
+            "not seen to score by being owned. No better than a blank: a seat that can neither "
+            "play "
+            f"nor spend it surely loses less than {margin}. Never taken: by under 1% of the seats "
+            "that could "
             f"have. Seldom offered: to under {percent(SELDOM_BELOW)} of seats.",
         )
     )

@@ -19,7 +19,9 @@ Columns = dict[str, tuple[str, Unit | None]]
 
 
 def value_columns(setting: Setting, found: Strengths) -> Columns:
-    columns: Columns = {capital(name): (name, None) for name in found.extras if name != "bought"}
+    columns: Columns = {
+        capital(name): (name, None) for name in found.extras if name in ("deck", "group")
+    }
     columns["Copies"] = ("count", None)
     heading = "Value" if "bought" in found.extras else "Draw value"
     columns[heading] = ("worth", findings.unit_of(found))

@@ -6,7 +6,7 @@ positive where a side got it and negative where it did not, and their product me
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +35,14 @@ class Pair:
     games: int = 0
     reason: str = ""
     """Why a clear synergy was not confirmed."""
+
+    def as_json(self) -> dict[str, Any]:
+        cells = ("win_neither", "win_first", "win_second", "win_both")
+        return (
+            {"cards": self.cards, "synergy": self.synergy, "confirmed": self.confirmed}
+            | dict(zip(cells, self.wins, strict=True))
+            | {"games": self.games, "reason": self.reason or None}
+        )
 
 
 class Screen(NamedTuple):

@@ -1,4 +1,4 @@
-"""Each card's figures and flag, from the sums of a batch of games."""
+"""Each card's or option's figures and flag, from the sums of a batch of games."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from reports.stats.boards import Drawing
 from reports.stats.cards.luck import Fit, jackknife_error, training_luck
 from reports.stats.cards.pairs import Pair
 from reports.stats.cards.prices import PricePoint
@@ -16,7 +17,15 @@ from reports.stats.estimates import ALPHA, Estimate, Floats, TrainingLuck, aroun
 from reports.stats.saved import Real
 
 Outcome = Literal["win", "score", "seconds"]
-Flag = Literal["strong", "weak", "dead", "no better than a blank", "never taken", "seldom offered"]
+Flag = Literal[
+    "strong",
+    "weak",
+    "dead",
+    "no better than a blank",
+    "never taken",
+    "never worth it",
+    "seldom offered",
+]
 DEAD_BELOW = 0.1
 SELDOM_BELOW = 0.1
 NEVER_BELOW = 0.01
@@ -49,7 +58,7 @@ class Effect(NamedTuple):
 
 @dataclass(frozen=True)
 class CardRow:
-    """All that is known of one card or group."""
+    """All that is known of one card, one group of cards, or one option."""
 
     name: str
     count: int
@@ -65,8 +74,16 @@ class CardRow:
     """Why a figure that was asked for has no value."""
     scores_owned: bool = False
     """Whether it was seen to count in the score of a seat that merely owns it."""
-    starting: bool = False
-    """Whether set-up gives it to seats, as with a deck-builder's first cards."""
+    kind: str = ""
+    """For an option, its kind of move. `name` then has that too, where two would be alike."""
+    subject: str = ""
+    """What an option names, in the table `table` if it is a row."""
+    table: str = ""
+    confirmed: bool = False
+    """Whether an option was barred by itself, from the main player, who adapted to that."""
+    usual: Real = math.nan
+    """What its like are worth, if seats choose it over them. Otherwise it cannot be too strong."""
+    too_strong: bool = False
     price: float | None = None
     """Today's, in the column that was asked about."""
     curve: Sequence[PricePoint] = ()
@@ -86,6 +103,11 @@ class CardRow:
         return self["taken"].value > STAPLE_TAKEN and self.worth.value > STAPLE_WORTH
 
     @property
+    def typed(self) -> str:
+        """An option, as a habit takes it."""
+        return self.kind + f":{self.subject}" * bool(self.subject)
+
+    @property
     def mispricing(self) -> float:
         """From today's price to the nearest end of the break-even price's interval."""
         even = self["break_even"]
@@ -97,12 +119,18 @@ class CardRow:
         return self.figures.get(figure, Estimate())
 
     def labels(self, extras: Sequence[str]) -> dict[str, Any]:
+        if self.kind:
+            return {
+                "kind": self.kind,
+                "name": self.subject or self.kind,
+                "confirmed": self.confirmed,
+            }
         return {name: getattr(self, name) for name in ("name", "count", *extras)}
 
 
 @dataclass(frozen=True)
 class Strengths:
-    """The cards of a game under one set of players, the strongest first."""
+    """The cards or the options of a game under one set of players, the strongest first."""
 
     rows: Sequence[CardRow]
     games: int
@@ -129,6 +157,11 @@ class Strengths:
     """Those that were put to the test, the strongest first. None if none were sought."""
     screened: int = 0
     """The cards among which pairs were sought."""
+    noun: str = "card"
+    boards: Sequence[Drawing] = ()
+    """The maps that the options lie on."""
+    screener: str = ""
+    """Who gave the values that are not confirmed."""
 
     @property
     def figures(self) -> list[str]:
@@ -143,8 +176,8 @@ class Strengths:
 
     @property
     def extras(self) -> list[str]:
-        """Which of `deck`, `group` and `bought` tell any rows apart."""
-        names = ("deck", "group", "bought")
+        """Which of these tell any rows apart."""
+        names = ("deck", "group", "bought", "too_strong")
         return [name for name in names if any(getattr(row, name) for row in self.rows)]
 
     @property
@@ -163,6 +196,18 @@ class Strengths:
             | {name: row[name] for name in figures}
             | {"value": row.worth, "flag": row.flag, "flags": row.flags}
             for row in rows
+        ]
+
+    def as_json(self, rows: Sequence[CardRow]) -> list[dict[str, Any]]:
+        """A card's figure that is unknown is null. An option always has its three parts."""
+        return [
+            {
+                key: None if isinstance(cell, Estimate) and not (cell.known or row.kind) else cell
+                for key, cell in record.items()
+            }
+            | ({"reasons": row.reasons} if self.trial_games or self.price else {})
+            | ({"curve": [point._asdict() for point in row.curve]} if self.price else {})
+            for row, record in zip(rows, self.records(rows), strict=True)
         ]
 
     def table(self, rows: Sequence[CardRow] | None = None) -> pd.DataFrame:
@@ -255,7 +300,8 @@ def _flag(row: CardRow, worth: Estimate, barred_cost: Estimate, margin: float) -
     is_for_owning = row.bought or row.scores_owned or row["draw_score"].low > 0
     if row["play_rate"].high < DEAD_BELOW and not is_for_owning:
         return "dead"
-    if barred_cost.high < margin and not is_for_owning and not worth.low > 0:
+    is_idle = barred_cost.high < margin and row["play_rate"].known and not worth.low > 0
+    if is_idle and not is_for_owning:
         return "no better than a blank"
     if worth.high < -margin:
         return "weak"

@@ -7,10 +7,8 @@ from market_game import GAME, wares
 
 import evenhand as eh
 from evenhand.execution import dispatcher
-from evenhand.execution.runner import Runner
 from evenhand.plans.axes import axes_for
 from evenhand.plans.plan import make_plan
-from evenhand.studies.tune.study import find_patch
 
 EVEN = {"guild_*_win": 0.5}
 
@@ -117,14 +115,6 @@ def test_players_who_learn_are_trained_for_few_points_and_again_from_another_see
     found = result.to_dict()
     assert result.met and steps(result) == [("Red", 2)] and len(result.table) <= 12
     assert abs(found["other_player"]["figures"]["guild_red_win"]["value"] - 0.5) < 0.04
-
-
-def test_another_study_gets_a_patch_within_its_budget():
-    plan = make_plan(GAME, "shopper", seed=1, deck=wares(Red1=3))
-    with Runner(1, progress=False) as runner:
-        found = find_patch(runner, plan, {"*.cost": "+-2"}, EVEN, max_changes=2, budget=150_000)
-    assert found.met and [to - now for now, to in found.patch.values()] == [2]
-    assert found.total_games == runner.progress.done < 200_000
 
 
 @pytest.mark.parametrize(

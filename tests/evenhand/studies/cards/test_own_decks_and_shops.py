@@ -69,7 +69,7 @@ def test_a_bought_card_is_valued_where_it_is_on_offer(shop):
     assert (table.flag.Rag, table.flag.Myth) == ("never taken", "seldom offered")
     assert table.value[["Rag", "Myth"]].isna().all()
     assert table.flag.Lance == "strong"
-    assert "Never taken by these players" in repr(result)
+    assert "Never taken by these players" in " ".join(repr(result).split())
 
 
 def test_a_card_that_scores_by_being_held_is_not_dead():
@@ -107,7 +107,7 @@ def test_the_figures_are_the_same_whatever_the_jobs_and_the_batches(monkeypatch)
         return result.by, result.pairs
 
     first = tables(1)
-    monkeypatch.setattr("evenhand.studies.cards.arrays.MOST_BATCH_GAMES", 1111)
+    monkeypatch.setattr("evenhand.studies.choices.arrays.MOST_BATCH_GAMES", 1111)
     for one, other in zip(first, tables(2), strict=True):
         pd.testing.assert_frame_equal(one, other, atol=1e-8)
 

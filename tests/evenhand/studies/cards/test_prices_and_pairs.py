@@ -7,7 +7,8 @@ import pytest
 from forge import DECK, GAME, card
 
 import evenhand as eh
-from evenhand.studies.cards import pairs, prices
+from evenhand.studies.cards import prices
+from evenhand.studies.choices import pairs
 from reports.stats.cards.pairs import Confirmation, Pair, judged, measure_pairs
 from reports.stats.cards.strength import Effect
 from reports.stats.estimates import Estimate
@@ -50,14 +51,14 @@ def test_a_price_is_only_called_wrong_after_allowing_for_the_number_of_cards(
 
     def value(search, records, name):
         card = search._number[name]
-        rise = records.plan.variant.rules.cards[card].cost - search._today[name]
+        rise = records.plan.variant.rules.cards[card].cost - search._today(name)
         return Effect(0.01 * (errors_out + 0.5) * (name == "Axe") - 0.01 * rise, 0.01, 100)
 
     monkeypatch.setattr(prices, "Records", lambda runner, plan, deals: SimpleNamespace(plan=plan))
-    monkeypatch.setattr(prices._Search, "_draw_value", value)
+    monkeypatch.setattr(prices.CardPrices, "_draw_value", value)
     monkeypatch.setattr(prices, "ALONE_UP_TO", 100)
     monkeypatch.setattr(
-        prices._Search,
+        prices.CardPrices,
         "_one_at_a_time",
         lambda search, names, records: [value(search, records, names[0])],
     )

@@ -10,9 +10,9 @@ import statsmodels.api as sm
 import evenhand as eh
 from evenhand.execution.runner import Runner
 from evenhand.plans.plan import make_plan
-from evenhand.studies.cards import arrays
-from evenhand.studies.cards.choices import watch_uses
+from evenhand.studies.cards.barring import watch_uses
 from evenhand.studies.cards.measuring import measure_cards
+from evenhand.studies.choices import arrays
 from reports.stats.cards.luck import LuckSums, jackknife_error
 from reports.stats.estimates import Ratio
 from simulate.model.table import Table

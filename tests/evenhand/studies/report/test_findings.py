@@ -10,10 +10,12 @@ import pytest
 
 import evenhand as eh
 from evenhand.studies.report import habits
+from evenhand.studies.report.topics import TELLINGS
 from reports.review import page
 from reports.review.evidence import Part
 from reports.review.half_win import half_point
-from reports.stats.estimates import Ratio
+from reports.review.topics.box import SKILLS, recommended
+from reports.stats.estimates import Estimate, Ratio
 
 DICE = str(Path(__file__).with_name("loaded_dice.py"))
 
@@ -37,7 +39,16 @@ def test_a_healthy_game_has_no_findings():
     report = reviewed()
     assert report.findings == []
     assert report.player == "greedy"
-    assert list(report.table) == ["severity", "text", "command", "topic", "cards", "skill"]
+    assert list(report.table) == [
+        "severity",
+        "text",
+        "command",
+        "topic",
+        "cards",
+        "skill",
+        "about",
+        "evidence",
+    ]
     assert "Nothing serious was found" in repr(report)
 
 
@@ -50,9 +61,12 @@ def test_a_part_that_does_not_apply_is_said_in_a_line():
 
 @pytest.mark.parametrize("edge", [18, -9])
 def test_an_edge_comes_first_and_then_the_value_that_evens_it_on_fresh_deals(edge):
-    first, second, *_ = reviewed(edge=edge).findings
+    first, second = (
+        reviewed(edge=edge).findings[0],
+        finding(reviewed(edge=edge), r"head_start=-?\d+ evens the seats\."),
+    )
     assert first["severity"] == "high"
-    assert first["text"].startswith(f"Seat {int(edge < 0)} has an edge of")
+    assert first["text"].startswith(f"The {'first' if edge > 0 else 'second'} player has the edge")
     proposed = re.match(r"head_start=(-?\d+) evens the seats", second["text"])
     assert abs(int(proposed[1]) - edge) <= 1
     assert "--seed 1 " in first["command"]
@@ -67,7 +81,8 @@ def test_findings_are_ranked_by_severity():
 
 def test_other_table_sizes_are_judged_and_remedied():
     report = reviewed(edge=18)
-    assert "--seats 3" in finding(report, "At a table of 3, seat 0 has an edge")["command"]
+    (symptom,) = report.findings[0]["symptoms"]
+    assert re.match(r"At a table of 3, the first player wins 5[012]% of games", symptom)
     assert finding(report, r"head_start=1[789] evens the seats at a table of 3")
 
 
@@ -99,18 +114,18 @@ def test_a_review_of_games_that_never_finish_says_so(tmp_path):
 
 
 def test_a_dominant_habit_is_found_and_set_against_search():
-    text = finding(reviewed(bold=20), 'The habit "(always bold|never steady)" beats greedy')["text"]
-    assert re.search(r"Against \S+ it wins", text)
+    found = finding(reviewed(bold=20), 'The habit "(always bold|never steady)" beats honest play')
+    assert re.search(r"Against \S+ it wins", found["evidence"])
 
 
 def test_a_habit_that_the_screen_is_too_small_for_is_proven_on_fresh_deals(monkeypatch):
     screen = habits.try_habits
     monkeypatch.setattr(habits, "try_habits", lambda *given: screen(*given[:2], 60, given[3]))
     found = finding(reviewed(games=4000, bold=7), "The habit")
-    assert "On fresh deals" in found["text"]
+    assert "On fresh deals" in found["evidence"]
     assert re.search(r"probe .* --set bold=7 --seed 2 .*-n 4000$", found["command"])
     gain = eh.probe(DICE, games=4000, seed=2, rules={"bold": 7}).table["gain"].max()
-    assert f"gains {100 * gain:+.1f} (" in found["text"]
+    assert f"gains {100 * gain:+.1f} (" in found["evidence"]
 
 
 @pytest.mark.parametrize("together", [False, True])
@@ -134,9 +149,9 @@ def test_a_habit_that_only_the_screen_flatters_is_no_finding(monkeypatch, togeth
 def test_without_players_the_figures_rest_on_the_strongest():
     report = reviewed(None, bold=20, bold_edge=15, search_sees=False)
     assert report.player.startswith("learned")
-    edge = finding(report, "Seat 0 has an edge of 1[456]")
+    edge = finding(report, "The first player has the edge. The first player wins 6[456]%")
     assert (edge["topic"], edge["skill"]) == ("seats", "holds")
-    assert re.search(r"It holds: with learned:\S*seed=2", edge["text"])
+    assert re.search(r"With learned:\S*seed=2", edge["evidence"])
     assert f"-p {report.player} " in edge["command"]
     assert finding(report, r"head_start=1[456] evens the seats\.")["skill"] == "holds"
     assert " -p " not in report.to_dict()["command"]
@@ -148,11 +163,11 @@ def test_learned_is_not_used_where_it_is_not_stronger():
 
 def test_an_edge_that_a_better_player_reverses_depends_on_skill_and_the_doubt_comes_first():
     report = reviewed(bold=20, edge=10, bold_edge=-20, search_sees=False)
-    assert finding(report, "Seat 0 has an edge")["skill"] == "depends"
+    assert finding(report, "The first player has the edge")["skill"] == "depends"
     assert finding(report, r"head_start=\d+ evens the seats\.")["skill"] == "depends"
     assert re.match("greedy is not the strongest player: learned", report.warnings[0])
     assert any("never chooses bold" in warning for warning in report.warnings)
-    assert repr(report).index("is not the strongest") < repr(report).index("high (depends")
+    assert repr(report).index("is not the strongest") < repr(report).index("It depends on skill")
 
 
 def test_the_game_is_blamed_only_on_the_word_of_a_stronger_player():
@@ -167,8 +182,8 @@ def test_the_game_is_blamed_only_on_the_word_of_a_stronger_player():
         ratios = check.tally.ratios | {"player0_win": Ratio.of(np.arange(400) % 4 > 0)}
         run = replace(check, tally=replace(check.tally, setting=setting, ratios=ratios))
         runs = [run if one is check else one for one in evidence.runs]
-        entries = page.reviewed(replace(evidence, runs=runs)).entries
-        return next(one.text for one in entries if one.finding.kind.topic == "habits")
+        entries = page.reviewed(replace(evidence, runs=runs), TELLINGS).entries
+        return next(one.text for one in entries if one.finding.topic == "habits")
 
     assert "suspect the game" in verdict(check.setting.strategies[1])
     assert "suspect the game" not in verdict("search")
@@ -191,7 +206,7 @@ def test_a_team_gets_its_difficulty_and_its_half_win_pace():
     assert finding(report, "The team nearly always wins")
     half = finding(report, "The team wins half of its games")["text"]
     assert float(re.search(r"pace=(\d+(\.\d+)?)", half)[1]) == pytest.approx(4, rel=0.03)
-    assert answer(report, "levels").startswith("No level is shown to be easier")
+    assert answer(report, "levels get harder").startswith("No level is shown to be easier")
     assert "about half of its games" in answer(report, "habit")
 
 
@@ -210,3 +225,18 @@ def test_the_half_win_interval_covers_the_truth_about_95_times_in_100():
         found = half_point(list(zip(values, wins, [40] * 6, strict=True)))
         covered += found.low <= 2 <= found.high
     assert 0.92 <= covered / 300 <= 0.985
+
+
+def test_the_levels_for_the_box_are_those_nearest_to_their_aims():
+    def wins(level):
+        return {
+            who: Estimate(top - level / 10) for who, top in zip(SKILLS, (0.8, 0.9, 1), strict=True)
+        }
+
+    results = {(2, level): wins(level) for level in range(1, 8)}
+    assert recommended(results, 2) == {"easy": 2, "normal": 4, "hard": 6}
+    assert (
+        "Print level 1, 2 and 3 as easy"
+        in finding(reviewed(games=600, together=True), "The levels")["text"]
+    )
+    assert answer(reviewed(games=600, together=True), "teams lose").startswith("100% of the games")

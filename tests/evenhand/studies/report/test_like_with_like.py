@@ -9,26 +9,37 @@ from evenhand.studies.report import seats
 from evenhand.studies.report.budget import USUAL_TRAINING, Budget
 from evenhand.studies.report.reviewer import UNADAPTED, Reviewer
 from reports.review.evidence import Evidence, Part
-from reports.review.findings.seats import confirmed_run
+from reports.review.topics.seats import remedy_changes
 
 
 def reviewer_of(game, player, work=1e12, **options):
     plan, runner = make_plan(game, player, seed=1, **options), Runner(1, False, interpreted=True)
     budget = Budget(runner, work, {}, 400)
     budget.take_as_trained([plan])
-    return Reviewer(runner, plan, budget, Evidence(plan.setting))
+    return Reviewer(runner, plan, budget, Evidence(plan.setting), ())
 
 
-@pytest.mark.parametrize(("trainings", "is_replayed"), [(1, True), (100, False)])
-def test_a_teams_table_sizes_all_have_one_player(trainings, is_replayed, monkeypatch):
+@pytest.mark.parametrize(
+    ("trainings", "stand_in", "player", "sizes"),
+    [
+        (100, "greedy", "learned", 6),
+        (3, "greedy", "greedy", 7),
+        (3, None, "learned", 2),
+        (1, None, None, 0),
+    ],
+)
+def test_table_sizes_are_played_by_equally_strong_players_or_not_at_all(
+    trainings, stand_in, player, sizes, monkeypatch
+):
     reviewer, played = reviewer_of("xcode", "learned"), {}
+    reviewer.stand_in = stand_in
     monkeypatch.setattr(
         Reviewer, "run", lambda _, part, plan, work, size: played.update({size: plan.match.names})
     )
     seats.play_sizes(reviewer, trainings * USUAL_TRAINING)
-    assert (reviewer.plan.variant.seats in played) == is_replayed
-    (name,) = {name for names in played.values() for name in names}
-    assert (name != "learned") == is_replayed
+    assert list(played.values()) == [[player]] * sizes
+    unanswered = {int(one.subject) for one in reviewer.evidence.unplayed}
+    assert {*played, reviewer.plan.variant.seats} ^ unanswered == {*reviewer.plan.game.table_sizes}
 
 
 @pytest.mark.parametrize(("trainings", "adapted"), [(1, TRAININGS), (0.5, 0)])
@@ -54,4 +65,4 @@ def test_a_remedy_that_is_nearer_to_even_only_by_luck_is_not_confirmed(
     monkeypatch.setattr(Reviewer, "run", lambda _, part, plan, *__: run_at(part, plan, after))
     seats._remedy(reviewer, uneven, reviewer.plan.game.declared_rules["head_start"], 1e9)
     (remedy,) = reviewer.evidence.remedies
-    assert bool(confirmed_run(reviewer.evidence, remedy)) == is_confirmed
+    assert bool(remedy_changes(reviewer.evidence, remedy)) == is_confirmed

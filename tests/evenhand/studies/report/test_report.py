@@ -15,24 +15,24 @@ from toys import RACE
 
 import evenhand as eh
 from evenhand import cli
+from evenhand.execution.cost import game_seconds
 from evenhand.execution.runner import Runner
-from evenhand.studies.report import budget
-from evenhand.studies.report.players import FIRST_TRAINING
+from evenhand.studies.report import study
+from reports.review.answer import unplayed
 from reports.review.evidence import Unplayed
 from reports.review.migration import migrated
 from reports.review.stepper import stories_section
-from reports.review.words.answer import unplayed
 from reports.stats.cards.luck import LuckSums
 from reports.stats.saved import restore
 
 NASTY = '</script><img src=x onerror="window.hit=1"> & $x$'
-WORK = 25_000_000
+WORK = 4.0
 
 
 @pytest.fixture(scope="module", autouse=True)
 def small_budget():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(budget, "QUICK_WORK", WORK)
+        patch.setattr(study, "QUICK_WORK", WORK)
         yield
 
 
@@ -65,7 +65,7 @@ def test_each_findings_command_shows_its_figure_again(saved, typed):
         status, shown, _ = typed(*shlex.split(one["command"])[1:], "--json")
         assert status == 0
         value, percent, low, high = re.search(
-            r"([+-]?[\d.]+)(%?) \((\S+) to (\S+)\)", one["text"].replace("−", "-")
+            r"([+-]?[\d.]+)(%?) \((\S+) to (\S+)\)", one["evidence"].replace("−", "-")
         ).groups()
         told, digits = np.array([value, low, high], float), len(value.partition(".")[2])
         estimates = re.findall(r'"value": (\S+),\s+"low": (\S+),\s+"high": (\S+)', shown)
@@ -82,30 +82,40 @@ def test_the_json_is_strict_and_the_seed_fixes_it_on_any_number_of_cores(typed):
     assert (one["game"], one["games"], one["seed"]) == ("protege", 300, 5)
     assert one["findings"]
     for finding in one["findings"]:
-        assert list(finding) == ["severity", "text", "command", "topic", "cards", "skill"]
-        assert finding["text"].endswith("It rests on an invented deck.")
+        assert list(finding) == [
+            "severity",
+            "text",
+            "command",
+            "topic",
+            "cards",
+            "skill",
+            "about",
+            "evidence",
+            "symptoms",
+        ]
 
 
 def test_the_designers_own_deck_is_not_called_invented(saved):
     assert not any("invented" in one["text"] for one in saved[0].findings)
 
 
-def test_the_moves_really_played_come_near_the_budget(monkeypatch):
-    done, play = [], Runner.columns
+def test_the_games_really_played_come_near_the_budget(monkeypatch):
+    done, play, prices = [], Runner.columns, {}
 
-    def counted(runner, plan, *rest):
-        columns = play(runner, plan, *rest)
-        done.append(columns.moves * plan.cost)
-        return columns
+    def counted(runner, plan, deals, *rest):
+        if (names := tuple(plan.match.names)) not in prices:
+            prices[names] = game_seconds(runner, plan.unadapted())
+        done.append(deals * plan.match.rotations * prices[names])
+        return play(runner, plan, deals, *rest)
 
     monkeypatch.setattr(Runner, "columns", counted)
-    monkeypatch.setattr(budget, "QUICK_WORK", WORK / 2)
+    monkeypatch.setattr(study, "QUICK_WORK", WORK / 2)
     eh.report("protege", quick=True, seed=2)
-    assert 0.55 < sum(done) / (WORK / 2 * (1 - FIRST_TRAINING)) < 1
+    assert 0.55 < sum(done) / (WORK / 2) < 1
 
 
 def test_python_gets_a_far_smaller_budget_and_says_what_it_left_out(monkeypatch):
-    monkeypatch.setattr(budget, "QUICK_WORK", 3_000_000)
+    monkeypatch.setattr(study, "QUICK_WORK", 0.3)
     report = eh.report(RACE, "runner", quick=True, seed=1, jobs=1, interpreted=True)
     found = report.to_dict()
     assert "Not checked, as the budget had no room" in repr(report)

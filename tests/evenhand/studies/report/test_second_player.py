@@ -2,8 +2,8 @@ import made_up
 import pytest
 
 from reports.review.evidence import Evidence
-from reports.review.findings.finding import Finding, Gauge, Kind
-from reports.review.findings.ranking import with_second_player
+from reports.review.finding import Finding, Gauge
+from reports.review.ranking import with_second_player
 from reports.stats.estimates import Estimate
 
 
@@ -22,5 +22,5 @@ def around(value):
 )
 def test_an_edge_that_all_but_goes_with_the_second_player_depends_on_skill(first, second, skill):
     gauge = Gauge((), lambda repeat: around(second), low=0.52, neutral=0.5)
-    finding = Finding(Kind.SEAT_EDGE, "high", 1, around(first), "", {}, gauge=gauge)
+    finding = Finding("seats", "", "high", 1, around(first), "", "", "", "", "", gauge=gauge)
     assert with_second_player(Evidence(made_up.setting()), finding)[0] == skill

@@ -1,1 +1,0 @@
-"""From evidence to findings: topics, subjects and figures, with no words."""

@@ -1,1 +1,0 @@
-"""Findings and evidence as sentences, tables and plots: a file for each group of questions."""
