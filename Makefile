@@ -29,8 +29,8 @@ test-elsewhere: $(DEV)/ready
 # Random rule functions, played compiled and as Python. Then random games with `await`, played in
 # the engine and as Python's own coroutines.
 fuzz: $(DEV)/ready
-	$(DEV)/bin/python tests/helpers/fuzzing.py 5000
-	$(DEV)/bin/python tests/helpers/fuzzing_awaits.py 5000
+	EVENHAND_PLAYER=random $(DEV)/bin/python tests/helpers/fuzzing.py 5000
+	EVENHAND_PLAYER=random $(DEV)/bin/python tests/helpers/fuzzing_awaits.py 5000
 
 lint: $(DEV)/ready
 	$(DEV)/bin/ruff check .

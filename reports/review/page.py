@@ -191,7 +191,9 @@ def review_document(review: Review, games: int, quick: bool, notes: Sequence[str
     undecided = [block for one in review.undecided for block in (one.text, Command(one.command))]
     sections = [
         Section("Findings", [_box(place, one) for place, one in enumerate(entries)]),
-        Section("In brief", [" ".join(closing), *map(Note, notes)], page=False),
+        Section(
+            "In brief", [" ".join(closing), *map(Note, notes), Command(setting.command)], page=False
+        ),
         Section(
             "At a glance",
             [DataTable(["Question", "Answer"], glance, prose=True), *map(Note, notes)],

@@ -14,6 +14,7 @@ from simulate.model.sheets import DECK
 
 FEWEST_TO_FIT = 6
 MOST_VALUES = 24
+PRICE_FIRST = 2.5  # Another number must be so much odder, to be tried before a price.
 
 
 class Cell(NamedTuple):
@@ -32,15 +33,19 @@ def cells_of(plan: Plan, table: str, name: str, *, is_strong: bool) -> list[Cell
     rows = plan.tables.by_name(table)
     numbers = {other: _numbers(plan, table, row) for other, row in rows.items()}
     columns, price = list(own := numbers.pop(name)), declared_price(plan, table)
-    others = np.array(
-        [[row.get(column, 0) for column in columns] for row in numbers.values()], float
-    )
+    alike = [row for row in numbers.values() if row.keys() == own.keys()]
+    # Two rows draw a line for a row with two numbers, such as money's cost and value.
+    is_small_sort = len(own) == 2 <= len(alike) < FEWEST_TO_FIT
+    peers = alike if is_small_sort else list(numbers.values())
+    others = np.array([[row.get(column, 0) for column in columns] for row in peers], float)
     paid = {column.name for column in price.columns} if price else set()
     cells = []
     for place, column in enumerate(columns if numbers else ()):
         target = variable(plan, address := plan.tables.address(table, name, column))
         now, seen = own[column], others[:, place]
-        expected, spread = _expected(others, np.array(list(own.values()), float), place)
+        expected, spread = _expected(
+            others, np.array(list(own.values()), float), place, is_small_sort
+        )
         far = float(seen.min() if now > expected else seen.max())
         step = (
             1 if target.kind is int else float(f"{max(abs(seen).max(), abs(now), 1e-9) / 10:.1g}")
@@ -49,7 +54,7 @@ def cells_of(plan: Plan, table: str, name: str, *, is_strong: bool) -> list[Cell
         if column in paid:
             far = max(2 * now + 2 * step, seen.max()) if is_strong else min(0, now)
             is_odd = (expected > now) == is_strong
-            oddness = (oddness if is_odd else 0) + (now > 0 or len(paid) == 1)
+            oddness = (oddness if is_odd else 0) + PRICE_FIRST * (now > 0 or len(paid) == 1)
         low, high = target.bounds.low, target.bounds.high
         far = float(
             np.clip(far, -math.inf if low is None else low, math.inf if high is None else high)
@@ -74,11 +79,11 @@ def _numbers(plan: Plan, table: str, row: Mapping[str, Any]) -> dict[str, float]
     return {name: cell for name, cell in (text | cells).items() if cell is not None}
 
 
-def _expected(others: Floats, own: Floats, place: int) -> tuple[float, float]:
+def _expected(others: Floats, own: Floats, place: int, may_fit: bool) -> tuple[float, float]:
     """A column's value by the line through the other column that fits best, and the usual miss."""
     seen = others[:, place]
     best = float(np.median(seen)), float(seen.std())
-    for other, column in enumerate(others.T if len(others) >= FEWEST_TO_FIT else ()):
+    for other, column in enumerate(others.T if may_fit or len(others) >= FEWEST_TO_FIT else ()):
         if other != place and column.std():
             line = np.polyfit(column, seen, 1)
             miss = float((seen - np.polyval(line, column)).std())

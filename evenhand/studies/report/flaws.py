@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from evenhand.plans.plan import Plan
+from evenhand.plans.prices import declared_price
 from evenhand.studies.cards.measuring import measure_cards
 from evenhand.studies.cards.questions import Questions
 from evenhand.studies.choices.arrays import effect_of
@@ -15,6 +18,8 @@ from evenhand.studies.report.reviewer import Reviewer
 from reports.review.edges import Edge
 from reports.review.finding import Finding, less
 from reports.review.topics.causes import Explained
+from reports.review.topics.choices import Options
+from reports.stats.cards.likes import usual_of
 from reports.stats.cards.strength import CardRow
 from reports.stats.estimates import Estimate
 from simulate.model.sheets import DECK
@@ -103,8 +108,9 @@ def _row(reviewer: Reviewer, finding: Finding, row: CardRow) -> Flaw:
             (sums,) = barred(reviewer, reviewer.at_even_odds(plan), bars, games)
             worth = effect_of(sums.loss).estimate() if sums.loss.x else Estimate(0, 0, 0)
             is_taken = sums.taken.value >= LEFT_IN_PLAY * row["taken"].value
+            usual = max(row.usual, _usual_at_its_price(reviewer, plan, row))
             # Anything between nothing and what its like are worth is as good.
-            return Measured(less(worth, min(max(worth.value, 0), row.usual)), not is_taken)
+            return Measured(less(worth, min(max(worth.value, 0), usual)), not is_taken)
 
         return Flaw(
             finding.key,
@@ -133,3 +139,14 @@ def _row(reviewer: Reviewer, finding: Finding, row: CardRow) -> Flaw:
         return Measured(own.worth, own["play_rate"].value < LEFT_IN_PLAY * row["play_rate"].value)
 
     return Flaw(finding.key, row.name, row.worth, cells, draw_value, RECORDING)
+
+
+def _usual_at_its_price(reviewer: Reviewer, plan: Plan, row: CardRow) -> float:
+    """If the plan has made it dearer, what those are worth that then cost as much."""
+    price, found = declared_price(plan, row.table), reviewer.evidence.of(Options)
+    was, now = (one.tables.by_name(row.table) for one in (reviewer.plan, plan))
+    if not (price and found) or (own := price.of(now[row.subject])) <= price.of(was[row.subject]):
+        return 0.0
+    others = (one for one in found.strengths.rows if (one.kind, one.table) == (row.kind, row.table))
+    dearer = [one for one in others if not one.too_strong and price.of(now[one.subject]) >= own]
+    return usual_of(np.nan_to_num([one.worth.value for one in dearer] or [0.0]))

@@ -136,7 +136,9 @@ def _best_value(cell: Cell, left: Callable[[Any], float]) -> Any:
     if left(cell.values[-1]) > NEAR_ENOUGH:
         return cell.values[-1]
     first = bisect_left(cell.values, True, key=lambda value: left(value) <= NEAR_ENOUGH / 2)
-    return min(cell.values[max(first - 1, 0) : first + 1], key=lambda value: abs(left(value)))
+    nearest = cell.values[max(first - 1, 0) : first + 1]
+    # The larger change may leave an option that nobody wants, so the smaller has the benefit.
+    return min(nearest, key=lambda value: max(abs(left(value)), 1.5 * NEAR_ENOUGH))
 
 
 def _confirm(reviewer: Reviewer, edits: list[tuple[Flaw, Edit]], work: float) -> None:

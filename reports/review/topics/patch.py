@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reports.documents.document import Block, Cell, Command, DataTable, Section
 from reports.review.answer import Answer, Telling, between, why_not
-from reports.review.edges import edge_of, label_results, label_spread, nearer_to_zero
+from reports.review.edges import Edge, edge_of, label_results, label_spread, nearer_to_zero
 from reports.review.evidence import Edit, Evidence, Part, Patch
 from reports.review.finding import Finding, less
 from reports.review.topics.causes import Explained
@@ -145,7 +145,11 @@ def _find(evidence: Evidence) -> Iterator[Finding]:
 def _method(evidence: Evidence, patch: Patch) -> str:
     run = evidence.runs[patch.run]
     player = run.setting.players[0] + ", newly trained on the patched game" * patch.is_new_player
-    return f"It was tried on {count(run.tally.games, 'fresh game')} with {player}."
+    turns = Number(run.tally.figure("turns"))
+    return (
+        f"It was tried on {count(run.tally.games, 'fresh game')} with {player}, which lasted "
+        f"{turns} turns."
+    )
 
 
 def _revise(evidence: Evidence, findings: list[Finding]) -> list[Finding]:
@@ -161,10 +165,16 @@ def _revise(evidence: Evidence, findings: list[Finding]) -> list[Finding]:
             return finding  # Its remedy has said it.
         if edit := edits.get(finding.key):
             then = "it is then worth about as much as its like"
-            if isinstance(finding.subject, Explained) and (label := finding.subject.edge.label):
+            edge = (
+                finding.subject.edge if isinstance(finding.subject, Explained) else finding.subject
+            )
+            is_even = isinstance(edge, Edge) and abs(edge.size(after).value) <= MOST_LEFT * abs(
+                edge.size(evidence.main.tally).value
+            )
+            if is_even and (label := edge.label):
                 results = [one.scaled(setting.sign) for one in label_results(after, label).values()]
                 then = f"every {spaced(label)} then {between(setting, results)}"
-            elif isinstance(finding.subject, Explained):
+            elif is_even:
                 results = [after.result(f"seat{seat}") for seat in range(setting.seats)]
                 then = f"every player then {between(setting, results)}"
             elif abs(edit.after.value) > 2 * evidence.margin:

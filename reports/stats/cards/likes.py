@@ -37,7 +37,7 @@ def beside_likes(
         for place in (place for place in group.tolist() if values[place] > 0):
             others = group[group != place]
             if len(rivals := _rivals(rows[place], prices[place], others, prices)):
-                usual[place] = _usual(values[rivals])
+                usual[place] = usual_of(values[rivals])
     tested = [place for place, worth in enumerate(worths) if not math.isnan(worth.value)]
     sure = discoveries(
         tested, lambda at, alpha: worths[at].estimate(alpha).low > usual[at] + margin
@@ -46,7 +46,7 @@ def beside_likes(
     return [replace(row, usual=usual[at], too_strong=at in strong) for at, row in enumerate(rows)]
 
 
-def _usual(worths: np.ndarray) -> float:
+def usual_of(worths: np.ndarray) -> float:
     """Among many, some are always well above the average, so only the very best are set aside."""
     best = np.sort(worths)[-(2 + len(worths) // MANY)] if len(worths) >= SEVERAL else 0.0
     return float(max(np.quantile(worths, MOST_OF_THEM), best, 0.0))

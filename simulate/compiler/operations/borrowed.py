@@ -67,7 +67,7 @@ def _is_listed(key: Any, name: str, given: tuple[Any, ...]) -> bool:
     if is_unseeded(key) or key in OF_ANYTHING:
         return True
     arrays = [kind for kind in given if isinstance(kind, types.Array)]
-    if getattr(np, name, None) is key or (arrays and given[0] is arrays[0]):
+    if vars(np).get(name) is key or (arrays and given[0] is arrays[0]):
         return _is_listed_of_numpy(key, name, given)
     if arrays:
         return key in EACH_ITEM and _is_listed_of_numpy(key, name, given)

@@ -27,10 +27,9 @@ def test_a_huge_deck_with_the_general_greedy_gets_fewer_games(runner, monkeypatc
         counts = {f"{row['name']}.count": row["count"] * times for row in rows}
         return runner.usual_deals(make_plan(ferry.GAME, seed=1, rules=counts))
 
-    assert usual(1) == 70_000
-    # A tenth of the cards of the real thing, and so a hundredth of the work.
-    monkeypatch.setattr(cost, "MOST_WORK", cost.MOST_WORK / 100)
-    assert usual(10) == 2000
+    assert usual(1) == 100_000
+    monkeypatch.setattr(cost, "USUAL_SECONDS", 2)
+    assert usual(10) < usual(1) / 10
 
 
 def test_long_games_get_fewer_but_never_too_few(runner, monkeypatch):
@@ -38,6 +37,8 @@ def test_long_games_get_fewer_but_never_too_few(runner, monkeypatch):
         rules = {"max_turns": turns, "goal": 10**6}
         return runner.usual_deals(make_plan(toys.RACE, "random", seed=1, rules=rules))
 
-    monkeypatch.setattr(cost, "MOST_WORK", 10_000)
-    assert [usual(turns) for turns in (10, 100, 1000)] == [1000, 100, 20]
+    monkeypatch.setattr(cost, "USUAL_SECONDS", 0.003)
+    short, long, longest = (usual(turns) for turns in (10, 50, 1000))
+    assert 3 * long < short < 6 * long
+    assert longest == cost.FEWEST_USUAL_GAMES
     assert runner.progress.done == 0

@@ -125,7 +125,7 @@ def test_the_usual_games_allow_for_habits_that_stall_and_for_costly_moves():
     def usual(game, max_turns):
         plan = make_plan(game, "walker", seed=1, rules={"max_turns": max_turns})
         with Runner(1, False, interpreted=True) as runner:
-            return usual_games(runner, plan, work=2e9)
+            return usual_games(runner, plan, seconds=150)
 
     # Honest games are as short under either cap.
     assert usual(RACE, 30) >= 4 * usual(RACE, 300)

@@ -95,6 +95,7 @@ def test_sections_unfold_from_links_and_on_paper_and_tables_sort_by_value(tmp_pa
         assert tab.page.locator("nav a").all_inner_texts() == ["Cards", "More"]
         assert not tab.page.is_visible("table")
         tab.page.get_by_text("Evidence").click()
+        tab.page.locator(".finding").get_by_role("link").click()
 
         def sorted_by(heading):
             tab.page.get_by_role("button", name=heading).click()

@@ -43,7 +43,7 @@ def strong_cards(truths, rng):
 
 def blank_cards(truths, rng):
     """Here the claim is that the loss from barring lies below the margin."""
-    rows = [CardRow(str(card), 1, {}) for card in range(len(truths))]
+    rows = [CardRow(str(card), 1, {"play_rate": Estimate(1, 1, 1)}) for card in range(len(truths))]
     costs = [Effect(value, ERROR, UNITS) for value in rng.normal(2 * MARGIN - truths, ERROR)]
     return [bool(row.flag) for row in flagged(rows, [Effect()] * len(rows), costs, MARGIN)]
 

@@ -67,6 +67,8 @@ def test_seats_are_grouped_by_what_they_take_and_not_by_how_much():
 
 
 def test_the_number_that_is_out_of_line_is_the_first_to_be_tried():
+    plan = make_plan(ROOT / "examples/dominion.py", "random", rules={"Gold.cost": 3})
+    assert cells_of(plan, "cards", "Gold", is_strong=True)[0][:4] == ("Gold.cost", "cost", 3, 6)
     plan = make_plan(ROOT / "examples/railways.py", "random", rules={"Alder-Oxley.points": 13})
     first = cells_of(plan, "routes", "Alder-Oxley", is_strong=True)[0]
     assert (first.address, first.now, first.ordinary) == ("Alder-Oxley.points", 13, 3)

@@ -96,7 +96,7 @@ def test_the_json_is_strict_and_the_seed_fixes_it_on_any_number_of_cores(typed):
 
 
 def test_the_designers_own_deck_is_not_called_invented(saved):
-    assert not any("invented" in one["text"] for one in saved[0].findings)
+    assert "invented" not in repr(saved[0])
 
 
 def test_the_games_really_played_come_near_the_budget(monkeypatch):
@@ -118,7 +118,7 @@ def test_python_gets_a_far_smaller_budget_and_says_what_it_left_out(monkeypatch)
     monkeypatch.setattr(study, "QUICK_WORK", 0.3)
     report = eh.report(RACE, "runner", quick=True, seed=1, jobs=1, interpreted=True)
     found = report.to_dict()
-    assert "Not checked, as the budget had no room" in repr(report)
+    assert "questions could not be answered" in " ".join(repr(report).split())
     assert any("to train a learned player" in warning for warning in found["warnings"])
     assert 20 <= found["total_games"] < 1000
     assert any("no room" in one["text"] for one in found["undecided"])
@@ -153,7 +153,8 @@ def test_bad_input_is_refused_before_play(saved, typed, tmp_path, monkeypatch):
         (["protgee"], "protege"),
         (["protege", "--margin", 2], "margin"),
         # The name means the game, although a folder has it too.
-        (["protege", "--out", "protege"], "holds another study"),
+        (["protege", "--seats", 99], "99"),
+        (["pig", "--out", "protege"], "holds another study"),
     ]:
         status, _, error = typed("report", *words)
         assert (status, cause in error) == (2, True), error
@@ -224,6 +225,6 @@ def test_games_are_stepped_through_by_keyboard_and_users_text_stays_text(saved):
                 seen.append(after())
         assert seen
         assert all(NASTY in text for text in seen)
-        assert NASTY in page.locator("header").text_content()
+        assert NASTY in page.locator("section").first.text_content()
         assert page.evaluate("window.hit") is None
         assert (tab.errors, tab.requests, tab.scrolls_sideways()) == ([], [], False)
