@@ -58,7 +58,7 @@ def test_an_embedded_part_works_on_screen_and_gives_way_to_words_on_paper(tmp_pa
 
 def test_a_notebook_gets_no_script_and_a_terminal_gets_words():
     assert "<script" not in fragment(REVIEW) and "<button" not in fragment(REVIEW)
-    assert "evenhand run duel\nA counter" in plain_text(REVIEW)
+    assert "\nhigh: <script>" in plain_text(REVIEW) and "\nA counter" in plain_text(REVIEW)
 
 
 @pytest.mark.parametrize(("ci", "outcome"), [("", pytest.skip), ("true", pytest.fail)])
