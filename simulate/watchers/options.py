@@ -244,7 +244,7 @@ class OptionRecorder:
 
     @property
     def taken_at_once(self) -> NDArray[np.bool_]:
-        return np.logical_and(self.offered, self._taken_at == self._offered_at)
+        return np.asarray(self.offered & (self._taken_at == self._offered_at))
 
     @property
     def counts(self) -> NDArray[np.float64]:

@@ -150,7 +150,7 @@ def searches_within(reviewer: Reviewer, price: float) -> list[str]:
 def _most_searching(reviewer: Reviewer) -> float:
     """A search can use any time that is left over, and says little more for it."""
     budget = reviewer.budget
-    return SEARCHING_SHARE * budget.work * min(budget.most_games / MOST_GAMES, 1) ** 0.5
+    return SEARCHING_SHARE * budget.work * math.sqrt(min(budget.most_games / MOST_GAMES, 1))
 
 
 def play_skills(reviewer: Reviewer, work: float) -> None:

@@ -46,7 +46,8 @@ PURE = [getattr(builtins, name) for name in BUILT_INS.split()]
 TYPES = (list, tuple, dict, Counter, set, frozenset, int, float, range)
 # What these give does not depend on what they are given.
 RESULTS: dict[Any, Any] = dict.fromkeys((len, int, math.floor, math.ceil, math.trunc), WHOLE)
-RESULTS |= dict.fromkeys((bool, any, all, isinstance, math.isnan, math.isinf), TRUTH)
+_TESTS: tuple[Any, ...] = (bool, any, all, isinstance, math.isnan, math.isinf)
+RESULTS |= dict.fromkeys(_TESTS, TRUTH)
 RESULTS |= {float: FRACTION, math.sqrt: FRACTION}
 # These read their arguments at once. Any other iterator reads them as it goes.
 EAGER: tuple[Any, ...] = (itertools.product, itertools.permutations, itertools.combinations)
