@@ -36,7 +36,16 @@ def beside_likes(
     for group in map(np.array, groups.values()):
         for place in (place for place in group.tolist() if values[place] > 0):
             others = group[group != place]
-            if len(rivals := _rivals(rows[place], prices[place], others, prices)):
+            if prices[place] > prices[others].max(initial=0) and len(others) < FEWEST_CHEAPER:
+                # The dearest of a few, such as the best money, stands beside all that cost more.
+                kind, places = rows[place].kind, (at for own in groups.values() for at in own)
+                dearer = [
+                    at for at in places if rows[at].kind == kind and prices[at] > prices[place]
+                ]
+                rivals = np.array(dearer * _is_sure(rows[place]), int)
+            else:
+                rivals = _rivals(rows[place], prices[place], others, prices)
+            if len(rivals):
                 usual[place] = usual_of(values[rivals])
     tested = [place for place, worth in enumerate(worths) if not math.isnan(worth.value)]
     sure = discoveries(
@@ -52,9 +61,13 @@ def usual_of(worths: np.ndarray) -> float:
     return float(max(np.quantile(worths, MOST_OF_THEM), best, 0.0))
 
 
+def _is_sure(row: CardRow) -> bool:
+    return bool(np.fmax(row["at_first_chance"].value, row["preferred"].value) >= SURELY_TAKEN)
+
+
 def _rivals(row: CardRow, price: float, others: np.ndarray, prices: np.ndarray) -> np.ndarray:
     """The places of those that it is judged beside. None if seats do not favour it over them."""
-    is_sure = np.fmax(row["at_first_chance"].value, row["preferred"].value) >= SURELY_TAKEN
+    is_sure = _is_sure(row)
     if not (price or prices[others].any()):
         return others if is_sure and len(others) >= FEWEST_UNPRICED else others[:0]
     if len(dearer := others[prices[others] >= price]):
@@ -62,4 +75,4 @@ def _rivals(row: CardRow, price: float, others: np.ndarray, prices: np.ndarray) 
         is_preferred = row["preferred"].value >= PREFERRED if row["preferred"].known else is_sure
         return dearer if is_preferred else others[:0]
     next_dearest = others[np.argsort(prices[others], kind="stable")[-NEXT_DEAREST:]]
-    return next_dearest if is_sure and len(others) >= FEWEST_CHEAPER else others[:0]
+    return next_dearest if is_sure else others[:0]

@@ -1,0 +1,54 @@
+"""In a deck-builder, to be barred from money or points is ruinous, and that alone is no flaw."""
+
+import pytest
+
+from reports.stats.cards.likes import beside_likes
+from reports.stats.cards.strength import CardRow, Effect
+from reports.stats.estimates import Estimate
+
+MONEY, POINTS, ACTIONS = range(3)
+# Each card's sort, cost and worth, and how often it is chosen over a like card that costs as much.
+SHOP = {
+    "Copper": (MONEY, 0, 0.01, 0.0),
+    "Silver": (MONEY, 3, 0.45, 0.0),
+    "Gold": (MONEY, 6, 0.25, None),
+    "Duchy": (POINTS, 5, 0.2, 0.02),
+    "Province": (POINTS, 8, 0.49, None),
+    "Smithy": (ACTIONS, 4, 0.05, 0.1),
+    "Market": (ACTIONS, 5, 0.0, 0.0),
+    "Laboratory": (ACTIONS, 5, 0.01, 0.05),
+    "Witch": (ACTIONS, 5, 0.3, 0.9),
+}
+
+
+def too_strong(shop):
+    def figures(preferred):
+        known = {"offered": Estimate(1, 1, 1), "at_first_chance": Estimate(0.8, 0.8, 0.8)}
+        return known | ({} if preferred is None else {"preferred": Estimate(*[preferred] * 3)})
+
+    worths = [Effect(card[2], 0.005, 1000) for card in shop.values()]
+    rows = [
+        CardRow(name, 10, figures(card[3]), worth.estimate())
+        for (name, card), worth in zip(shop.items(), worths, strict=True)
+    ]
+    judged = beside_likes(rows, [card[:2] for card in shop.values()], worths, 0.02)
+    return {row.name for row in judged if row.too_strong}
+
+
+def test_what_every_plan_needs_is_not_too_strong():
+    assert too_strong(SHOP) == {"Witch"}
+
+
+@pytest.mark.parametrize(("cost", "preferred"), [(3, 1.0), (4, None)])
+def test_money_that_is_too_cheap_is(cost, preferred):
+    silver = (MONEY, 3, 0.02, 0.0)
+    assert too_strong(SHOP | {"Gold": (MONEY, cost, 0.48, preferred), "Silver": silver}) == {
+        "Witch",
+        "Gold",
+    }
+
+
+def test_the_best_few_of_many_are_not_too_strong_but_one_far_ahead_is():
+    routes = {f"Route {n}": (0, 0, n / 300, 0.9) for n in range(36)}
+    assert not too_strong(routes)
+    assert too_strong(routes | {"Planted": (0, 0, 0.25, 0.9)}) == {"Planted"}
