@@ -15,6 +15,7 @@ from simulate.model.sheets import DECK
 
 RECORDING = 1.6  # The work of a game whose cards are recorded, in ordinary ones.
 FIRST_LOOK = 100
+BESIDE_CHOICES = 0.25
 BLANK_SHARE = 4  # Games for the draw values, to each game with a drawn card barred.
 
 
@@ -35,6 +36,8 @@ def play_cards(reviewer: Reviewer, work: float) -> None:
     if not drawn:
         evidence.skipped[Part.CARDS] = Reason.NONE_DRAWN
         return
+    if reviewer.buying or plan.game.tables:  # Then the choices are the likelier to hold a flaw.
+        work *= BESIDE_CHOICES
     label = plan.variant.list_label if len(plan.variant.lists) > 1 else None
     if (
         found := weigh(reviewer, plan, 0.8 * work, Questions(by=label, blanks=is_for_play))

@@ -16,6 +16,7 @@ from simulate.play.options import Option, options_of
 
 MOST_COUNTED, MOST_SCREENED, MOST_CONFIRMING = 2000, 60_000, 12_000  # Games, in a quick review.
 MOST_SUSPECTS = 5
+BESIDE_CARDS = 0.3  # Of its work, in a game whose only components are drawn.
 
 
 def play_choices(reviewer: Reviewer, work: float) -> None:
@@ -26,6 +27,8 @@ def play_choices(reviewer: Reviewer, work: float) -> None:
     options = [one for one in options_of(plan.variant) if one.table != DECK or one in buying]
     if len(options) < 2:
         return
+    if reviewer.evidence.cards and not any(one.table for one in options):
+        work *= BESIDE_CARDS
     command = plan.command("choices")
     if not (games := budget.buy(0.08 * work, [plan], WATCHING, budget.capped(MOST_COUNTED))):
         reviewer.note_unplayed("choices", command, "The worth of each choice")

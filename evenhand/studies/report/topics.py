@@ -68,7 +68,7 @@ TOPICS = (
     Topic("course", "Lead changes", 1, play_drama, course.TELLING, drama_again),
     Topic("labels", "Matchups", 3, play_labels, labels.TELLING, labels_again, matchup_labels),
     Topic("scoring", "Sources of score", 1, play_scoring, scoring.TELLING),
-    Topic("cards", "Cards", 12, play_cards, cards.TELLING, cards_again, _has_cards),
+    Topic("cards", "Cards", 36, play_cards, cards.TELLING, cards_again, _has_cards),
     Topic("choices", "Choices", 36, play_choices, choices.TELLING, choices_again),
     Topic("pairs", "Pairs", 8, play_pairs, pairs.TELLING, pairs_again),
     Topic("causes", "Causes", 12, play_causes, causes.TELLING),

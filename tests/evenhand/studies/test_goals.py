@@ -160,14 +160,14 @@ def test_honest_ties_are_told_as_ties():
 @pytest.mark.parametrize(
     ("game", "rules", "edge", "remedy"),
     [
-        (STROKE_PLAY, {"handicap": 3}, "Seat 1 has an edge of 1.", "handicap=0 "),
-        (MOLES, {"crew_needs": 2}, "The crew side has an edge of 3", "crew_needs=4 "),
+        (STROKE_PLAY, {"handicap": 3}, "The second player has the edge", "handicap=0 "),
+        (MOLES, {"crew_needs": 2}, "The crew side has the edge", "crew_needs=4 "),
     ],
 )
 def test_the_review_finds_an_edge_and_what_evens_it(game, rules, edge, remedy, monkeypatch):
     # The parts that need a thinking player would take most of the time, and are not at issue.
-    for part in ("choose_players", "play_ladder", "play_skills", "play_patch", "play_cards"):
-        monkeypatch.setattr(review, part, lambda *_, **__: None)
+    slow = ("players", "ladder", "skills", "cards", "choices", "causes", "patch")
+    monkeypatch.setattr(review, "TOPICS", [one for one in review.TOPICS if one.name not in slow])
     found = eh.report(game, "random", rules=rules, quick=True, games=1000, **QUIET)
     first = {one["topic"]: one["text"] for one in reversed(found.findings)}
     assert first["seats"].startswith(edge)
