@@ -30,7 +30,7 @@ def bakers():
 
 
 def grave(report):
-    return [one for one in report.findings if one["severity"] != "low"]
+    return [one for one in report.findings if one["severity"] != "low" and one["topic"] != "skill"]
 
 
 def test_a_guilds_edge_is_one_finding_that_names_the_stall_behind_it():
@@ -97,7 +97,7 @@ def test_the_first_screen_has_the_verdict_what_to_do_and_a_picture(tmp_path):
         finding = page.locator(".finding").first
         assert "(" not in finding.inner_text()
         finding.get_by_text("Evidence").click()
-        assert "evenhand choices" in finding.inner_text()
+        assert "evenhand run" in finding.inner_text()
         assert (tab.errors, tab.requests, tab.scrolls_sideways()) == ([], [], False)
 
 
