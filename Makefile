@@ -13,7 +13,7 @@ DEV := $(if $(CI),.venv-ci,.venv-dev)
 .PRECIOUS: %/ready
 
 demo: .venv/ready
-	.venv/bin/evenhand run protege --seed 1 --out out/demo
+	.venv/bin/evenhand report protege --quick --seed 1 --out out/demo
 
 test: $(DEV)/ready
 	$(DEV)/bin/pytest -n auto --dist loadfile --no-loadscope-reorder

@@ -2,15 +2,16 @@
 
 A page's blocks run in order, in this process and in a folder of their own, with few games.
 An option that an example leaves out is left out here too, so that it takes the path that a
-reader's command takes. It is the usual budgets that are made small.
+reader's command takes. It is the usual budgets that are made small. The default player is `random`
+and a review runs as Python, since compiling would take most of the time.
 
 | Written | Is |
 |---|---|
 | A Python block that imports something, or follows one that does | Run |
 | One that starts with a file's name, as in `# my_packs.py` | Saved under that name, and run |
 | Any other Python block | A fragment: parsed, and looked for in the example that it quotes |
-| An `evenhand ...` line of a shell block | Run |
-| An `evenhand ...` command in a sentence or a table | Parsed |
+| An `evenhand ...` line of a shell block, or a `$ evenhand ...` line above its output | Run |
+| An `evenhand ...` command in a sentence, a table or a text block | Parsed |
 | Anything that needs a cluster | Only parsed |
 """
 
@@ -28,6 +29,7 @@ import pytest
 import typer
 from markdown_it import MarkdownIt
 from quick_check import shorten_check
+from quick_review import shortened
 
 import evenhand as eh
 from evenhand.cli import ORDER, app
@@ -39,10 +41,9 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SHELLS = ("sh", "bash", "shell", "console", "")
 NEEDS_CLUSTER = re.compile(r"scheduler|distributed|Client\(")
-MOST_GAMES, MOST_PLAYOUTS = 64, 4
+MOST_GAMES, MOST_PLAYOUTS = 32, 4
 BUDGETS = (
     "evenhand.studies.probe.habits.USUAL_GAMES",
-    "evenhand.studies.report.budget.MOST_GAMES",
     "evenhand.studies.run.MOST_GAMES",
 )
 TRAINING_EFFORT = 1e8
@@ -100,6 +101,7 @@ def capped(study):
 
 @pytest.fixture
 def few_games(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("EVENHAND_PLAYER", "random")
     usual_games = runner.usual_games
     monkeypatch.setattr(runner, "usual_games", lambda *given: min(usual_games(*given), MOST_GAMES))
     for budget in BUDGETS:
@@ -110,7 +112,8 @@ def few_games(monkeypatch, tmp_path_factory):
     monkeypatch.setattr("evenhand.execution.training.cache_folder", lambda: players)
     for name in set(ORDER) & set(eh.__all__) - {"replay"}:
         if "games" in inspect.signature(study := getattr(eh, name)).parameters:
-            monkeypatch.setattr(import_module(study.__module__), name, capped(study))
+            smaller = shortened if name == "report" else capped
+            monkeypatch.setattr(import_module(study.__module__), name, smaller(study))
     advised = catalog.advised
 
     def with_few_playouts(bot):
@@ -146,11 +149,14 @@ def run_page(page):
             quoted = None
         elif token.type == "link_open" and re.search(r"examples/\w+\.py$", token.attrs["href"]):
             quoted = page.parent / token.attrs["href"]
-        elif token.type == "code_inline":
+        elif token.type == "code_inline" or (token.type, token.info) == ("fence", "text"):
             for words in commands_in(token.content):
                 parse(words)
         elif token.type == "fence" and token.info in SHELLS:
-            for words in commands_in(token.content):
+            typed = token.content
+            if token.info == "console":
+                typed = "\n".join(re.findall(r"^\$ .*", typed, re.M))
+            for words in commands_in(typed):
                 run_command(words)
         elif token.type == "fence" and token.info == "python":
             # Blank lines in front make a traceback name the page's own line.
@@ -201,6 +207,8 @@ def test_the_links_lead_somewhere(page):
     [
         ("```sh\nevenhand run pig --set gaol=50\n```", eh.InputError),
         ("```sh\nevenhand run pig --scheduler there --sed 1\n```", AssertionError),
+        ("```console\n$ evenhand run pig --set gaol=50\nOutput.\n```", eh.InputError),
+        ("```text\nevenhand play pig --sed 1\n```", AssertionError),
         ("Try `evenhand run GAME --sed S`.", AssertionError),
         ("```python\nimport evenhand as eh\n```\n```python\neh.plya('pig')\n```", AttributeError),
         ("[It](examples/factions.py):\n```python\nFACTIONS = 3\n```", AssertionError),

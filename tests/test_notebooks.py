@@ -17,18 +17,22 @@ each_notebook = pytest.mark.parametrize(
 )
 # These replace the values in a cell that is tagged "parameters".
 FEW_GAMES = """
-PLAYER, JUDGE = "learned:games=300", "learned:games=300,seed=2"
+from quick_review import shortened
+import evenhand as eh
+eh.report = shortened(eh.report)
+PLAYER = JUDGE = "random"
 PRICED, VARY = ["Lich"], {"Plague*.cost": "+-1"}
 GAMES, MARGIN = 500, 0.1
 """
-SEEDED = ("run", "replay", "cards", "matchups", "compare", "sweep", "tune", "check")
+SEEDED = ("run", "replay", "cards", "matchups", "compare", "sweep", "tune", "check", "report")
 
 
 def execute(notebook, folder, client=NotebookClient):
     runner = client(notebook, timeout=600, resources={"metadata": {"path": folder}})
     # A backend that is set for other tests would keep plots out of the cells.
     settings = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
-    runner.execute(env=settings | {"PYTHONPATH": str(ROOT)})
+    path = os.pathsep.join(map(str, [ROOT, ROOT / "tests" / "helpers"]))
+    runner.execute(env=settings | {"PYTHONPATH": path})
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
