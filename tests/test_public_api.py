@@ -151,8 +151,8 @@ def test_every_study_that_plays_takes_the_same_options(study):
 
 @pytest.mark.parametrize("name", MEMBERS)
 def test_a_promised_member_is_in_the_manual(name):
-    teaching = ("writing-games.md", "card-games.md", "strategies.md")
-    pages = [(DOCS / page).read_text("utf-8") for page in teaching]
+    teaching = ("writing-games", "card-games", "own-decks", "secrets", "strategies")
+    pages = [(DOCS / f"{page}.md").read_text("utf-8") for page in teaching]
     assert set(MEMBERS[name].split()) <= set(re.findall(r"\w+", " ".join(pages)))
 
 
