@@ -20,6 +20,7 @@ from reports.stats.estimates import Estimate, Ratio
 from reports.stats.figures import by_deal
 from reports.text.wording import Number
 from simulate.model.variant import Variant
+from simulate.play.columns import Columns
 from simulate.play.setup import new_moves, new_referee
 from strategies.catalog import bot_for
 from strategies.learning.lessons import Lesson
@@ -33,6 +34,7 @@ GAMES, SEARCH_GAMES = 20_000, 400
 def measure() -> Iterator[Measured]:
     yield from kuhn()
     yield from searches()
+    yield tried_move()
     yield from speed()
     yield from memory()
 
@@ -135,6 +137,25 @@ def searches() -> Iterator[Measured]:
     ):
         win = result(name, player, "greedy")
         yield _wins(f"{name}, search following greedy", win, round(100 * (even - win.reach)))
+
+
+def tried_move() -> Measured:
+    """All the time of the player's games counts, so each move bears a share of its decision."""
+    jewels, player = _file("jewels.py"), train("jewels.py", Lesson(1000))
+    plan = make_plan(jewels, "random", seed=1)
+    plan = replace(plan, entrants=(player.bot(plan.game),))
+    with Runner(1, progress=False) as runner:
+        worker, columns = runner.worker(plan), Columns.empty(plan.variant, 0, 100)
+
+        def trying() -> float:
+            before = worker.referee.work.tried
+            worker.play(columns)
+            return float(worker.referee.work.tried - before)
+
+        random, tried = rates(playing(jewels, "random", 3000, in_moves=True), trying)
+    what = "Jewels, a move tried and judged by the network"
+    detail = f"{1e9 / tried:,.0f} ns and {1e9 / random:,.0f} ns"
+    return Measured(what, random / tried, "random moves", at_most=4, detail=detail)
 
 
 def speed() -> Iterator[Measured]:

@@ -1,7 +1,7 @@
 """The strength and the cost of `best`, from two seeds, on the games of other kinds in examples/.
 
 Each is picked and trained afresh, whatever the cache holds. `SHELF=plague,leduc` runs only those,
-and `SEEDS=0` only that seed.
+`SEEDS=0` only that seed, and `EFFORT=0.2` measures `best:effort=0.2`.
 """
 
 import os
@@ -27,7 +27,7 @@ from simulate.loading import load_file, load_game
 from strategies.catalog import bot_for
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-SECONDS_A_MATCH, MOST_GAMES = 20, 4000
+SECONDS_A_MATCH, MOST_GAMES = 10, 4000
 
 
 @dataclass
@@ -120,9 +120,8 @@ def measure() -> Iterator[Measured]:
 
 
 def measure_one(name: str, seed: int) -> Iterator[Measured]:
-    plan = make_plan(
-        game_of(name), f"best:seed={seed}", seats=3 if name == "railways" else None, seed=1
-    )
+    player = f"best:seed={seed},effort={os.environ.get('EFFORT', 1)}"
+    plan = make_plan(game_of(name), player, seats=3 if name == "railways" else None, seed=1)
     with (
         tempfile.TemporaryDirectory() as empty,
         patch.object(training, "cache_folder", lambda: Path(empty)),

@@ -33,10 +33,11 @@ from strategies.search import Search
 
 MOST_OWN_PLAYERS = 6
 SLOWEST_GAME = 0.04  # In seconds of one core, as counted. That leaves room for 20 games a second.
+SLOWEST_PLANNER = 0.08  # It may be slower, as it loses much of its strength when it is narrowed.
 MATCH_SECONDS = 8.0
 FIRST_GAMES, MOST_GAMES = 100, 6400
 PLAYOUTS = (200, 64, 24, 8)
-WIDTHS = (12, 6, 3)
+WIDTHS = (18, 12, 6, 3)
 CLEAR = 2.0  # Half-widths of the interval, at which a match is ended early.
 FAR_BETTER = 0.15  # In win rate, or in two standard deviations of a score.
 HOPELESS = 0.01  # Of games won by a team, or finished by anyone.
@@ -194,7 +195,8 @@ class _Matches:
 
     def is_fast(self, name: str) -> bool:
         """A game that is slow in itself may always have a player that costs a few times more."""
-        return self._game_seconds(name) <= max(SLOWEST_GAME, 10 * self._game_seconds("random"))
+        slowest = SLOWEST_PLANNER if self._bot(name).strategy is PLANNER else SLOWEST_GAME
+        return self._game_seconds(name) <= max(slowest, 10 * self._game_seconds("random"))
 
     def lead(self, name: str, best: str) -> Estimate | None:
         """Its result at a table of the other, less the other's at a table of it, deal by deal."""
