@@ -27,7 +27,7 @@ def move_cost(dispatcher: Dispatcher, plan: Plan) -> float:
     return plan.cost * (1 if dispatcher.program(plan).is_compiled else PYTHON_COST)
 
 
-def game_seconds(dispatcher: Dispatcher, plan: Plan) -> float:
+def game_seconds(dispatcher: Dispatcher, plan: Plan, pilot: float = PILOT_SECONDS) -> float:
     """About how long a game takes on one core, from all that was done in the plan's first few."""
     worker, costs = dispatcher.worker(plan), costs_of(plan.variant)
     work, games, moves, seconds = worker.referee.work, 0, 0, 0.0
@@ -37,7 +37,7 @@ def game_seconds(dispatcher: Dispatcher, plan: Plan) -> float:
     declared = sum(own) / len(plan.entrants) * plan.game.move_cost * MOVE_SECONDS
     advisers = [bot.actual.adviser for bot in plan.entrants]
     advice = max((one.cost for one in advisers if one and one.strategy is not LEARNED), default=0)
-    while games < PILOT_DEALS and seconds < PILOT_SECONDS:
+    while games < PILOT_DEALS and seconds < pilot:
         columns, before = Columns.empty(plan.variant, games, 1), worker.job.all_moves
         dispatcher.in_background(partial(worker.play, columns))
         games, moves = games + 1, moves + worker.job.all_moves - before

@@ -1,5 +1,6 @@
 """A solo or co-operative game by level, table size and skill, and the ways that it is lost."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,7 @@ def play_box(reviewer: Reviewer, work: float) -> None:
     if not plan.setting.cooperative:
         return
     if plan.setting.has_winners and (
-        games := reviewer.budget.buy(0.1 * work, [plan], most=MOST_GAMES)
+        games := reviewer.budget.buy(0.1 * work, [plan], most=reviewer.budget.capped(MOST_GAMES))
     ):
         difficulty.losses = reviewer.runner.sum(Task([plan], range(plan.deals(games)), _losses))
     axes: dict[str, list[Any]] = {}
@@ -32,7 +33,12 @@ def play_box(reviewer: Reviewer, work: float) -> None:
         axes[rule.name] = levels_of(rule)
     elif difficulty.dial:
         axes = {name: list(values) for name, values in difficulty.dial.axes.items()}
-    plan, axes["seats"] = reviewer.for_sizes(plan, plan.game.table_sizes, 0.5 * work)
+    plan, axes["seats"] = reviewer.for_sizes(
+        plan, plan.game.table_sizes, work, len(SKILLS) * math.prod(map(len, axes.values()))
+    )
+    if len(axes["seats"]) < len(plan.game.table_sizes):
+        subject = "The levels at every table size"
+        reviewer.note_unplayed("box", plan.command("report", player=None), subject)
     if plan.match.names != ["random"]:
         vary = axes | {SKILL: list(SKILLS.values())}
         difficulty.skills = reviewer.sweep(Part.LEVELS, plan, vary, 0.9 * work)

@@ -14,6 +14,7 @@ QUICK_WORK, FULL_WORK = 160.0, 900.0
 USUAL_TRAINING = USUAL_EFFORT / 1e9
 MOST_TRAINING = 0.8  # The share of a measurement's work that may go on training its players.
 LEAST_SHARE = 0.3  # Of its share of the whole, a topic gets this much whatever the others spent.
+PILOT_SHARE = 0.003  # Of the review, to find what one game of some players costs.
 WATCHING = 1.3  # The work of a watched game, in unwatched ones.
 MOST_GAMES = 100_000
 """For one measurement in a quick review. More would only sharpen what no longer matters."""
@@ -42,7 +43,7 @@ class Budget:
         """The work of one game. Its players are trained to find that."""
         if (key := (*plan.match.names, plan.variant.seats)) not in self._prices:
             self.pay_for_training([plan := plan.unadapted()])
-            self._prices[key] = game_seconds(self._runner, plan)
+            self._prices[key] = game_seconds(self._runner, plan, PILOT_SHARE * self.work)
             self.spent += self._prices[key]
         return self._prices[key]
 

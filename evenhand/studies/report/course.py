@@ -21,6 +21,7 @@ from reports.stats.tally import Tally
 from simulate.watchers.drama import DRAMA_WATCHER, Courses
 
 MOST_MOVES_KEPT = 600
+ENOUGH_GAMES, MOST_SHARE = 4000, 0.25
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,14 @@ class DramaSums(NamedTuple):
 def play_main(reviewer: Reviewer, work: float) -> None:
     """Without it there is no review, so it is played even if the budget is too small."""
     plan, budget, runner = reviewer.plan, reviewer.budget, reviewer.runner
-    games = reviewer.games or budget.games(work, budget.price(plan)) or FEWEST_GAMES
-    budget.spent += min(games * budget.price(plan), 2 * work)
+    # Every verdict on seats and labels rests on it, so a slow player gets more time here.
+    price, most = budget.price(plan), MOST_SHARE * budget.work
+    games = (
+        reviewer.games
+        or budget.games(max(work, min(ENOUGH_GAMES * price, most)), price)
+        or FEWEST_GAMES
+    )
+    budget.spent += min(games * price, most)
     total, typical, longest = runner.sum(Task([plan], range(plan.deals(games)), _main_sums))
     curves = sampled_series(runner, plan, plan.deals(games))
     reviewer.add_run(Part.MAIN, plan, replace(total, series=curves))

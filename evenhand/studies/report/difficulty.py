@@ -31,7 +31,9 @@ def play_difficulty(reviewer: Reviewer, work: float) -> None:
         evidence.skipped[Part.LEVELS] = Reason.NO_HARDER_RULE
         return
     axes: dict[str, list[Any]] = {levels.name: levels_of(levels)} if levels else {}
-    plan, axes["seats"] = reviewer.for_sizes(plan, plan.game.table_sizes, work)
+    plan, axes["seats"] = reviewer.for_sizes(
+        plan, plan.game.table_sizes, work / 2, len(levels_of(levels)) if levels else 1
+    )
     work -= reviewer.budget.training(
         tables := [
             varied(plan, {"seats": n}) for n in axes["seats"] if playable(plan, {"seats": n})
@@ -39,7 +41,7 @@ def play_difficulty(reviewer: Reviewer, work: float) -> None:
     )
     reviewer.budget.pay_for_training(tables)
     if levels:
-        share = 0.15 if dial else 0.8
+        share = 0.15 if dial else 0.3
         evidence.difficulty.levels = reviewer.sweep(Part.LEVELS, plan, axes, share * work)
     if dial:
         _turn_dial(reviewer, plan, dial, axes, work * (0.75 if levels else 1))

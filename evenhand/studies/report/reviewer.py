@@ -30,6 +30,7 @@ from simulate.model.streams import LARGEST_SEED
 from simulate.play.options import Option
 from simulate.values import plain
 
+FEWEST_IN_A_CELL = 150  # Games.
 LEAST_EFFORT = 0.001
 UNADAPTED = (
     "The review had no room to adapt its learned players to every change of rules that it tried, "
@@ -108,12 +109,16 @@ class Reviewer:
         seated = tuple(bots[side > 0] for side in self.plan.variant.sides)
         return replace(self.plan, entrants=seated, rotate=True)
 
-    def for_sizes(self, plan: Plan, sizes: Sequence[int], work: float) -> tuple[Plan, list[int]]:
+    def for_sizes(
+        self, plan: Plan, sizes: Sequence[int], work: float, cells: int = 1
+    ) -> tuple[Plan, list[int]]:
         """A player that is as strong at other table sizes, and the sizes that it can play.
 
         Nothing is concluded from a player with less training, so the furthest sizes may be left.
+        They are also if there is no time to play so many `cells` of a table at each.
         """
         sizes = sorted(sizes, key=lambda size: abs(size - plan.variant.seats))
+        sizes = sizes[: max(int(work / (FEWEST_IN_A_CELL * cells * self.budget.price(plan))), 1)]
         plans = {
             size: one for size in sizes if (one := playable(plan.unadapted(), {"seats": size}))
         }

@@ -64,7 +64,7 @@ TOPICS = (
     Topic("players", "Choosing the players", 4, choose_players),
     Topic("seats", "The main run", 8, play_main, seats.TELLING),
     Topic("difficulty", "Difficulty", 50, play_difficulty, difficulty.TELLING, applies=_is_team),
-    Topic("box", "Levels for the box", 12, play_box, box.TELLING, applies=_is_team),
+    Topic("box", "Levels for the box", 45, play_box, box.TELLING, applies=_is_team),
     Topic("course", "Lead changes", 1, play_drama, course.TELLING, drama_again),
     Topic("labels", "Matchups", 3, play_labels, labels.TELLING, labels_again, matchup_labels),
     Topic("scoring", "Sources of score", 1, play_scoring, scoring.TELLING),
