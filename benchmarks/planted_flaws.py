@@ -98,7 +98,7 @@ def _cheap_bought(rng: random.Random) -> list[Flaw]:
 
 def _role(rng: random.Random) -> list[Flaw]:
     role = rng.choice(list(_sheet("plague_roles").itertuples()))
-    return [Flaw(role.name, {f"{role.name}.actions": role.actions + 4}, _spread("role"))]
+    return [Flaw(role.name, {f"{role.name}.actions": role.actions + 4}, _spread("job"))]
 
 
 def _stall(rng: random.Random) -> list[Flaw]:

@@ -89,7 +89,7 @@ def reviewed(
         findings += [one.finding for one in entries if one.finding.topic == "patch"]
     found = [answer for telling in tellings for answer in telling.answers(evidence, findings)]
     undecided = [one for answer in found for one in answer.undecided]
-    undecided += map(unplayed, evidence.unplayed)
+    undecided += map(unplayed, evidence.unplayed if told else dict.fromkeys(evidence.unplayed))
     warnings = list(warnings_of(evidence, findings))
     return Review(evidence, warnings, entries, found, undecided, since.changes(evidence, findings))
 

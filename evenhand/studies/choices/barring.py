@@ -21,6 +21,8 @@ from simulate.play.options import Option
 from simulate.watchers.options import OPTION_WATCHER, OptionRecorder, Order
 from strategies.habits import barred_from
 
+FEWEST_IN_AN_ARM = 15  # Deals. A handful that all went one way would look certain.
+
 
 class Lot(NamedTuple):
     """Drawn for each side before a game, to say what it is told about one option."""
@@ -62,7 +64,12 @@ def screen(
     make = partial(recorder, tracked=[[one] for one in options], orders=orders)
     size = batch_size(runner, plan, 4 * OptionRecorder.BYTES * len(options))
     task = Task([plan], deals, partial(_by_lot, lots=lots), size, OPTION_WATCHER, make)
-    return [effect_of(sums) for _, sums in sorted(runner.sum(task).items())]
+    return [
+        effect_of(sums)
+        if min(sums.base.deals, sums.changed.deals) >= FEWEST_IN_AN_ARM
+        else Effect()
+        for _, sums in sorted(runner.sum(task).items())
+    ]
 
 
 def _by_lot(batch: Batch, *, lots: Sequence[Lot]) -> dict[int, Paired]:

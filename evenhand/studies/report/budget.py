@@ -57,6 +57,10 @@ class Budget:
         """The most games for a measurement that is sharp enough with so many in a quick review."""
         return min(int(games * max(self.work / QUICK_WORK, 1)), self.most_games)
 
+    def affords(self, work: float, plan: Plan, games: int) -> bool:
+        """Whether the work pays for so many games, or for as many as the user allows."""
+        return self.games(work, self.price(plan)) >= min(games, self.most_games)
+
     def buy(
         self, work: float, plans: Sequence[Plan], extra: float = 1, most: float = math.inf
     ) -> int:

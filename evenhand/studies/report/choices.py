@@ -15,7 +15,7 @@ from simulate.model.strategy import Habit
 from simulate.play.options import Option, options_of
 
 MOST_COUNTED, MOST_SCREENED, MOST_CONFIRMING = 2000, 60_000, 12_000  # Games, in a quick review.
-MOST_SUSPECTS = 5
+FEWEST_GAMES, MOST_SUSPECTS = 1000, 5
 BESIDE_CARDS = 0.3  # Of its work, in a game whose only components are drawn.
 
 
@@ -30,7 +30,11 @@ def play_choices(reviewer: Reviewer, work: float) -> None:
     if reviewer.evidence.cards and not any(one.table for one in options):
         work *= BESIDE_CARDS
     command = plan.command("choices")
-    if not (games := budget.buy(0.08 * work, [plan], WATCHING, budget.capped(MOST_COUNTED))):
+    is_enough = budget.affords(work, plan, FEWEST_GAMES)
+    if not (
+        is_enough
+        and (games := budget.buy(0.08 * work, [plan], WATCHING, budget.capped(MOST_COUNTED)))
+    ):
         reviewer.note_unplayed("choices", command, "The worth of each choice")
         return
     weighing = Weighing(reviewer.runner, plan, options, plan.deals(games), reviewer.evidence.margin)

@@ -38,7 +38,7 @@ def play_pairs(reviewer: Reviewer, work: float) -> None:
     is_chosen = any(one.options for one in factors)
     study = "cards" if evidence.cards else "choices"
     batches = RECORDING * (1.5 + is_chosen * pairs.MOST_CHOSEN_PAIRS / TRIAL_SHARE)
-    if budget.games(work, batches * budget.price(plan)) < min(FEWEST_GAMES, budget.most_games):
+    if not budget.affords(work / batches, plan, FEWEST_GAMES):
         reviewer.note_unplayed(Part.PAIRS, plan.command(study, pairs=True))
         return
     deals = plan.deals(games := budget.buy(work, [plan], batches, budget.capped(MOST_GAMES)))

@@ -23,7 +23,7 @@ from reports.text.wording import spaced
 from simulate.play.options import Option
 from simulate.watchers.options import OPTION_WATCHER, OptionRecorder
 
-MOST_GROUPED, MOST_COMMITTED = 2000, 8000  # Games.
+FEWEST_GROUPED, MOST_GROUPED, MOST_COMMITTED = 200, 2000, 8000  # Games.
 MOST_OPTIONS, MOST_PATHS, MOST_NAMED = 60, 4, 2
 USUALLY_OFFERED = 0.5
 SMALLEST_PATH = 0.1
@@ -49,7 +49,15 @@ def play_paths(reviewer: Reviewer, work: float) -> None:
     options, sources = [reviewer.options[row.name] for row in rows], sources_of(plan.setting)
     if len(options) < 2:
         return
-    if not (games := budget.buy(0.15 * work, [plan], WATCHING, budget.capped(MOST_GROUPED))):
+    least = WATCHING * FEWEST_GROUPED * budget.price(plan)
+    if not (
+        least <= work
+        and (
+            games := budget.buy(
+                max(0.15 * work, least), [plan], WATCHING, budget.capped(MOST_GROUPED)
+            )
+        )
+    ):
         reviewer.note_unplayed("paths", plan.command("report"), "The ways to win")
         return
     make = partial(recorder, tracked=[[option] for option in options])

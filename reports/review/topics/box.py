@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
 from reports.documents.document import Block, Cell, Command, DataTable, Section
 from reports.review.answer import Answer, Telling, share, small_plot, spelt, with_players
 from reports.review.evidence import Evidence
@@ -20,7 +22,7 @@ SKILL = "player0.skill"
 SKILLS = {"Newcomers": 0.5, "Practised": 0.8, "Experts": 1.0}
 LEVELS = {"easy": ("Newcomers", 0.6), "normal": ("Practised", 0.5), "hard": ("Experts", 0.4)}
 """Whom each is for, and how often they should win."""
-FAR_OFF = 0.2
+FAR_OFF, ROUGH = 0.1, 0.07
 
 Results = dict[tuple[int, Any], dict[str, Estimate]]
 """By table size and level, and then by skill."""
@@ -36,13 +38,32 @@ def _results(grid: Grid) -> tuple[str, Results]:
     return rule, found
 
 
+def _is_rough(results: Results, seats: int) -> bool:
+    cells = (own.values() for (size, _), own in results.items() if size == seats)
+    return any(win.reach > ROUGH for own in cells for win in own)
+
+
 def recommended(results: Results, seats: int) -> dict[str, Any]:
     """The three levels, in order, at which those whom they are for come nearest to their aims."""
+    from scipy.special import expit, logit
+
     levels = [level for size, level in results if size == seats]
 
+    wins = np.array([[results[seats, level][who].value for who in SKILLS] for level in levels])
+    if len(levels) >= len(LEVELS) and _is_rough(results, seats):
+        # Few games are pooled: each level is taken to cost the same odds at every skill.
+        odds, steps = (
+            logit(np.nan_to_num(wins).clip(0.03, 0.97)),
+            np.arange(len(levels)) - (len(levels) - 1) / 2,
+        )
+        slope = steps @ odds.mean(axis=1) / (steps @ steps)
+        wins = expit(odds.mean(axis=0) + slope * steps[:, None])
+
     def miss(chosen: Sequence[Any]) -> float:
-        pairs = zip(chosen, LEVELS.values(), strict=True)
-        return sum((results[seats, level][who].value - aim) ** 2 for level, (who, aim) in pairs)
+        pairs = enumerate(zip(chosen, LEVELS.values(), strict=True))
+        return float(
+            sum((wins[levels.index(level), at] - aim) ** 2 for at, (level, (_, aim)) in pairs)
+        )
 
     best = min(combinations(levels, len(LEVELS)), key=miss, default=())
     return dict(zip(LEVELS, best, strict=False))
@@ -60,9 +81,20 @@ def _find(evidence: Evidence) -> Iterator[Finding]:
         for name, (who, _) in LEVELS.items()
     ]
     easy, normal, hard = (percent(round(win.value, 2)) for _, win in rows)
-    gaps = [win.value - aim for (_, win), (_, aim) in zip(rows, LEVELS.values(), strict=True)]
-    more = " Even the easiest is hard for newcomers: add an easier level." * (gaps[0] < -FAR_OFF)
-    more += " Even the hardest is easy for experts: add a harder level." * (gaps[-1] > FAR_OFF)
+    is_hard, is_easy = (
+        rows[0][1].high < LEVELS["easy"][1] - FAR_OFF,
+        rows[-1][1].low > LEVELS["hard"][1] + FAR_OFF,
+    )
+    tried = [level for size, level in results if size == setting.seats]
+    more = " Even the easiest is hard for newcomers: add an easier level." * (
+        is_hard and levels["easy"] == tried[0]
+    )
+    more += " Even the hardest is easy for experts: add a harder level." * (
+        is_easy and levels["hard"] == tried[-1]
+    )
+    rough = " These figures are rough, as few games were played." * _is_rough(
+        results, setting.seats
+    )
     values = listed(map(rule_text, levels.values()))
     yield Finding(
         *("difficulty", "levels", "low", 0.4, rows[1][1], grid.setting.command),
@@ -71,7 +103,7 @@ def _find(evidence: Evidence) -> Iterator[Finding]:
         else "The levels do not suit everyone",
         f"At a table of {setting.seats}, newcomers win {easy} on easy, a practised team {normal} "
         "on "
-        f"normal, and experts {hard} on hard.",
+        f"normal, and experts {hard} on hard.{rough}",
         f"{with_players(grid.setting)}, at a skill of {listed(map(str, SKILLS.values()))}: "
         f"{listed(str(share(win)) for _, win in rows)}.",
         QUESTION,

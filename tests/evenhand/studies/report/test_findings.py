@@ -230,7 +230,8 @@ def test_the_half_win_interval_covers_the_truth_about_95_times_in_100():
 def test_the_levels_for_the_box_are_those_nearest_to_their_aims():
     def wins(level):
         return {
-            who: Estimate(top - level / 10) for who, top in zip(SKILLS, (0.8, 0.9, 1), strict=True)
+            who: Estimate(*[top - level / 10] * 3)
+            for who, top in zip(SKILLS, (0.8, 0.9, 1), strict=True)
         }
 
     results = {(2, level): wins(level) for level in range(1, 8)}
