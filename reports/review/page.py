@@ -235,7 +235,7 @@ def _overview(review: Review, details: Sequence[Section]) -> Iterator[Plot]:
 def _box(place: int, entry: Entry) -> FindingBox:
     one = entry.finding
     is_brief = not one.is_proposal and (
-        place >= MOST_IN_FULL or (one.severity == "low" and place > 0)
+        place >= MOST_IN_FULL or (one.severity == "low" and place >= MOST_STEPS)
     )
     return FindingBox(
         "patch" if one.is_proposal else one.severity,
