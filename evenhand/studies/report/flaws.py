@@ -1,7 +1,7 @@
 """The findings that a change could mend, each with a way to measure what is left of it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,6 +45,8 @@ class Flaw(NamedTuple):
     work: float = 1
     """Of each of those games, in ordinary ones."""
     bars: Sequence[Option] = ()
+    guide: Any = None
+    """A flaw to seek the change by, so that one card does not make up for a whole deck."""
 
 
 def flaws_of(reviewer: Reviewer, findings: Sequence[Finding]) -> Iterator[Flaw]:
@@ -82,7 +84,9 @@ def _cause(reviewer: Reviewer, finding: Finding, subject: Explained) -> Flaw:
                 0,
             )
         ]
-    return edge_flaw(reviewer, finding.key, cause.name, subject.edge, cells)
+    flaw = edge_flaw(reviewer, finding.key, cause.name, subject.edge, cells)
+    is_drawn = isinstance(subject.row, CardRow) and subject.row.table
+    return flaw._replace(guide=_row(reviewer, finding, subject.row)) if is_drawn else flaw
 
 
 def _deck(reviewer: Reviewer, finding: Finding, edge: Edge) -> Iterator[Flaw]:

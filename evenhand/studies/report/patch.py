@@ -19,6 +19,7 @@ from reports.review.finding import Finding
 from reports.review.topics.patch import MOST_LEFT, earns_its_place, is_proposed
 from reports.review.topics.players import weaker
 from reports.review.topics.seats import remedy_changes
+from reports.stats.estimates import Estimate
 
 MOST_FLAWS, MOST_CELLS = 3, 3
 TRIES = 7  # That a flaw's search is expected to take.
@@ -34,9 +35,13 @@ def play_patch(reviewer: Reviewer, work: float) -> None:
     with reviewer.noting_errors(Part.PATCH, plan.command("check"), ""):
         for flaw in flaws:
             edit = _search(
-                reviewer, _patched(plan, edits), flaw, bool(edits), 0.3 * work / len(flaws)
+                reviewer,
+                _patched(plan, edits),
+                flaw.guide or flaw,
+                bool(edits),
+                0.3 * work / len(flaws),
             )
-            edits += [(flaw, edit)] if edit else []
+            edits += [(flaw, replace(edit, before=flaw.before))] if edit else []
         remedy = _seat_remedy(reviewer, findings)
         if edits:
             _confirm(reviewer, edits + [pair for pair, _ in remedy], 0.7 * work)
@@ -104,18 +109,31 @@ def _search(
         return None
 
     @cache
+    def measured(*change: tuple[str, Any]) -> Estimate:
+        """The share of the flaw that is left: below 0 if the change goes too far."""
+        if changed := playable(plan, dict(change)):
+            budget.spent += games * flaw.work * budget.price(plan)
+            size, is_dropped = flaw.measure(changed, games)
+            if size.known and not is_dropped:
+                return size.scaled(1 / flaw.before.value)
+        return Estimate(-math.inf, -math.inf, -math.inf)
+
     def left(*change: tuple[str, Any]) -> float:
-        """The share of the flaw: below 0 if the change goes too far."""
-        if (changed := playable(plan, dict(change))) is None:
-            return -math.inf
-        budget.spent += games * flaw.work * budget.price(plan)
-        size, is_dropped = flaw.measure(changed, games)
-        return -math.inf if is_dropped or not size.known else size.value / flaw.before.value
+        return measured(*change).value
 
     if is_patched and abs(left()) <= MOST_LEFT:  # The changes so far have mended it too.
         return None
     best: list[tuple[float, Cell, Any]] = []
     for cell in flaw.cells[:MOST_CELLS]:
+        if cell.ordinary != cell.now:  # It needs no more to speak for it than that it may be right.
+            share = measured((cell.address, cell.ordinary))
+            if (
+                share.low < NEAR_ENOUGH
+                and share.high > -NEAR_ENOUGH
+                and abs(share.value) <= MOST_LEFT
+            ):
+                best = [(0, cell, cell.ordinary)]
+                break
         value = _best_value(cell, lambda value, address=cell.address: left((address, value)))  # type: ignore[misc]
         best.append((abs(left((cell.address, value))), cell, value))
         if best[-1][0] <= 1.5 * NEAR_ENOUGH:
@@ -130,9 +148,7 @@ def _search(
 
 
 def _best_value(cell: Cell, left: Callable[[Any], float]) -> Any:
-    """The ordinary value if that mends the flaw, or else the one where it changes sign."""
-    if cell.ordinary != cell.now and abs(left(cell.ordinary)) <= NEAR_ENOUGH:
-        return cell.ordinary
+    """The one at which the flaw changes sign."""
     if left(cell.values[-1]) > NEAR_ENOUGH:
         return cell.values[-1]
     first = bisect_left(cell.values, True, key=lambda value: left(value) <= NEAR_ENOUGH / 2)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from reports.documents.document import Block, Cell, Command, DataTable, Section
-from reports.review.answer import Answer, Telling, between, why_not
+from reports.review.answer import Answer, Telling, between, spelt, why_not
 from reports.review.edges import Edge, edge_of, label_results, label_spread, nearer_to_zero
 from reports.review.evidence import Edit, Evidence, Part, Patch
 from reports.review.finding import Finding, less
@@ -174,6 +174,12 @@ def _revise(evidence: Evidence, findings: list[Finding]) -> list[Finding]:
             if is_even and (label := edge.label):
                 results = [one.scaled(setting.sign) for one in label_results(after, label).values()]
                 then = f"every {spaced(label)} then {between(setting, results)}"
+                if (
+                    label_spread(after, label).value
+                    > label_spread(evidence.main.tally, label).value / 3
+                ):
+                    own = label_results(after, label)[edge.value].scaled(setting.sign)
+                    then = f"{spelt(edge.value)} then {between(setting, [own])}"
             elif is_even:
                 results = [after.result(f"seat{seat}") for seat in range(setting.seats)]
                 then = f"every player then {between(setting, results)}"
