@@ -33,7 +33,7 @@ class Lot(NamedTuple):
 
 
 class Barred(NamedTuple):
-    loss: Ratio
+    loss: Paired
     """For each side that was offered the option."""
     taken: Ratio
 
@@ -96,11 +96,9 @@ def on_one_side(plan: Plan, bot: Bot) -> Plan:
 
 
 def arms_of(plan: Plan, bars: Sequence[Sequence[Option]]) -> list[Plan]:
-    """Free play, and then each bar. A player that adapts does so in both, for as long."""
-    bot, free = plan.entrants[0], plan
-    if learners(plan) and plan.trainings != range(0):
-        plan = plan.for_comparing()
-        free = on_one_side(plan, replace(bot, name=f"{bot.name} (free)"))
+    """Free play, and then each bar. Only the barred player is trained further."""
+    bot, free = plan.entrants[0], replace(plan, trainings=None) if plan.trainings else plan
+    plan = plan.for_comparing() if learners(plan) else plan
     return [free, *(on_one_side(plan, barred_from(plan.variant, bot, bar)) for bar in bars)]
 
 
@@ -117,21 +115,21 @@ def bar_each(runner: Runner, plan: Plan, deals: range, options: Sequence[Option]
     """Bar a side from each option in turn. The plan has one player, who adapts to each bar."""
     arms = arms_of(plan, [[option] for option in options])
     make = [partial(recorder, tracked=[[one] for one in options])]
-    make += [partial(recorder, tracked=[])] * len(options)
+    make += [partial(recorder, tracked=[[one]]) for one in options]
     size = batch_size(runner, plan, 100 * len(arms) * plan.variant.seats)
     sums = runner.sum(Task(arms, deals, _losses, size, OPTION_WATCHER, make))
     return [sums[place] for place in range(len(options))]
 
 
 def _losses(free: Batch, *arms: Batch) -> dict[int, Barred]:
-    """An adapted player strays before the first offer, so every game counts towards the loss."""
+    """An adapted player strays before the first offer, so each arm counts its own offers."""
     found, result = {}, free.setting.result
     for place, arm in enumerate(arms):
-        loss = first_side(arm, by_seat(free, result) - by_seat(arm, result))
-        was_offered = free.recorder.offered[..., place]
-        offered, taken = (
-            (first_side(arm, part) > 0).sum(axis=1)
-            for part in (was_offered, was_offered & (free.recorder.times[..., place] > 0))
-        )
-        found[place] = Barred(Ratio.of(loss.sum(axis=1), offered), Ratio.of(taken, offered))
+        parts = []
+        for batch, at in ((arm, 0), (free, place)):
+            offered = first_side(arm, batch.recorder.offered[..., at]) > 0
+            results = first_side(arm, by_seat(batch, result)) * offered
+            parts.append((results.sum(axis=1), offered.sum(axis=1).astype(float)))
+        taken = offered & (first_side(arm, free.recorder.times[..., place]) > 0)
+        found[place] = Barred(Paired.of(*parts), Ratio.of(taken.sum(axis=1), parts[1][1]))
     return found

@@ -15,7 +15,7 @@ from simulate.model.sheets import DECK
 
 RECORDING = 1.6  # The work of a game whose cards are recorded, in ordinary ones.
 FIRST_LOOK = 100
-BESIDE_CHOICES = 0.25
+BESIDE_CHOICES = 0.2
 BLANK_SHARE = 4  # Games for the draw values, to each game with a drawn card barred.
 
 

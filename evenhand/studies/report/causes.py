@@ -79,7 +79,7 @@ def _inquiry(
             was, now = (one.figure("turns").value for one in (main, tally))
             is_worse = (
                 edge.label
-                and label_spread(tally, edge.label).value > label_spread(main, edge.label).value
+                and label_spread(tally, edge.label).low > label_spread(main, edge.label).value
             )
             if suspect.is_accused or (abs(now - was) <= LENGTH_CHANGE * was and not is_worse):
                 command = str(reviewer.command(changed, "run", games))

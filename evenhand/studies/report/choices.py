@@ -16,7 +16,7 @@ from simulate.play.options import Option, options_of
 
 MOST_COUNTED, MOST_SCREENED, MOST_CONFIRMING = 2000, 60_000, 12_000  # Games, in a quick review.
 FEWEST_GAMES, MOST_SUSPECTS = 1000, 5
-BESIDE_CARDS = 0.3  # Of its work, in a game whose only components are drawn.
+BESIDE_CARDS = 0.2  # Of its work, in a game whose only components are drawn.
 
 
 def play_choices(reviewer: Reviewer, work: float) -> None:
@@ -33,7 +33,7 @@ def play_choices(reviewer: Reviewer, work: float) -> None:
     is_enough = budget.affords(work, plan, FEWEST_GAMES)
     if not (
         is_enough
-        and (games := budget.buy(0.08 * work, [plan], WATCHING, budget.capped(MOST_COUNTED)))
+        and (games := budget.buy(0.06 * work, [plan], WATCHING, budget.capped(MOST_COUNTED)))
     ):
         reviewer.note_unplayed("choices", command, "The worth of each choice")
         return
@@ -41,11 +41,11 @@ def play_choices(reviewer: Reviewer, work: float) -> None:
     if not weighing.options:
         return
     screened = (
-        budget.buy(0.4 * work, [plan], 1.25 * WATCHING, budget.capped(MOST_SCREENED)) or games
+        budget.buy(0.34 * work, [plan], 1.25 * WATCHING, budget.capped(MOST_SCREENED)) or games
     )
     weighing.screen(plan, plan.deals(screened), plan.deals(-(-screened // 4)))
     suspects = weighing.candidates(only_suspects=True)
-    tested, games = affordable_bars(reviewer, plan, suspects[:MOST_SUSPECTS], 0.52 * work)
+    tested, games = affordable_bars(reviewer, plan, suspects[:MOST_SUSPECTS], 0.6 * work)
     weighing.confirm(plan, tested, games)
     if left := [weighing.rows[one].typed for one in suspects if one not in tested][:MOST_SUSPECTS]:
         subject = f"Whether {' or '.join(left)} is too good"
@@ -59,10 +59,13 @@ def play_choices(reviewer: Reviewer, work: float) -> None:
 def affordable_bars(
     reviewer: Reviewer, plan: Plan, options: Sequence[Option], work: float
 ) -> tuple[Sequence[Option], int]:
-    """As many of the options as players can adapt to going without, and the games for each."""
+    """As many of the options as can be tried well, and the games for each."""
     budget = reviewer.budget
     for kept in (options[:count] for count in range(len(options), 0, -1)):
         arms = arms_of(plan, [[option] for option in kept])
+        each = (work - budget.training(arms)) / len(arms) / WATCHING
+        if kept[1:] and not budget.affords(each, plan, FEWEST_GAMES):
+            continue
         # The likeliest is tried even at the cost of later topics.
         least = (budget.training(arms) / MOST_TRAINING + 0.2 * work) * (len(kept) == 1)
         if games := budget.buy(max(work, least), arms, WATCHING, budget.capped(MOST_CONFIRMING)):

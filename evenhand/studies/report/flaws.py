@@ -110,7 +110,11 @@ def _row(reviewer: Reviewer, finding: Finding, row: CardRow) -> Flaw:
 
         def over_its_like(plan: Plan, games: int) -> Measured:
             (sums,) = barred(reviewer, reviewer.at_even_odds(plan), bars, games)
-            worth = effect_of(sums.loss).estimate() if sums.loss.x else Estimate(0, 0, 0)
+            worth = (
+                effect_of(sums.loss).estimate()
+                if sums.loss.base.x and sums.loss.changed.x
+                else Estimate(0, 0, 0)
+            )
             is_taken = sums.taken.value >= LEFT_IN_PLAY * row["taken"].value
             usual = max(row.usual, _usual_at_its_price(reviewer, plan, row))
             # Anything between nothing and what its like are worth is as good.

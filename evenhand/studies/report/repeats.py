@@ -27,7 +27,11 @@ def play_second(reviewer: Reviewer, work: float) -> None:
     findings, plan = reviewer.findings(), reviewer.with_players(second)
     if second in weaker(evidence):  # That a habit also beats a weaker player shows nothing.
         findings = [one for one in findings if one.sort not in ("beats", "breaks")]
-    if not _needs(findings, list(evidence.second.runs)):
+    # Nobody is trained only to check what matters little.
+    worth = [
+        one for one in findings if one.severity != "low" or not reviewer.budget.training([plan])
+    ]
+    if not _needs(worth, list(evidence.second.runs)):
         return
     if reviewer.budget.can_train([plan], work):
         work -= reviewer.budget.training([plan])

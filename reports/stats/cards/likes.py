@@ -33,6 +33,7 @@ def beside_likes(
             groups.setdefault(like, []).append(place)
     values = np.nan_to_num([row.worth.value for row in rows])
     prices, usual = np.array([price for _, price in likes]), [math.nan] * len(rows)
+    sureness = np.array([_sureness(row) for row in rows])
     for group in map(np.array, groups.values()):
         for place in (place for place in group.tolist() if values[place] > 0):
             others = group[group != place]
@@ -42,11 +43,15 @@ def beside_likes(
                 dearer = [
                     at for at in places if rows[at].kind == kind and prices[at] > prices[place]
                 ]
-                rivals = np.array(dearer * _is_sure(rows[place]), int)
+                rivals = np.array(dearer * (_sureness(rows[place]) >= SURELY_TAKEN), int)
             else:
                 rivals = _rivals(rows[place], prices[place], others, prices)
             if len(rivals):
-                usual[place] = usual_of(values[rivals])
+                # With no price, one that all need but none hurry to is no measure of the rest.
+                haste = (
+                    np.fmin(sureness[rivals] / sureness[place], 1) if not prices[group].any() else 1
+                )
+                usual[place] = usual_of(values[rivals] * haste)
     tested = [place for place, worth in enumerate(worths) if not math.isnan(worth.value)]
     sure = discoveries(
         tested, lambda at, alpha: worths[at].estimate(alpha).low > usual[at] + margin
@@ -61,13 +66,13 @@ def usual_of(worths: np.ndarray) -> float:
     return float(max(np.quantile(worths, MOST_OF_THEM), best, 0.0))
 
 
-def _is_sure(row: CardRow) -> bool:
-    return bool(np.fmax(row["at_first_chance"].value, row["preferred"].value) >= SURELY_TAKEN)
+def _sureness(row: CardRow) -> float:
+    return float(np.fmax(row["at_first_chance"].value, row["preferred"].value))
 
 
 def _rivals(row: CardRow, price: float, others: np.ndarray, prices: np.ndarray) -> np.ndarray:
     """The places of those that it is judged beside. None if seats do not favour it over them."""
-    is_sure = _is_sure(row)
+    is_sure = _sureness(row) >= SURELY_TAKEN
     if not (price or prices[others].any()):
         return others if is_sure and len(others) >= FEWEST_UNPRICED else others[:0]
     if len(dearer := others[prices[others] >= price]):

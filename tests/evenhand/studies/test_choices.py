@@ -74,8 +74,8 @@ def test_a_barred_player_trains_further_while_its_rivals_stay_as_they_were():
     with Runner(1, progress=False) as runner:
         first = runner.ready(plan).entrants[0].knowledge
         free, barred = map(runner.ready, arms_of(plan, [options_of(plan.variant)[2:3]]))
-    assert free.entrants[1].knowledge is barred.entrants[1].knowledge is first
-    assert len({one.entrants[0].knowledge.digest for one in (free, barred)} - {first.digest}) == 2
+    assert free.entrants[0].knowledge is barred.entrants[1].knowledge is first
+    assert barred.entrants[0].knowledge.digest != first.digest
 
 
 def test_a_map_is_drawn_and_a_cost_in_two_resources_is_priced(tmp_path):

@@ -21,9 +21,9 @@ SHOP = {
 }
 
 
-def too_strong(shop):
+def too_strong(shop, first_chance=0.8):
     def figures(preferred):
-        known = {"offered": Estimate(1, 1, 1), "at_first_chance": Estimate(0.8, 0.8, 0.8)}
+        known = {"offered": Estimate(1, 1, 1), "at_first_chance": Estimate(*[first_chance] * 3)}
         return known | ({} if preferred is None else {"preferred": Estimate(*[preferred] * 3)})
 
     worths = [Effect(card[2], 0.005, 1000) for card in shop.values()]
@@ -52,3 +52,12 @@ def test_the_best_few_of_many_are_not_too_strong_but_one_far_ahead_is():
     routes = {f"Route {n}": (0, 0, n / 300, 0.9) for n in range(36)}
     assert not too_strong(routes)
     assert too_strong(routes | {"Planted": (0, 0, 0.25, 0.9)}) == {"Planted"}
+
+
+def test_a_space_that_all_need_but_none_hurry_to_hides_no_flaw():
+    def spaces(best):
+        worths = {"Market": best, "Depot": (0.26, 0.3), "Mine": (0.22, 0.3), "Bank": (0.05, 0.1)}
+        return {name: (0, 0, *own) for name, own in worths.items()}
+
+    assert too_strong(spaces((0.25, 0.9)), first_chance=0.1) == {"Market"}
+    assert not too_strong(spaces((0.25, 0.4)), first_chance=0.1)
