@@ -5,6 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from simulate.compiler import native
+
 # Picking `best` takes minutes for each game. The tests of the defaults take this away again.
 os.environ["EVENHAND_PLAYER"] = "greedy random"
 
@@ -45,3 +47,16 @@ def repeatable_choice_of_seed(monkeypatch):
     """A study that is given no seed chooses the same one in every run of the tests."""
     chooser = SimpleNamespace(randbelow=random.Random(1).randrange)
     monkeypatch.setattr("evenhand.plans.plan.secrets", chooser)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_compiling(request):
+    """Few games are played, so a draft will do. The engine's own tests get optimised code."""
+    if {"simulate", "smoke"} & {*request.path.relative_to(request.config.rootpath).parts}:
+        yield
+        return
+    obtain = native._obtain
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(native, "is_repeat", lambda _: True)
+        patch.setattr(native, "_obtain", lambda *given: obtain(*given[:-1], "a test"))
+        yield
