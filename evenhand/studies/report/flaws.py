@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evenhand.plans.plan import Plan
-from evenhand.plans.prices import declared_price
 from evenhand.studies.cards.measuring import measure_cards
 from evenhand.studies.cards.questions import Questions
 from evenhand.studies.choices.arrays import effect_of
+from evenhand.studies.choices.counting import likes_of
 from evenhand.studies.report.budget import WATCHING
 from evenhand.studies.report.cards import RECORDING
 from evenhand.studies.report.cells import Cell, cells_of
@@ -19,8 +19,8 @@ from reports.review.edges import Edge
 from reports.review.finding import Finding, less
 from reports.review.topics.causes import Explained
 from reports.review.topics.choices import Options
-from reports.stats.cards.likes import usual_of
-from reports.stats.cards.strength import CardRow
+from reports.stats.cards.likes import beside_likes
+from reports.stats.cards.strength import CardRow, Effect
 from reports.stats.estimates import Estimate
 from simulate.model.sheets import DECK
 from simulate.play.options import Option
@@ -150,11 +150,9 @@ def _row(reviewer: Reviewer, finding: Finding, row: CardRow) -> Flaw:
 
 
 def _usual_at_its_price(reviewer: Reviewer, plan: Plan, row: CardRow) -> float:
-    """If the plan has made it dearer, what those are worth that then cost as much."""
-    price, found = declared_price(plan, row.table), reviewer.evidence.of(Options)
-    was, now = (one.tables.by_name(row.table) for one in (reviewer.plan, plan))
-    if not (price and found) or (own := price.of(now[row.subject])) <= price.of(was[row.subject]):
-        return 0.0
-    others = (one for one in found.strengths.rows if (one.kind, one.table) == (row.kind, row.table))
-    dearer = [one for one in others if not one.too_strong and price.of(now[one.subject]) >= own]
-    return usual_of(np.nan_to_num([one.worth.value for one in dearer] or [0.0]))
+    """What its like are worth under this plan, in which a new price may have given it others."""
+    found = reviewer.evidence.of(Options)
+    rows = list(found.strengths.rows) if found else [row]
+    likes = likes_of(plan, [reviewer.options[one.name] for one in rows])
+    judged = beside_likes(rows, likes, [Effect()] * len(rows), 0)
+    return float(np.nan_to_num(next(one.usual for one in judged if one.name == row.name)))

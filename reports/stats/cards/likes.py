@@ -51,7 +51,7 @@ def beside_likes(
                 haste = (
                     np.fmin(sureness[rivals] / sureness[place], 1) if not prices[group].any() else 1
                 )
-                usual[place] = usual_of(values[rivals] * haste)
+                usual[place] = _usual(values[rivals] * haste)
     tested = [place for place, worth in enumerate(worths) if not math.isnan(worth.value)]
     sure = discoveries(
         tested, lambda at, alpha: worths[at].estimate(alpha).low > usual[at] + margin
@@ -60,7 +60,7 @@ def beside_likes(
     return [replace(row, usual=usual[at], too_strong=at in strong) for at, row in enumerate(rows)]
 
 
-def usual_of(worths: np.ndarray) -> float:
+def _usual(worths: np.ndarray) -> float:
     """Among many, some are always well above the average, so only the very best are set aside."""
     best = np.sort(worths)[-(2 + len(worths) // MANY)] if len(worths) >= SEVERAL else 0.0
     return float(max(np.quantile(worths, MOST_OF_THEM), best, 0.0))
