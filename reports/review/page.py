@@ -24,6 +24,7 @@ from reports.review.ranking import findings_of, under_readings, with_second_play
 from reports.review.stepper import stories_section
 from reports.review.topics import playtests, since
 from reports.review.topics.choices import Options
+from reports.review.topics.patch import is_proposed
 from reports.review.topics.players import grave_warnings, is_strong, warnings_of
 from reports.stats.estimates import Estimate
 from reports.text import answers, goals
@@ -124,6 +125,12 @@ def _entry(evidence: Evidence, finding: Finding) -> Entry:
         ),
         "unchecked": "A second player leaves it open." if again.known else "Seen with one player.",
     }[mark]
+    patch = evidence.patch
+    is_mended = (
+        patch and patch.is_new_player and finding.key in [edit.finding for edit in patch.edits]
+    )
+    if mark == "unchecked" and patch and is_mended and is_proposed(evidence, patch):
+        sure = "A newly trained player confirmed that this mends it."
     if finding.topic == "patch":
         sure = (
             "Sure: a newly trained player confirmed it."

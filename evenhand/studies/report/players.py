@@ -162,7 +162,8 @@ def play_skills(reviewer: Reviewer, work: float) -> None:
     before = budget.spent
     for name in [name for name in others if not budget.training([reviewer.with_players(name)])]:
         share = 0.5 if name == second else 0.25 / len(others)
-        reviewer.run(Part.SKILL, reviewer.with_players(name), share * work)
+        if budget.affords(share * work, reviewer.with_players(name), FEWEST_FOR_A_RUNG):
+            reviewer.run(Part.SKILL, reviewer.with_players(name), share * work)
     if plan.setting.cooperative:
         return  # The ladder has whole teams of search.
     work = min(work - (budget.spent - before), _most_searching(reviewer))

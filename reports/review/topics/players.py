@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reports.documents.document import Block, Cell, DataTable, Note, Section
 from reports.review.answer import Answer, Telling
-from reports.review.evidence import Evidence, Part
+from reports.review.evidence import Evidence, Part, Repeat
 from reports.review.finding import Finding, less
 from reports.stats.estimates import Estimate
 from reports.stats.figures import player_figures
@@ -178,7 +178,11 @@ def _answers(evidence: Evidence, findings: Sequence[Finding]) -> Iterator[Answer
         line = f"{player}, the strongest player that was fast enough."
         if players.learned not in (None, player):
             line += f" {players.learned} was not stronger."
-    line += f" Findings were measured again with {players.second}." if players.second else ""
+    line += (
+        f" Findings were measured again with {players.second}."
+        if evidence.second != Repeat()
+        else ""
+    )
     rows: list[list[Cell]] = [
         [
             " against ".join(run.setting.strategies),
