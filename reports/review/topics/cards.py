@@ -109,12 +109,10 @@ def _extreme(
     line: dict[str, Any] = {"low": found.margin} if row.worth.value > 0 else {"high": -found.margin}
     names, size = tuple(one.name for one in rows), abs(row.worth.value)
     return Finding(
-        *(
-            "cards",
-            str(row.flag),
-            severity,
-            size * evidence.margin / evidence.scale / (found.margin or 1) / 2,
-        ),
+        "cards",
+        str(row.flag),
+        severity,
+        size * evidence.margin / evidence.scale / (found.margin or 1) / 2,
         *(row.worth, str(cards.command), title),
         f"Drawing it in place of an average card {takes(evidence, found, row.worth.value)}."
         + (f" Also {row.flag}: {words.named(others)}." if others else ""),
@@ -151,7 +149,7 @@ def worth_plot(setting: Setting, found: Strengths, row: CardRow, among: Sequence
     rows = [(one.name, one.worth) for one in among if one.worth.known]
     options: dict[str, Any] = {"fair": 0, "fair_label": "", "unit": words.unit_of(found)}
     return small_plot(
-        f"{row.name} beside the best of its like",
+        f"{row.name} beside the best of its kind",
         rows,
         axis_of(setting, found),
         [row.name],

@@ -14,7 +14,7 @@ from reports.review.topics.cards import takes, worth_plot
 from reports.stats.cards.strength import CardRow, Strengths
 from reports.stats.estimates import Estimate
 from reports.text import cards as words
-from reports.text.wording import Number, capital, percent
+from reports.text.wording import Number, capital, percent, spaced
 
 QUESTION = "Which choices stand out?"
 NOTABLE, GRAVE = 2.5, 7.5  # In margins, over what its like are worth.
@@ -46,27 +46,34 @@ def _find(evidence: Evidence) -> Iterator[Finding]:
     taken = {(row.table, row.subject) for row in found.rows if row["taken"].value > 0.1}
     if rows := [row for row in is_often if row.table and (row.table, row.subject) not in taken]:
         first, names = rows[0], tuple(row.subject for row in rows)
+        by_kind = [
+            f"{words.named([row for row in rows if row.kind == kind])} ({spaced(kind)})"
+            for kind in dict.fromkeys(row.kind for row in rows)
+        ]
+        shunned = (
+            words.named(rows)
+            if first.table == "cards" and len(by_kind) == 1
+            else "; ".join(by_kind)
+        )
         rates = [
             (row.name, row["taken"]) for row in (*rows[:3], *found.rows) if row.kind == first.kind
         ]
         name = called(first.subject, options.nouns[first.table])
         yield Finding(
-            *(
-                "cards" if first.table == "cards" else "choices",
-                "useless",
-                "low",
-                0.03,
-                first["taken"],
-            ),
+            "cards" if first.table == "cards" else "choices",
+            "useless",
+            "low",
+            0.03,
+            first["taken"],
             str(options.command),
             capital(f"{name} is" if len(rows) == 1 else f"{len(rows)} options are")
             + " never worth taking",
-            f"Good players pass over {words.named(rows)}, and gain nothing when made to take "
+            f"Good players pass over {shunned}, and gain nothing when made to take "
             f"{'it' if len(rows) == 1 else 'them'}.",
             f"With {found.players}, {share(first['taken'])} of those who are offered {first.name} "
             "take it.",
             QUESTION,
-            f"Make {words.named(rows[:3])} cheaper or better, unless people know a use for "
+            f"Make {shunned.partition(';')[0]} cheaper or better, unless people know a use for "
             f"{'it' if len(rows) == 1 else 'them'}.",
             names,
             tuple(row.subject for row in rows if row.table == "cards"),
@@ -85,18 +92,18 @@ def _too_good(evidence: Evidence, options: Options, row: CardRow) -> Finding:
     excess, is_card = row.worth.value - row.usual, row.table == "cards"
     severity = graded(excess, NOTABLE * found.margin, GRAVE * found.margin)
     degree = "a little " * (severity == "low") + ("too strong" if is_card else "too good")
+    first, ever = (round(row[name].value, 2) for name in ("at_first_chance", "taken"))
+    eagerly = f"Of those who can take it, {percent(ever)} do"
+    eagerly += f", and {percent(first)} at their first chance" * (first > 0.5)
     finding = Finding(
-        *(
-            "cards" if is_card else "choices",
-            "strong",
-            severity,
-            excess / evidence.scale,
-            row.worth,
-        ),
+        "cards" if is_card else "choices",
+        "strong",
+        severity,
+        excess / evidence.scale,
+        row.worth,
         f"{options.command} --only {quote(row.typed)}",
         capital(f"{name} is {degree}"),
-        f"Of those who can take it, {percent(round(row['taken'].value, 2))} do. Having to do "
-        f"without it {takes(evidence, found, -row.worth.value)}.",
+        f"{eagerly}. Having to do without it {takes(evidence, found, -row.worth.value)}.",
         f"With {found.players}, it is worth {worth_of(found, row)} "
         f"{words.unit_words(setting, found)}, where nearly all of its like are worth under "
         f"{Number(Estimate(*[row.usual] * 3), words.unit_of(found))}. It is taken at the first "

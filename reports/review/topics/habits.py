@@ -80,11 +80,9 @@ def _gain(evidence: Evidence, one: Judged) -> Finding:
             verdict = "Another player beats it, so the fault is probably not the game's."
     size, axis = one.gain.value / evidence.scale, f"Gain, in {goals.scale_name(setting)}"
     return Finding(
-        *(
-            "habits",
-            "breaks" if is_game else "beats",
-            graded(size, 0, GRAVE_GAIN) if is_game else "low",
-        ),
+        "habits",
+        "breaks" if is_game else "beats",
+        graded(size, 0, GRAVE_GAIN) if is_game else "low",
         *(size, one.gain, trial.command),
         f'The habit "{trial.habit}" beats honest play',
         f"A player who {probe_document.does(trial)} gains {goals.gain(setting, one.gain.value)}. "

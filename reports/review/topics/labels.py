@@ -127,7 +127,7 @@ def _lopsided(evidence: Evidence, matchups: Matchups) -> Iterator[Finding]:
     for entrant, rival, win, *_ in grid.uneven[:MOST_MATCHUPS]:
         size, where = (
             (win.value - grid.even) / evidence.scale,
-            "against" if grid.sides == 2 else "beside",
+            "against" if grid.sides == 2 else "at a table with",
         )
         read = partial(_matchup_again, entrant, rival)
         detail = f"{spelt(entrant)} {does(setting, round(win.value, 2))} {where} {spelt(rival)}."

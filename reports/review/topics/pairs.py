@@ -40,13 +40,11 @@ def _find(evidence: Evidence) -> Iterator[Finding]:
         severity = graded(pair.synergy.value, NOTABLE * evidence.margin, GRAVE * evidence.margin)
         axis = goals.result_heading(setting)
         yield Finding(
-            *(
-                "pairs",
-                pair.cards[1],
-                severity,
-                pair.synergy.value / evidence.scale / 3,
-                pair.synergy,
-            ),
+            "pairs",
+            pair.cards[1],
+            severity,
+            pair.synergy.value / evidence.scale / 3,
+            pair.synergy,
             *(str(found.command), f"{listed(pair.cards)} are too strong together"),
             f"A player {goals.gets(setting, both)} with both, {first} with {pair.cards[0]} alone, "
             f"{second} with {pair.cards[1]} alone, and {neither} with neither.",

@@ -125,13 +125,11 @@ def _find(evidence: Evidence) -> Iterator[Finding]:
         run, names = evidence.runs[patch.run], tuple(dict.fromkeys(one.name for one in patch.edits))
         deck = {card["name"] for card in evidence.setting.deck or ()}
         yield Finding(
-            *(
-                "patch",
-                "proposed",
-                "low",
-                0,
-                nearer_to_zero(patch.edits[0].before, patch.edits[0].after),
-            ),
+            "patch",
+            "proposed",
+            "low",
+            0,
+            nearer_to_zero(patch.edits[0].before, patch.edits[0].after),
             *(str(run.command), f"Proposed patch: {_changes(patch)}"),
             "Each change takes away most of its flaw, and no other figure gets much worse. "
             f"{_length(evidence, patch)}",
@@ -164,7 +162,7 @@ def _revise(evidence: Evidence, findings: list[Finding]) -> list[Finding]:
         if finding.topic == "seats" and not isinstance(finding.subject, Explained):
             return finding  # Its remedy has said it.
         if edit := edits.get(finding.key):
-            then = "it is then worth about as much as its like"
+            then = "it then no longer stands out"
             edge = (
                 finding.subject.edge if isinstance(finding.subject, Explained) else finding.subject
             )
@@ -184,7 +182,7 @@ def _revise(evidence: Evidence, findings: list[Finding]) -> list[Finding]:
                 results = [after.result(f"seat{seat}") for seat in range(setting.seats)]
                 then = f"every player then {between(setting, results)}"
             elif abs(edit.after.value) > 2 * evidence.margin:
-                then = "most of its lead over its like then goes"
+                then = "it then stands out far less"
             return replace(
                 finding, advice=f"Try {_tried(edit)}, not {rule_text(edit.old)}: {then}."
             )
