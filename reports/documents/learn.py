@@ -83,6 +83,7 @@ def _headline(setting: Setting, learning: Learning) -> str:
         return f"No way to exploit {one.rival} was found: the player trained against it {does}."
     gain, reach = own.value - usual.value, math.hypot(own.reach, usual.reach)
     size, low, high = (goals.size(units, gain + step) for step in (0, -reach, reach))
+    low, high = low.split()[0], high.split()[0]
     return (
         f"{one.rival} can be exploited by at least {size}{' a game' * by_score} ({low} to {high}): "
         f"a player trained against it {does}."
