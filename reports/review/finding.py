@@ -73,6 +73,11 @@ class Finding:
         return "/".join([self.topic, self.sort, *self.about[:1]])
 
     @property
+    def as_symptom(self) -> str:
+        """In one sentence that can stand under another finding."""
+        return self.detail if self.topic in ("seats", "labels", "matchups") else f"{self.title}."
+
+    @property
     def is_proposal(self) -> bool:
         return self.topic in ("remedy", "patch")
 

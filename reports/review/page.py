@@ -253,7 +253,7 @@ def _box(place: int, entry: Entry) -> FindingBox:
         advice="" if one.is_proposal else one.advice,
         sure=entry.sure,
         symptoms=[
-            symptom.detail for symptom in one.symptoms if symptom.detail[1:] not in one.detail
+            symptom.as_symptom for symptom in one.symptoms if symptom.detail[1:] not in one.detail
         ],
         evidence=entry.evidence,
         plot=one.plot and replace(one.plot, name=f"finding{place + 1}"),

@@ -86,7 +86,20 @@ def _cause(reviewer: Reviewer, finding: Finding, subject: Explained) -> Flaw:
         ]
     flaw = edge_flaw(reviewer, finding.key, cause.name, subject.edge, cells)
     is_drawn = isinstance(subject.row, CardRow) and subject.row.table
-    return flaw._replace(guide=_row(reviewer, finding, subject.row)) if is_drawn else flaw
+    return (
+        flaw._replace(guide=_both(flaw, _row(reviewer, finding, subject.row))) if is_drawn else flaw
+    )
+
+
+def _both(edge: Flaw, card: Flaw) -> Flaw:
+    """The mean of what is left of the two, as a share."""
+
+    def measure(plan: Plan, games: int) -> Measured:
+        gap, own = edge.measure(plan, games), card.measure(plan, games)
+        halves = gap.size.scaled(0.5 / edge.before.value), own.size.scaled(-0.5 / card.before.value)
+        return Measured(less(*halves), own.is_dropped)
+
+    return card._replace(before=Estimate(1, 1, 1), measure=measure, work=edge.work + card.work)
 
 
 def _deck(reviewer: Reviewer, finding: Finding, edge: Edge) -> Iterator[Flaw]:

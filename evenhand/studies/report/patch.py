@@ -154,7 +154,7 @@ def _best_value(cell: Cell, left: Callable[[Any], float]) -> Any:
     first = bisect_left(cell.values, True, key=lambda value: left(value) <= NEAR_ENOUGH / 2)
     nearest = cell.values[max(first - 1, 0) : first + 1]
     # The larger change may leave an option that nobody wants, so the smaller has the benefit.
-    return min(nearest, key=lambda value: max(abs(left(value)), 1.5 * NEAR_ENOUGH))
+    return min(nearest, key=lambda value: max(abs(left(value)), NEAR_ENOUGH))
 
 
 def _confirm(reviewer: Reviewer, edits: list[tuple[Flaw, Edit]], work: float) -> None:

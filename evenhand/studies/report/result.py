@@ -61,7 +61,7 @@ class Report(Result):
                 "skill": one.skill,
                 "about": list(one.finding.about),
                 "evidence": one.evidence,
-                "symptoms": [symptom.detail for symptom in one.finding.symptoms],
+                "symptoms": [symptom.as_symptom for symptom in one.finding.symptoms],
             }
             | ({"testers": one.with_testers} if one.with_testers else {})
             for one in self._review.entries
