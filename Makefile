@@ -12,8 +12,10 @@ DEV := $(if $(CI),.venv-ci,.venv-dev)
 .PHONY: demo test test-versions test-elsewhere fuzz lint bench notebooks
 .PRECIOUS: %/ready
 
+# Two numbers are spoiled, so that the review has something to find.
 demo: .venv/ready
-	.venv/bin/evenhand report protege --quick --seed 1 --out out/demo
+	.venv/bin/evenhand report examples/railways.py --quick --seed 1 --out out/demo \
+	  --set Market.timber=7 --set Redhill-Kirby.points=13
 
 test: $(DEV)/ready
 	$(DEV)/bin/pytest -n auto --dist loadfile --no-loadscope-reorder
