@@ -2,8 +2,10 @@
 
 A page's blocks run in order, in this process and in a folder of their own, with few games.
 An option that an example leaves out is left out here too, so that it takes the path that a
-reader's command takes. It is the usual budgets that are made small. The default player is `random`
-and a review runs as Python, since compiling would take most of the time.
+reader's command takes. It is the usual budgets that are made small.
+
+Compiling would take most of the time. So the default player is `random`, which also stands in for
+`learned` in a game's own file, and a review runs as Python.
 
 | Written | Is |
 |---|---|
@@ -94,6 +96,8 @@ def capped(study):
     def with_few_games(game, *arguments, **options):
         if options.get("games"):
             options["games"] = min(options["games"], MOST_GAMES)
+        if str(game).endswith(".py") and "learned" in str(options.get("players")):
+            options["players"] = "random"
         return study(game, *arguments, **options)
 
     return with_few_games
