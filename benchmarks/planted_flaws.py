@@ -8,7 +8,6 @@ runs only those cases and parts, and `--names` leaves out the measuring of patch
 """
 
 import random
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -132,8 +131,8 @@ def _accused(findings: Sequence[dict[str, Any]]) -> set[str]:
     return {one["about"][0].partition("[")[0] for one in grave if one["about"]}
 
 
-def _review(game: str, seed: int = 1, **options: Any) -> list[dict[str, Any]]:
-    return list(eh.report(game, quick=True, seed=seed, **options, **OPTIONS).findings)
+def _review(game: str, seed: int = 1, **options: Any) -> dict[str, Any]:
+    return dict(eh.report(game, quick=True, seed=seed, **options, **OPTIONS).to_dict())
 
 
 @cache
@@ -147,12 +146,9 @@ def _planted(cases: Sequence[int], names_only: bool) -> Iterator[Measured]:
     for case in cases:
         game, flaws = GAMES[CASES[case][0]], flaws_in(case)
         rules = {name: value for flaw in flaws for name, value in flaw.rules.items()}
-        findings = _review(game, rules=rules)
+        found = _review(game, rules=rules)
+        findings, changes = found["findings"], found["patch"]
         named += (own := [flaw.name in _accused(findings) for flaw in flaws])
-        patch = next((one["text"] for one in findings if one["topic"] == "patch"), "")
-        changes = dict(
-            re.findall(r"(?:: |, )([^,:]+?) from \S+ to (-?\d+)", patch.partition(". ")[0])
-        )
         detail = f"{CASES[case][0]}, {rules}; accused {sorted(_accused(findings))}; patch {changes}"
         yield Measured(f"Case {case}", sum(own), f"of {len(flaws)} named", detail=detail)
         if changes and not names_only:
@@ -177,7 +173,7 @@ def _sound() -> Iterator[Measured]:
     for name, game in GAMES.items():
         cases = [case for case, (own, _) in enumerate(CASES) if own == name]
         planted = {flaw.name for case in cases for flaw in flaws_in(case)}
-        accused = _accused(_review(game))
+        accused = _accused(_review(game)["findings"])
         detail = f"accused {sorted(accused)}"
         yield Measured(
             f"Still accused in {name}",
@@ -192,7 +188,7 @@ def _even() -> Iterator[Measured]:
     alarms = [
         [
             one["text"]
-            for one in _review(game, seed, seats=seats)
+            for one in _review(game, seed, seats=seats)["findings"]
             if one["topic"] in BALANCE and one["severity"] != "low"
         ]
         for game, seats, seed in EVEN

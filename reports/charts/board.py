@@ -145,7 +145,7 @@ def _draw_links(
 
 
 def _write_value(axes: Axes, point: Any, value: float, unit: Unit) -> None:
-    value *= 100 if unit in ("share", "points") else 1
+    value = value * (100 if unit in ("share", "points") else 1) + 0.0  # So never a negative zero.
     text = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
     box = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "none"}
     text = text.replace("-", "−") + "%" * (unit == "share")

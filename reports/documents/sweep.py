@@ -132,7 +132,8 @@ def _evidence(grid: Grid) -> str:
     if fair:
         judged = fair[0].tally.setting if fair[0].tally else grid.setting
         margin = goals.size(judged, grid.margin_at(fair[0]))
-        clauses = [f"fair (within {margin}) at {where}", *others]
+        rest = [f"{one} other" + "s" * (not one.endswith(" 1")) for one in others]
+        clauses = [f"fair (within {margin}) at {where}", *rest]
         return f"{text} {subject_is} {listed(clauses)}."
     return f"{text} {subject_is} {listed(others)} of the {count(len(grid.played), 'point')}."
 

@@ -88,7 +88,9 @@ def _share_left(before: Plan, after: Plan, card: str) -> float:
 
     def counted(plan: Plan) -> tuple[int, int]:
         rows, lists = plan.variant.rows, plan.variant.lists.values()
-        number = [row["name"] for row in rows].index(card)
+        if card not in (names := [row["name"] for row in rows]):  # It has no copies left.
+            return 0, 0
+        number = names.index(card)
         return sum(counts[number] for counts in lists), copies(rows[number])
 
     pairs = zip(counted(before), counted(after), strict=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reports.documents.document import Block, Cell, Command, DataTable, Section
 from reports.review.answer import Answer, Telling, between, spelt, why_not
@@ -243,4 +243,11 @@ def _answers(evidence: Evidence, findings: Sequence[Finding]) -> Iterator[Answer
     yield Answer(QUESTION, line, [Section(QUESTION, blocks)])
 
 
-TELLING = Telling(_answers, _find, _revise)
+def _json(evidence: Evidence) -> dict[str, Any]:
+    """The proposed changes, as `rules` takes them."""
+    patch = evidence.patch
+    changes = patch.changes if patch and is_proposed(evidence, patch) else {}
+    return {"patch": {name: new for name, (_, new) in changes.items()}}
+
+
+TELLING = Telling(_answers, _find, _revise, _json)

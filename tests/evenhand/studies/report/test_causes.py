@@ -44,6 +44,7 @@ def test_a_seats_edge_is_traced_to_its_rule_and_the_patch_takes_that_back():
     (found,) = grave(report)
     assert found["about"] == ["purse[1]", "purse"]
     assert report.findings[-1]["text"].startswith("Proposed patch: purse[1] from 3 to 0.")
+    assert report.to_dict()["patch"] == {"purse[1]": 0}
 
 
 def test_each_source_of_score_is_shown_for_winners_and_others():

@@ -240,4 +240,6 @@ def test_the_levels_for_the_box_are_those_nearest_to_their_aims():
         "Print level 1, 2 and 3 as easy"
         in finding(reviewed(games=600, together=True), "The levels")["text"]
     )
-    assert answer(reviewed(games=600, together=True), "teams lose").startswith("100% of the games")
+    assert answer(reviewed(games=600, together=True, pace=4.0), "teams lose").startswith(
+        "100% of the games"
+    )
