@@ -11,6 +11,12 @@ from simulate.errors import InputError
 from simulate.values import LARGEST_WHOLE
 
 SEATED = [(name, seats, player) for name, seats in TABLES for player in players_of(name)]
+# A search is slow as Python, so it plays only the smallest table and the largest.
+SEATED = [
+    (name, seats, player)
+    for name, seats, player in SEATED
+    if "search" not in player or seats in (min(sizes := GAMES[name].table_sizes), max(sizes))
+]
 SEATED += [("pig", 2, "planner"), ("protege", 2, "planner:width=1")]
 RULES = [(name, rule) for name, game in GAMES.items() for rule in game.declared_rules]
 

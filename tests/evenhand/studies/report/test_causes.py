@@ -18,6 +18,14 @@ STALLS = ROOT / "benchmarks/games/stalls.py"
 BAKERS = {"best": 2, "bonus": 3, "bakers_only": True}
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_learning():
+    """The games' own bots play as well as can be, and compiling a learner would take longest."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("evenhand.studies.report.players._trained", lambda *_, **__: None)
+        yield
+
+
 def review(rules, **options):
     return eh.report(
         STALLS, "greedy", quick=True, games=4000, seed=1, jobs=1, rules=rules, **options

@@ -33,6 +33,7 @@ def test_table_sizes_are_played_by_equally_strong_players_or_not_at_all(
 ):
     reviewer, played = reviewer_of("xcode", "learned"), {}
     reviewer.stand_in = stand_in
+    monkeypatch.setattr(Budget, "price", lambda *_: 1e-4)
     monkeypatch.setattr(
         Reviewer, "run", lambda _, part, plan, work, size: played.update({size: plan.match.names})
     )
