@@ -16,6 +16,7 @@ from reports.stats.claims import discoveries
 PREFERRED = 1 / 3  # Of the times that it or a like option of no lower price is taken.
 SURELY_TAKEN = 0.6  # Where no price says which ought to be the better.
 MOST_OF_THEM = 0.75  # The quantile of its like that it must pass.
+FEWEST_KINDS, TO_ALL = 4, 0.9
 SEVERAL, MANY = 6, 20
 FEWEST_UNPRICED, FEWEST_CHEAPER, NEXT_DEAREST = 2, 4, 3
 
@@ -73,6 +74,9 @@ def _sureness(row: CardRow) -> float:
 def _rivals(row: CardRow, price: float, others: np.ndarray, prices: np.ndarray) -> np.ndarray:
     """The places of those that it is judged beside. None if seats do not favour it over them."""
     is_sure = _sureness(row) >= SURELY_TAKEN
+    if row.kind and not row.subject:
+        # Whole kinds of move are alike only where all choose among many, as among spaces.
+        is_sure = is_sure and len(others) >= FEWEST_KINDS and row["offered"].value >= TO_ALL
     if not (price or prices[others].any()):
         return others if is_sure and len(others) >= FEWEST_UNPRICED else others[:0]
     if len(dearer := others[prices[others] >= price]):

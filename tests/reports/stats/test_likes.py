@@ -61,3 +61,17 @@ def test_a_space_that_all_need_but_none_hurry_to_hides_no_flaw():
 
     assert too_strong(spaces((0.25, 0.9)), first_chance=0.1) == {"Market"}
     assert not too_strong(spaces((0.25, 0.4)), first_chance=0.1)
+
+
+@pytest.mark.parametrize(
+    ("kinds", "offered", "is_flagged"), [(4, 1, False), (6, 0.4, False), (6, 1, True)]
+)
+def test_a_whole_kind_of_move_is_too_strong_only_among_many_that_all_may_take(
+    kinds, offered, is_flagged
+):
+    figures = {"offered": Estimate(*[offered] * 3), "at_first_chance": Estimate(1, 1, 1)}
+    worths = [Effect(0.02 if kind else 0.4, 0.005, 1000) for kind in range(kinds)]
+    rows = [
+        CardRow(str(n), 0, figures, one.estimate(), kind=str(n)) for n, one in enumerate(worths)
+    ]
+    assert beside_likes(rows, [(0, 0)] * kinds, worths, 0.02)[0].too_strong == is_flagged
