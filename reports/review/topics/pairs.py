@@ -28,7 +28,7 @@ class Pairs:
 
 
 def _find(evidence: Evidence) -> Iterator[Finding]:
-    found, setting = evidence.of(Pairs), evidence.setting
+    found, setting, cards = evidence.of(Pairs), evidence.setting, evidence.cards
     if found is None:
         return
     deck, unit = {card["name"] for card in setting.deck or ()}, goals.change_unit(setting)
@@ -38,6 +38,9 @@ def _find(evidence: Evidence) -> Iterator[Finding]:
         )
         rows = list(zip(("Neither", *pair.cards, "Both"), pair.wins, strict=True))
         severity = graded(pair.synergy.value, NOTABLE * evidence.margin, GRAVE * evidence.margin)
+        # In a shared deck with no prices, a good hand is meant to be one, and favours nobody.
+        is_luck = not (pair.bought or (cards and (cards.price_column or cards.strengths.by)))
+        severity, words = ("low", "are strong") if is_luck else (severity, "are too strong")
         axis = goals.result_heading(setting)
         yield Finding(
             "pairs",
@@ -45,13 +48,14 @@ def _find(evidence: Evidence) -> Iterator[Finding]:
             severity,
             pair.synergy.value / evidence.scale / 3,
             pair.synergy,
-            *(str(found.command), f"{listed(pair.cards)} are too strong together"),
+            *(str(found.command), f"{listed(pair.cards)} {words} together"),
             f"A player {goals.gets(setting, both)} with both, {first} with {pair.cards[0]} alone, "
             f"{second} with {pair.cards[1]} alone, and {neither} with neither.",
             f"{with_players(setting)}, together they gain {goals.change(setting, pair.synergy)} "
             "more than their separate gains.",
             QUESTION,
-            f"Change what {pair.cards[0]} or {pair.cards[1]} does: a price seldom mends a pair.",
+            f"Change what {pair.cards[0]} or {pair.cards[1]} does: a price seldom mends a pair."
+            * (not is_luck),
             pair.cards,
             tuple(name for name in pair.cards if name in deck),
             plot=small_plot(
