@@ -47,7 +47,8 @@ class Weighing:
         for option, own in offered.items():
             kind = plain(kinds(option.kind))
             # A row of a table goes by its own name, and anything else needs its kind.
-            is_plain = option.table and copies[option.name] == 1
+            is_told = option.table or option.name.lower().startswith(spaced(kind))
+            is_plain = is_told and copies[option.name] == 1
             name = option.name if is_plain else f"{spaced(kind)} {option.name}".strip()
             row = CardRow(name, 0, own.figures(), bought=True, kind=kind)
             self.rows[option] = replace(row, subject=option.name, table=option.table)
