@@ -8,9 +8,13 @@ from functools import partial
 from evenhand.execution.dispatcher import Dispatcher
 from evenhand.plans.plan import Plan
 from reports.text.wording import roughly
+from simulate.model.strategy import Strategy
 from simulate.play.columns import Columns
 from simulate.play.rule_costs import costs_of
-from strategies.learning import LEARNED
+from strategies.learning import LEARNED, Learned
+from strategies.look_ahead import LOOK_AHEAD
+from strategies.planner import PLANNER
+from strategies.search import Search
 
 USUAL_GAMES = 100_000
 USUAL_SECONDS, MOST_SECONDS = 20.0, 150.0  # Of one core.
@@ -33,7 +37,7 @@ def game_seconds(dispatcher: Dispatcher, plan: Plan, pilot: float = PILOT_SECOND
     work, games, moves, seconds = worker.referee.work, 0, 0, 0.0
     slowness = 1 if dispatcher.program(plan).is_compiled else PYTHON_COST
     # A game's own bots say what they cost. What the general ones do is counted.
-    own = [bot.cost for bot in plan.entrants if "referee" not in bot.actual.strategy.extras]
+    own = [bot.cost for bot in plan.entrants if not _is_counted(bot.actual.strategy)]
     declared = sum(own) / len(plan.entrants) * plan.game.move_cost * MOVE_SECONDS
     advisers = [bot.actual.adviser for bot in plan.entrants]
     advice = max((one.cost for one in advisers if one and one.strategy is not LEARNED), default=0)
@@ -46,6 +50,10 @@ def game_seconds(dispatcher: Dispatcher, plan: Plan, pilot: float = PILOT_SECOND
         seconds = nanoseconds / 1e9 + moves * declared + work.played * advice * MOVE_SECONDS
         seconds = slowness * seconds + work.judged * JUDGING_SECONDS
     return seconds / games + slowness * DEAL_SECONDS
+
+
+def _is_counted(strategy: Strategy) -> bool:
+    return isinstance(strategy, Search | Learned) or strategy in (PLANNER, LOOK_AHEAD)
 
 
 def fitting_games(usual: int, seconds: float, each: float) -> int:

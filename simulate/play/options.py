@@ -158,7 +158,7 @@ def _telling_apart(words: Mapping[int, list[str]]) -> dict[int, str]:
     rests = {number: own[before : len(own) - after] for number, own in words.items()}
     if before and all(own and own[0].strip(",.:;").isdigit() for own in rests.values()):
         rests = {number: [words[number][before - 1], *own] for number, own in rests.items()}
-    names = {number: " ".join(own).rstrip(",.:;") for number, own in rests.items()}
+    names = {number: " ".join(own).strip(',.:;"“”') for number, own in rests.items()}
     short = {
         number: re.split(r"[,:;(]| (?:for|and|with) ", name)[0].strip()
         for number, name in names.items()

@@ -127,7 +127,7 @@ class Weighing:
             for board in plan.variant.boards.values()
         ]
         return Strengths(
-            ranked(rows),
+            sorted(ranked(rows), key=lambda row: not row.too_strong),
             self._deals * plan.match.rotations,
             players_text(plan.setting),
             plan.setting.result,

@@ -42,3 +42,12 @@ def test_long_games_get_fewer_but_never_too_few(runner, monkeypatch):
     assert 3 * long < short < 6 * long
     assert longest == cost.FEWEST_USUAL_GAMES
     assert runner.progress.done == 0
+
+
+def test_a_games_own_search_costs_what_it_declares():
+    with Runner(1, False) as runner:
+        few, many = (
+            cost.game_seconds(runner, make_plan("side-channels", f"search:playouts={n}", seed=1))
+            for n in (4, 256)
+        )
+    assert many > 5 * few
