@@ -352,7 +352,7 @@ def search(
 
 
 def search_cost(bot: Bot) -> float:
-    return float(3 + bot.setting("playouts") / 15)
+    return float(3 + bot.setting("playouts") / 4)
 
 
 STRATEGIES = (Strategy(greedy, cost=3), Strategy(search, cost=search_cost))

@@ -93,7 +93,7 @@ def _edge(evidence: Evidence, run: Run) -> Finding:
         "seats",
         f"edge at {setting.seats}",
         "low"
-        if run.part is Part.SKILL
+        if run.part is Part.SKILL or _may_be_training(evidence, run, side.holder)
         else graded(size, 0, GRAVE_EDGE if is_main else GRAVE_EDGE_ELSEWHERE),
         size * (1 + is_main),
         standing(run.tally, side.holder),
@@ -110,6 +110,25 @@ def _edge(evidence: Evidence, run: Run) -> Finding:
         gauge=gauge,
         subject=Edge(side.holder) if is_main else None,
     )
+
+
+def _may_be_training(evidence: Evidence, run: Run, holder: str) -> bool:
+    """A learned player can favour a seat of a fair game, by the luck of its training.
+
+    So its edge counts for little if a strong second player denies it. At another table size, which
+    a second player seldom reaches, that one or random play must show it too.
+    """
+    if not run.setting.players[0].startswith("learned"):
+        return False
+    edge, second = run.tally.over_even(holder).value, evidence.players and evidence.players.second
+    others = [evidence.second.runs.get(run.number)] * is_strong(evidence, second or "")
+    if run.part is Part.SIZES:
+        casual = evidence.runs_for(Part.RANDOM_SIZES)
+        others += [one.tally for one in casual if one.setting.seats == run.setting.seats]
+    shares = [one.over_even(holder).scaled(1 / edge) for one in others if one]
+    if run.part is Part.SIZES:
+        return not any(one.low > 0 for one in shares)
+    return any(one.high < 0.25 for one in shares)
 
 
 def remedy_changes(evidence: Evidence, remedy: Remedy) -> dict[str, tuple[Any, Any]]:

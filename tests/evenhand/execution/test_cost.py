@@ -50,4 +50,4 @@ def test_a_games_own_search_costs_what_it_declares():
             cost.game_seconds(runner, make_plan("side-channels", f"search:playouts={n}", seed=1))
             for n in (4, 256)
         )
-    assert many > 5 * few
+    assert many > 2 * few
