@@ -127,7 +127,7 @@ def _may_be_training(evidence: Evidence, run: Run, holder: str) -> bool:
         others += [one.tally for one in casual if one.setting.seats == run.setting.seats]
     shares = [one.over_even(holder).scaled(1 / edge) for one in others if one]
     if run.part is Part.SIZES:
-        return not any(one.low > 0 for one in shares)
+        return not any(one.low > 0.1 for one in shares)
     return any(one.high < 0.25 for one in shares)
 
 
