@@ -82,7 +82,9 @@ def _numbers(plan: Plan, table: str, row: Mapping[str, Any]) -> dict[str, float]
 def _expected(others: Floats, own: Floats, place: int, may_fit: bool) -> tuple[float, float]:
     """A column's value by the line through the other column that fits best, and the usual miss."""
     seen = others[:, place]
-    best = float(np.median(seen)), float(seen.std())
+    # Where most rows give none of something, an ordinary amount is that of those that do.
+    alike = seen[seen * own[place] > 0]
+    best = float(np.median(alike if len(alike) else seen)), float(seen.std())
     for other, column in enumerate(others.T if may_fit or len(others) >= FEWEST_TO_FIT else ()):
         if other != place and column.std():
             line = np.polyfit(column, seen, 1)

@@ -127,11 +127,13 @@ def _search(
     for cell in flaw.cells[:MOST_CELLS]:
         if cell.ordinary != cell.now:  # It needs no more to speak for it than that it may be right.
             share = measured((cell.address, cell.ordinary))
-            if (
-                share.low < NEAR_ENOUGH
-                and share.high > -NEAR_ENOUGH
-                and abs(share.value) <= MOST_LEFT
-            ):
+            # Players who have not adapted go on taking an option, which then seems to cost them.
+            is_too_far = (
+                share.value < -1
+                if flaw.bars
+                else share.high < -NEAR_ENOUGH or share.value < -MOST_LEFT
+            )
+            if share.low < NEAR_ENOUGH and share.value <= MOST_LEFT and not is_too_far:
                 best = [(0, cell, cell.ordinary)]
                 break
         value = _best_value(cell, lambda value, address=cell.address: left((address, value)))  # type: ignore[misc]

@@ -93,7 +93,7 @@ def _edge(evidence: Evidence, run: Run) -> Finding:
         "seats",
         f"edge at {setting.seats}",
         "low"
-        if run.part is Part.SKILL or _may_be_training(evidence, run, side.holder)
+        if run.part is Part.SKILL or _may_be_the_players(evidence, run, side.holder)
         else graded(size, 0, GRAVE_EDGE if is_main else GRAVE_EDGE_ELSEWHERE),
         size * (1 + is_main),
         standing(run.tally, side.holder),
@@ -112,13 +112,13 @@ def _edge(evidence: Evidence, run: Run) -> Finding:
     )
 
 
-def _may_be_training(evidence: Evidence, run: Run, holder: str) -> bool:
-    """A learned player can favour a seat of a fair game, by the luck of its training.
+def _may_be_the_players(evidence: Evidence, run: Run, holder: str) -> bool:
+    """A player who learns or searches can favour a seat of a fair game, by its own ways.
 
     So its edge counts for little if a strong second player denies it. At another table size, which
     a second player seldom reaches, that one or random play must show it too.
     """
-    if not run.setting.players[0].startswith("learned"):
+    if not run.setting.players[0].startswith(("learned", "search")):
         return False
     edge, second = run.tally.over_even(holder).value, evidence.players and evidence.players.second
     others = [evidence.second.runs.get(run.number)] * is_strong(evidence, second or "")
