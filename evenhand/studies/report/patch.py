@@ -25,6 +25,7 @@ MOST_FLAWS, MOST_CELLS = 3, 3
 TRIES = 7  # That a flaw's search is expected to take.
 MOST_SEARCHED, MOST_CONFIRMING = 5000, 15_000  # Games.
 NEAR_ENOUGH = 0.2  # Of a flaw.
+PLAINLY_ODD = 8  # So far out of line, a number is a better guide than a few games.
 NEW_SEED, FRESH_DEALS = 3, 2
 
 
@@ -133,7 +134,8 @@ def _search(
                 if flaw.bars
                 else share.high < -NEAR_ENOUGH or share.value < -MOST_LEFT
             )
-            if share.low < NEAR_ENOUGH and share.value <= MOST_LEFT and not is_too_far:
+            is_slip = cell.oddness >= PLAINLY_ODD and flaw.bars and share.low < MOST_LEFT
+            if is_slip or (share.low < NEAR_ENOUGH and share.value <= MOST_LEFT and not is_too_far):
                 best = [(0, cell, cell.ordinary)]
                 break
         value = _best_value(cell, lambda value, address=cell.address: left((address, value)))  # type: ignore[misc]
