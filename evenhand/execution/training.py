@@ -130,12 +130,9 @@ def trained(plan: Plan, dispatcher: Dispatcher) -> Plan:
 
 def train_together(plans: Iterable[Plan], dispatcher: Dispatcher) -> None:
     """Train all the players that these plans need at once, so that `trained` finds them."""
-    plans = list(plans)
-    lessons = [
-        (plan, _lesson_of(bot, plan, dispatcher)) for plan in plans for bot in learners(plan)
-    ]
-    train_all(firsts := [_first_task(*pair) for pair in lessons], dispatcher)
     bots = [(bot, plan) for plan in plans for bot in learners(plan)]
+    firsts = [_first_task(plan, _lesson_of(bot, plan, dispatcher)) for bot, plan in bots]
+    train_all(firsts, dispatcher)
     train_all(firsts + [_task_for(*pair, dispatcher) for pair in bots], dispatcher)
 
 

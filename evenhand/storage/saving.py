@@ -39,7 +39,7 @@ def check_folder(
     path = Path(folder).expanduser()
     with explained(path):
         _check(path, request, files, force)
-        return not force and _holds_other_game(path, request)
+        return not force and _holds_other_results(path, request)
 
 
 def free_place(folder: Path, stem: str = EARLIER) -> Path:
@@ -64,13 +64,13 @@ def save(
             (staging / MANIFEST).write_text(Manifest(request, state, files).text(), "utf-8")
             outdated = _check(path, request, files, force)
             with _uninterrupted():
-                if not force and _holds_other_game(path, request):
+                if not force and _holds_other_results(path, request):
                     _set_aside(staging, path, [MANIFEST, *outdated])
                 _move_in(staging, path, [MANIFEST, *files], outdated)
     return path / REPORT
 
 
-def _holds_other_game(folder: Path, request: Request) -> bool:
+def _holds_other_results(folder: Path, request: Request) -> bool:
     """Whether its results came from other code, data or options, and so must be kept."""
     if not (folder / MANIFEST).exists():
         return False

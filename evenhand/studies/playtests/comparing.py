@@ -24,6 +24,7 @@ from reports.stats.setting import Setting
 from reports.text.phrases import assigned
 from simulate.model.strategy import Bot
 from strategies.catalog import tuned
+from strategies.habits import name_with
 
 USUAL_GAMES, MOST_GAMES = 10_000, 200_000
 FEWEST_GAMES = 30  # For a set-up that few of the plays had.
@@ -89,7 +90,7 @@ def compare_playtests(
 def with_skill(player: Bot, skill: float) -> str:
     """The player at another skill, as `-p` takes it."""
     name = _SKILL.sub("", player.name).rstrip(":,")
-    return name if skill == 1 else f"{name}{',' if '=' in name else ':'}skill={skill:g}"
+    return name if skill == 1 else name_with(name, "skill", f"{skill:g}")
 
 
 def _who(set_up: SetUp) -> tuple[int, ...]:

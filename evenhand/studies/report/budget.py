@@ -84,9 +84,11 @@ class Budget:
     def can_train(self, plans: Sequence[Plan], work: float) -> bool:
         return self.training(plans) <= MOST_TRAINING * work
 
-    def pay_for_training(self, plans: Sequence[Plan]) -> None:
-        self.spent += self.training(plans)
+    def pay_for_training(self, plans: Sequence[Plan]) -> float:
+        """Returns what it cost."""
+        self.spent += (cost := self.training(plans))
         self.take_as_trained(plans)
+        return cost
 
     def take_as_trained(self, plans: Sequence[Plan]) -> None:
         self._trained |= set(self._lessons(plans))

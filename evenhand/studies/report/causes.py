@@ -93,9 +93,8 @@ def _inquiry(
             round(abs(trial[0].left.value / inquiry.size.value) / ALIKE),
         )
     )
-    if trials and inquiry.explains(
-        trials[0][0]
-    ):  # It was picked for its result, so it is tried again.
+    # The best was picked for its result, so it is tried again.
+    if trials and inquiry.explains(trials[0][0]):
         suspect, changed = trials[0]
         adapted = replace(on_fresh_deals(changed), trainings=None)
         fresh = adapted if budget.can_train([adapted], 0.35 * work) else adapted.unadapted()

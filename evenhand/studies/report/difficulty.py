@@ -6,7 +6,6 @@ from typing import Any
 
 from evenhand.execution.tasks import Task, ratios
 from evenhand.plans.plan import Plan
-from evenhand.plans.varying import varied
 from evenhand.studies.report.reviewer import Reviewer, on_fresh_deals, playable
 from reports.review.evidence import HalfWin, Part, Reason
 from reports.review.half_win import half_point
@@ -34,12 +33,8 @@ def play_difficulty(reviewer: Reviewer, work: float) -> None:
     plan, axes["seats"] = reviewer.for_sizes(
         plan, plan.game.table_sizes, work / 2, len(levels_of(levels)) if levels else 1
     )
-    work -= reviewer.budget.training(
-        tables := [
-            varied(plan, {"seats": n}) for n in axes["seats"] if playable(plan, {"seats": n})
-        ]
-    )
-    reviewer.budget.pay_for_training(tables)
+    tables = [one for size in axes["seats"] if (one := playable(plan, {"seats": size}))]
+    work -= reviewer.budget.pay_for_training(tables)
     if levels:
         share = 0.15 if dial else 0.3
         evidence.difficulty.levels = reviewer.sweep(Part.LEVELS, plan, axes, share * work)

@@ -191,8 +191,7 @@ def _confirm(reviewer: Reviewer, edits: list[tuple[Flaw, Edit]], work: float) ->
 def _measured(reviewer: Reviewer, plan: Plan, flaw: Flaw, edit: Edit, work: float) -> Edit:
     budget = reviewer.budget
     if flaw.bars and budget.can_train(arms := arms_of(plan, [flaw.bars]), work):
-        work -= budget.training(arms)
-        budget.pay_for_training(arms)
+        work -= budget.pay_for_training(arms)
     elif flaw.bars:  # It has learned the patched game, where going without costs little.
         plan = reviewer.runner.ready(plan)
     if not (games := budget.buy(work, [plan], flaw.work, budget.capped(MOST_CONFIRMING))):

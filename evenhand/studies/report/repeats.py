@@ -34,8 +34,7 @@ def play_second(reviewer: Reviewer, work: float) -> None:
     if not _needs(worth, list(evidence.second.runs)):
         return
     if reviewer.budget.can_train([plan], work):
-        work -= reviewer.budget.training([plan])
-        reviewer.budget.pay_for_training([plan])
+        work -= reviewer.budget.pay_for_training([plan])
         if with_player(reviewer, findings, second, work, evidence.second):
             return
     reviewer.note_unplayed(Part.SECOND_PLAYER, plan.command("report"), second)

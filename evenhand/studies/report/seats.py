@@ -46,11 +46,10 @@ def play_sizes(reviewer: Reviewer, work: float) -> None:
     is_other = seated.entrants != plan.entrants or evidence.difficulty.even_odds
     sizes += [plan.variant.seats] * bool(sizes and plan.setting.cooperative and is_other)
     casual = not plan.setting.cooperative and plan.match.names != ["random"]
-    tables, before = [varied(seated, {"seats": size}) for size in sizes], reviewer.budget.spent
-    reviewer.budget.pay_for_training([one.unadapted() for one in tables])
-    work -= reviewer.budget.spent - before
+    tables = [varied(seated, {"seats": size}).unadapted() for size in sizes]
+    work -= reviewer.budget.pay_for_training(tables)
     for size, one in zip(sizes, tables, strict=True):
-        reviewer.run(Part.SIZES, one.unadapted(), 0.6 * work / len(sizes), size)
+        reviewer.run(Part.SIZES, one, 0.6 * work / len(sizes), size)
         if casual and (random := playable(reviewer.with_players("random"), {"seats": size})):
             reviewer.run(Part.RANDOM_SIZES, random, 0.1 * work / len(sizes), size)
     if not plan.setting.cooperative:
